@@ -1,0 +1,1 @@
+//! Tavola's agents, matches and ratings.

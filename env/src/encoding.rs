@@ -1,0 +1,134 @@
+//! A game as a learner sees it: the observation's form, the action space, and how symmetries move both.
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+use crate::{Action, Cell, Feature, Layout, Player, Step, Symmetry};
+
+/// One symmetry, as the new index of every feature and the new number of every action.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Relabelling {
+    pub features: Vec<u32>,
+    pub actions: Vec<Action>,
+}
+
+type Symmetries = Vec<(Symmetry, OnceLock<Relabelling>)>;
+
+pub struct Encoding {
+    layout: Layout,
+    steps: Vec<Step>,
+    by_parts: HashMap<(u8, Option<Cell>, Option<Cell>), Action>,
+    second_view: Option<Relabelling>,
+    // Built on first use: a game may have thousands, and most commands need none.
+    symmetries: OnceLock<Symmetries>,
+    declare_symmetries: Box<dyn Fn() -> Vec<Symmetry> + Send + Sync>,
+}
+
+impl Encoding {
+    pub(crate) fn new(
+        layout: Layout,
+        steps: Vec<Step>,
+        second_view: Option<Symmetry>,
+        declare_symmetries: Box<dyn Fn() -> Vec<Symmetry> + Send + Sync>,
+    ) -> Encoding {
+        let by_parts = (0..).zip(&steps).map(|(action, step)| ((step.kind, step.from, step.to), action)).collect();
+        let symmetries = OnceLock::new();
+        let mut encoding = Encoding { layout, steps, by_parts, second_view: None, symmetries, declare_symmetries };
+        encoding.second_view = second_view.map(|view| encoding.derive(&view));
+        encoding
+    }
+
+    /// The game's layout, with the globals for its turn limit and repetition added.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The action space, as player 0 sees it.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    pub fn action_count(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.layout.grid.len()
+    }
+
+    /// The index of the first feature that belongs to no cell.
+    pub fn first_global(&self) -> usize {
+        self.layout.planes.len() * self.cell_count()
+    }
+
+    pub fn feature_count(&self) -> usize {
+        self.first_global() + self.layout.globals.len()
+    }
+
+    /// The dense tensor's planes, ranks and files.
+    pub fn shape(&self) -> [usize; 3] {
+        [self.layout.planes.len() + self.layout.globals.len(), self.layout.grid.ranks, self.layout.grid.files]
+    }
+
+    /// Writes the dense tensor of `features`, in row-major order.
+    pub fn write_dense(&self, features: &[Feature], tensor: &mut [f32]) {
+        let (cells, first_global) = (self.cell_count(), self.first_global());
+        tensor.fill(0.0);
+        for feature in features {
+            match (feature.index as usize).checked_sub(first_global) {
+                None => tensor[feature.index as usize] = feature.value,
+                Some(global) => tensor[first_global + global * cells..][..cells].fill(feature.value),
+            }
+        }
+    }
+
+    /// The step on the board that `action` stands for when `player` makes it.
+    pub fn step_of(&self, player: Player, action: Action) -> &Step {
+        &self.steps[usize::from(self.turned(player, action))]
+    }
+
+    /// Converts an action between `player`'s view and the board's, in either direction.
+    #[inline]
+    pub(crate) fn turned(&self, player: Player, action: Action) -> Action {
+        self.view(player).map_or(action, |view| view.actions[usize::from(action)])
+    }
+
+    #[inline]
+    pub(crate) fn view(&self, player: Player) -> Option<&Relabelling> {
+        self.second_view.as_ref().filter(|_| player == Player::One)
+    }
+
+    /// How many symmetries there are. Number 0 is the identity.
+    pub fn symmetry_count(&self) -> usize {
+        self.symmetries().len()
+    }
+
+    pub fn symmetry(&self, index: usize) -> &Symmetry {
+        &self.symmetries()[index].0
+    }
+
+    /// Applied to an observation and its actions, in either player's view, this gives another of the same worth.
+    pub fn relabelling(&self, index: usize) -> &Relabelling {
+        let (symmetry, relabelling) = &self.symmetries()[index];
+        relabelling.get_or_init(|| self.derive(symmetry))
+    }
+
+    fn symmetries(&self) -> &Symmetries {
+        self.symmetries.get_or_init(|| (self.declare_symmetries)().into_iter().map(|s| (s, OnceLock::new())).collect())
+    }
+
+    fn derive(&self, symmetry: &Symmetry) -> Relabelling {
+        let cells = self.cell_count();
+        let on_board = (0..self.first_global()).map(|i| symmetry.plane(i / cells) * cells + symmetry.cell(i % cells));
+        let globals = (0..self.layout.globals.len()).map(|global| self.first_global() + symmetry.global(global));
+        let action = |step: &Step| {
+            let moved = |cell: Option<Cell>| cell.map(|cell| symmetry.cell(cell));
+            let image = self.by_parts.get(&(symmetry.kind(step.kind), moved(step.from), moved(step.to)));
+            *image.unwrap_or_else(|| panic!("a symmetry sends `{}` outside the game's steps", step.token))
+        };
+        Relabelling {
+            features: on_board.chain(globals).map(|index| index as u32).collect(),
+            actions: self.steps.iter().map(action).collect(),
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The one trait that a game implements.
+
+use std::fmt::Debug;
+use std::hash::{BuildHasher, Hash};
+
+use crate::geometry::{Cell, Grid};
+use crate::scene::Scene;
+use crate::{Actor, Features, Limits, Outcome, Player, Rng, Symmetry};
+
+/// A step as a dense number: an index into [`Game::steps`], or into [`Game::throws`] when chance acts.
+pub type Action = u16;
+
+/// What a step did to the course of the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    /// The turn goes on: dice were thrown, or the mover has more to do.
+    SameTurn,
+    /// The turn is complete, and the next player has a legal step.
+    NextTurn,
+    /// The rules have ended the game. This includes a loss for want of a move.
+    Over(Outcome),
+    /// The game ends just as it would at its turn limit.
+    AsAtLimit,
+}
+
+impl Flow {
+    #[inline]
+    pub const fn win(player: Player) -> Flow {
+        Flow::Over(Outcome::Win(player))
+    }
+
+    pub const DRAW: Flow = Flow::Over(Outcome::Draw);
+}
+
+/// What an action is made of. Symmetries, default clicks and the network's policy are all derived from it, so no two
+/// steps of a game may have the same `kind`, `from` and `to`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub token: String,
+    /// Tells apart steps that touch the same cells, or none. Kinds count from 0, with no gaps.
+    pub kind: u8,
+    pub from: Option<Cell>,
+    pub to: Option<Cell>,
+}
+
+impl Step {
+    /// A step that touches no cell, such as `pass`.
+    pub fn word(kind: u8, token: impl Into<String>) -> Step {
+        Step { token: token.into(), kind, from: None, to: None }
+    }
+
+    /// A step on one cell, such as `c3` or `xc3`.
+    pub fn on(kind: u8, cell: Cell, token: impl Into<String>) -> Step {
+        Step { token: token.into(), kind, from: None, to: Some(cell) }
+    }
+
+    /// A step between two cells, such as `c3-c5`.
+    pub fn between(kind: u8, from: Cell, to: Cell, token: impl Into<String>) -> Step {
+        Step { token: token.into(), kind, from: Some(from), to: Some(to) }
+    }
+}
+
+/// The form of a game's observation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Layout {
+    /// Raised whenever the meaning of a feature or an action number changes.
+    pub version: u32,
+    pub grid: Grid,
+    /// The names of the planes that vary over the board. Where a game has them, the viewer's pieces come first and
+    /// the opponent's second: pattern networks read shapes from those two.
+    pub planes: Vec<String>,
+    /// The names of the numbers that belong to no cell. Each fills a plane of the dense tensor.
+    pub globals: Vec<String>,
+}
+
+impl Layout {
+    pub fn new(grid: Grid, planes: &[&str], globals: &[&str]) -> Layout {
+        let owned = |names: &[&str]| names.iter().map(|name| name.to_string()).collect();
+        Layout { version: 1, grid, planes: owned(planes), globals: owned(globals) }
+    }
+}
+
+/// The rules of one game with its options fixed. `Self` holds the tables; [`Game::State`] holds what changes.
+///
+/// A game works in board coordinates throughout. Counting turns, repetition, and turning the board for player 1 are
+/// done for it, as [`Game::limits`] and [`Game::second_view`] ask.
+pub trait Game: Send + Sync + 'static {
+    /// Equal positions must be equal states: clear whatever a finished turn leaves behind.
+    type State: Clone + Eq + Hash + Debug + Send + Sync + 'static;
+
+    fn start(&self) -> Self::State;
+
+    /// A player or chance. Not asked once the game is over.
+    fn actor(&self, state: &Self::State) -> Actor;
+
+    /// Appends each legal action once. There is at least one for as long as the game goes on.
+    fn legal(&self, state: &Self::State, actions: &mut Vec<Action>);
+
+    /// Makes a legal step.
+    fn play(&self, state: &mut Self::State, action: Action) -> Flow;
+
+    /// Every step that a player can ever make, in the order of their action numbers.
+    fn steps(&self) -> Vec<Step>;
+
+    fn layout(&self) -> Layout;
+
+    /// Writes all that the rules depend on, with "own" meaning `viewer`'s. Called on any state, finished ones too.
+    fn observe(&self, state: &Self::State, viewer: Player, features: &mut Features);
+
+    fn scene(&self, state: &Self::State) -> Scene;
+
+    fn limits(&self) -> Limits {
+        Limits::NONE
+    }
+
+    /// Each player's score, where the game has one. It decides `at_limit=score`, and guides early training.
+    fn score(&self, _state: &Self::State) -> [i32; 2] {
+        [0, 0]
+    }
+
+    /// The tokens of chance's steps, in the order of their action numbers.
+    fn throws(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The probability of a legal step of chance.
+    fn odds(&self, _state: &Self::State, _throw: Action) -> f64 {
+        1.0
+    }
+
+    /// Every symmetry that leaves the players as they are, the identity first. They must form a group.
+    fn symmetries(&self) -> Vec<Symmetry> {
+        vec![Symmetry::identity(self.layout().grid)]
+    }
+
+    /// The image of a state under one of [`Game::symmetries`].
+    fn transform(&self, state: &Self::State, _symmetry: &Symmetry) -> Self::State {
+        state.clone()
+    }
+
+    /// The turn of the board that puts player 1 in player 0's seat, if the sides sit differently. It must be its own
+    /// inverse. Player 1's observations and actions both go through it.
+    fn second_view(&self) -> Option<Symmetry> {
+        None
+    }
+
+    /// What must recur for a repetition. The default is the whole state.
+    fn repetition_key(&self, state: &Self::State) -> u64 {
+        foldhash::quality::FixedState::default().hash_one(state)
+    }
+
+    /// A uniformly random legal step of the player to move. Override it only to skip building the list.
+    #[inline]
+    fn random_action(&self, state: &Self::State, rng: &mut Rng, scratch: &mut Vec<Action>) -> Action {
+        scratch.clear();
+        self.legal(state, scratch);
+        scratch[rng.u32(..scratch.len() as u32) as usize]
+    }
+}

@@ -1,0 +1,3 @@
+//! Games won by leaving the opponent no move.
+
+pub const ENTRIES: &[&crate::Entry] = &[];

@@ -1,0 +1,3 @@
+//! Games of capture by jump, approach or replacement.
+
+pub const ENTRIES: &[&crate::Entry] = &[];

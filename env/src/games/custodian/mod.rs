@@ -1,0 +1,3 @@
+//! Games of rook moves and capture by enclosure.
+
+pub const ENTRIES: &[&crate::Entry] = &[];

@@ -1,0 +1,3 @@
+//! Games of physics.
+
+pub const ENTRIES: &[&crate::Entry] = &[];

@@ -1,0 +1,3 @@
+//! Games with stick dice.
+
+pub const ENTRIES: &[&crate::Entry] = &[];

@@ -1,0 +1,175 @@
+//! Othello, and the older Reversi: close a line of enemy discs to flip it.
+
+use crate::geometry::{CellSet, Grid};
+use crate::scene::{Scene, Shape, Side, Tone};
+use crate::{Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Opt, Outcome, Player, Step, Symmetry};
+
+const OPTIONS: &[Opt] = &[Opt::choice("size", &["8", "6", "4"], "cells along a side")];
+
+pub static OTHELLO: Entry = Entry {
+    name: "othello",
+    title: "Othello",
+    aliases: &["Otello"],
+    rules: include_str!("../../../../docs/games/othello.md"),
+    options: OPTIONS,
+    build: |options| Ok(build(options.number("size"), false)),
+};
+
+pub static REVERSI: Entry = Entry {
+    name: "reversi",
+    title: "Reversi",
+    aliases: &[],
+    rules: include_str!("../../../../docs/games/reversi.md"),
+    options: OPTIONS,
+    build: |options| Ok(build(options.number("size"), true)),
+};
+
+fn build(size: usize, reversi: bool) -> AnyGame {
+    match size {
+        4 => AnyGame::new(Othello::<4> { reversi }),
+        6 => AnyGame::new(Othello::<6> { reversi }),
+        _ => AnyGame::new(Othello::<8> { reversi }),
+    }
+}
+
+struct Othello<const SIZE: usize> {
+    reversi: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct State {
+    discs: [CellSet; 2],
+    /// Where the mover may place. Ending a turn has to work this out anyway.
+    moves: CellSet,
+    mover: Player,
+}
+
+impl<const SIZE: usize> Othello<SIZE> {
+    const GRID: Grid = Grid::square(SIZE);
+    const PASS: Action = (SIZE * SIZE) as Action;
+    const BOARD: u64 = u64::MAX >> (64 - SIZE * SIZE);
+    const FIRST_FILE: u64 = Self::BOARD / ((1 << SIZE) - 1);
+    const INNER_FILES: u64 = Self::BOARD & !Self::FIRST_FILE & !(Self::FIRST_FILE << (SIZE - 1));
+    const CENTRE: u64 = (0b11 | 0b11 << SIZE) << ((SIZE / 2 - 1) * (SIZE + 1));
+    /// Each line's stride, and the cells where a disc can be closed along it.
+    const LINES: [(usize, u64); 4] =
+        [(1, Self::INNER_FILES), (SIZE, Self::BOARD), (SIZE - 1, Self::INNER_FILES), (SIZE + 1, Self::INNER_FILES)];
+
+    /// The unbroken runs of `enemy` that start next to `seeds`, going the way of `step`.
+    #[inline(always)]
+    fn runs(seeds: u64, enemy: u64, step: impl Fn(u64) -> u64) -> u64 {
+        let pairs = enemy & step(enemy);
+        let mut run = step(seeds) & enemy;
+        run |= step(run) & enemy;
+        run |= step(step(run)) & pairs;
+        run | step(step(run)) & pairs
+    }
+
+    #[inline]
+    fn moves(discs: [CellSet; 2], player: Player) -> CellSet {
+        let (own, enemy) = (discs[player.index()].0[0], discs[player.other().index()].0[0]);
+        let empty = Self::BOARD & !(own | enemy);
+        if empty & Self::CENTRE != 0 {
+            return CellSet([empty & Self::CENTRE]);
+        }
+        let mut ends = 0;
+        for (stride, closable) in Self::LINES {
+            ends |= Self::runs(own, enemy & closable, |cells| cells << stride) << stride;
+            ends |= Self::runs(own, enemy & closable, |cells| cells >> stride) >> stride;
+        }
+        CellSet([ends & empty])
+    }
+
+    /// The discs that one placed on `disc` closes. Among the four centre cells, no line is long enough.
+    #[inline]
+    fn flips(disc: u64, own: u64, enemy: u64) -> CellSet {
+        let mut flips = 0;
+        for (stride, closable) in Self::LINES {
+            let up = Self::runs(disc, enemy & closable, |cells| cells << stride);
+            let down = Self::runs(disc, enemy & closable, |cells| cells >> stride);
+            flips |= if up << stride & own != 0 { up } else { 0 } | if down >> stride & own != 0 { down } else { 0 };
+        }
+        CellSet([flips])
+    }
+}
+
+impl<const SIZE: usize> Game for Othello<SIZE> {
+    type State = State;
+
+    fn start(&self) -> State {
+        let centre = if self.reversi { CellSet::EMPTY } else { CellSet([Self::CENTRE]) };
+        let white = centre & Self::GRID.select(|file, rank| file == rank);
+        let discs = [centre - white, white];
+        State { discs, moves: Self::moves(discs, Player::Zero), mover: Player::Zero }
+    }
+
+    fn actor(&self, state: &State) -> Actor {
+        state.mover.into()
+    }
+
+    fn legal(&self, state: &State, actions: &mut Vec<Action>) {
+        actions.extend(state.moves.into_iter().map(|cell| cell as Action));
+        if state.moves.is_empty() {
+            actions.push(Self::PASS);
+        }
+    }
+
+    fn play(&self, state: &mut State, action: Action) -> Flow {
+        let (mover, next) = (state.mover, state.mover.other());
+        if action != Self::PASS {
+            let disc = CellSet::of(action.into());
+            let flips = Self::flips(disc.0[0], state.discs[mover.index()].0[0], state.discs[next.index()].0[0]);
+            state.discs[mover.index()] |= flips | disc;
+            state.discs[next.index()] -= flips;
+        }
+        state.mover = next;
+        state.moves = Self::moves(state.discs, next);
+        if state.moves.is_empty() && (self.reversi || Self::moves(state.discs, mover).is_empty()) {
+            return Flow::Over(Outcome::by_score(self.score(state)));
+        }
+        Flow::NextTurn
+    }
+
+    fn score(&self, state: &State) -> [i32; 2] {
+        state.discs.map(|discs| discs.len() as i32)
+    }
+
+    fn steps(&self) -> Vec<Step> {
+        let placements = Self::GRID.cells().map(|cell| Step::on(0, cell, Self::GRID.name(cell)));
+        placements.chain((!self.reversi).then(|| Step::word(1, "pass"))).collect()
+    }
+
+    fn layout(&self) -> Layout {
+        Layout::new(
+            Self::GRID,
+            &["own discs", "enemy discs", "own moves", "enemy moves"],
+            &["odd number of empty cells"],
+        )
+    }
+
+    fn observe(&self, state: &State, viewer: Player, features: &mut Features) {
+        for (plane, player) in [viewer, viewer.other()].into_iter().enumerate() {
+            features.mark_all(plane, state.discs[player.index()]);
+            features.mark_all(plane + 2, Self::moves(state.discs, player));
+        }
+        features.flag(0, (state.discs[0] | state.discs[1]).len() % 2 == 1);
+    }
+
+    fn symmetries(&self) -> Vec<Symmetry> {
+        Symmetry::all_of(Self::GRID)
+    }
+
+    fn transform(&self, state: &State, symmetry: &Symmetry) -> State {
+        State { discs: state.discs.map(|discs| symmetry.set(discs)), moves: symmetry.set(state.moves), ..*state }
+    }
+
+    fn scene(&self, state: &State) -> Scene {
+        let upward = if self.reversi { 1.0 } else { -1.0 };
+        let place = |file: f32, rank: f32| [file, rank * upward];
+        let mut scene = Scene::of_placed_grid([Side::BLACK, Side::WHITE], Self::GRID, Shape::Square, place);
+        scene.tint(Self::GRID.cells(), Tone::Felt);
+        scene.put_all(state.discs);
+        scene.tally("Discs", self.score(state));
+        scene
+    }
+}

@@ -1,0 +1,3 @@
+//! Races without dice.
+
+pub const ENTRIES: &[&crate::Entry] = &[];

@@ -1,0 +1,44 @@
+//! The games: their rules, encodings, symmetries and pictures. This crate knows no search and no network.
+//!
+//! A game implements [`Game`] in one file. Everything else plays it through [`Rules`] and [`Position`], which hide
+//! its type, enforce the turn limit and repetition, and turn the board to the mover's view.
+//!
+//! ```
+//! let rules = tavola_env::Rules::parse("othello")?;
+//! let mut position = rules.start();
+//! position.step("f5")?;
+//! assert_eq!(position.legal_tokens().len(), 3);
+//! # Ok::<(), tavola_env::InputError>(())
+//! ```
+
+mod catalog;
+mod encoding;
+mod error;
+mod features;
+mod game;
+mod games;
+pub mod geometry;
+mod options;
+mod player;
+mod position;
+mod random;
+mod referee;
+mod rules;
+pub mod scene;
+mod spec;
+mod symmetry;
+
+pub use catalog::{Entry, entries, register};
+pub use encoding::{Encoding, Relabelling};
+pub use error::{Error, InputError, suggestion};
+pub use features::{Feature, Features};
+pub use game::{Action, Flow, Game, Layout, Step};
+pub use geometry::Cell;
+pub use options::{Opt, Options};
+pub use player::{Actor, Outcome, Player, Value};
+pub use position::Position;
+pub use random::{Rng, derive_seed};
+pub use referee::{Cause, Limits};
+pub use rules::{AnyGame, Rules};
+pub use spec::Spec;
+pub use symmetry::Symmetry;

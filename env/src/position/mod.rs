@@ -1,0 +1,153 @@
+//! A game in progress, of any type.
+
+mod tokens;
+mod typed;
+
+pub(crate) use typed::{Playing, Typed};
+
+use crate::scene::Scene;
+use crate::{Action, Actor, Cause, Features, Outcome, Player, Rng, Rules};
+
+/// A position, with as much of its past as the rules need.
+///
+/// Actions and observations are both in the mover's view, so a policy never has to know which seat it has. Tokens and
+/// scenes are in the board's.
+pub struct Position {
+    rules: Rules,
+    playing: Box<dyn Playing>,
+}
+
+impl Position {
+    pub(crate) fn new(rules: Rules, playing: Box<dyn Playing>) -> Position {
+        Position { rules, playing }
+    }
+
+    #[inline]
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    #[inline]
+    pub fn actor(&self) -> Actor {
+        self.playing.actor()
+    }
+
+    #[inline]
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.playing.ending().map(|(outcome, _)| outcome)
+    }
+
+    pub fn cause(&self) -> Option<Cause> {
+        self.playing.ending().map(|(_, cause)| cause)
+    }
+
+    /// How many turns are complete.
+    pub fn turns(&self) -> u32 {
+        self.playing.turns()
+    }
+
+    pub fn score(&self) -> [i32; 2] {
+        self.playing.score()
+    }
+
+    /// A hash of the game's own state, without the count of turns or the repetitions. Do not store it.
+    pub fn key(&self) -> u64 {
+        self.playing.key()
+    }
+
+    /// Replaces `actions` with the legal ones: none if the game is over.
+    #[inline]
+    pub fn legal_into(&self, actions: &mut Vec<Action>) {
+        actions.clear();
+        self.playing.legal(actions);
+        if let Some(view) = self.actor().player().and_then(|mover| self.rules.encoding().view(mover)) {
+            actions.iter_mut().for_each(|action| *action = view.actions[usize::from(*action)]);
+        }
+    }
+
+    pub fn legal(&self) -> Vec<Action> {
+        let mut actions = Vec::new();
+        self.legal_into(&mut actions);
+        actions
+    }
+
+    /// The probability of a legal step of chance.
+    pub fn odds(&self, throw: Action) -> f64 {
+        self.playing.odds(throw)
+    }
+
+    /// Makes a step that is known to be legal. Any other may panic or corrupt the position; see [`Position::try_play`].
+    #[inline]
+    pub fn play(&mut self, action: Action) {
+        let action = self.turned(action);
+        self.playing.play(action);
+    }
+
+    /// A random step in a game that is not over: uniform for a player, and by the odds for chance.
+    #[inline]
+    pub fn random_action(&self, rng: &mut Rng, scratch: &mut Vec<Action>) -> Action {
+        self.turned(self.playing.random_action(rng, scratch))
+    }
+
+    /// Plays random steps to the end. Gives the outcome, and the number of steps that it took.
+    #[inline]
+    pub fn play_out(&mut self, rng: &mut Rng, scratch: &mut Vec<Action>) -> (Outcome, u32) {
+        self.playing.play_out(rng, scratch)
+    }
+
+    /// Replaces `features` with what `viewer` sees.
+    #[inline]
+    pub fn observe(&self, viewer: Player, features: &mut Features) {
+        let encoding = self.rules.encoding();
+        features.begin(encoding.cell_count(), encoding.layout().planes.len());
+        self.playing.observe(viewer, features);
+        if let Some(view) = encoding.view(viewer) {
+            features.relabel(&view.features);
+        }
+    }
+
+    /// Applies the symmetry with this number to the board. Earlier positions no longer count as repetitions.
+    pub fn transform(&mut self, symmetry: usize) {
+        self.playing.transform(self.rules.encoding().symmetry(symmetry));
+    }
+
+    /// The picture of the position, with a choice for each legal step of a player.
+    pub fn scene(&self) -> Scene {
+        let mut scene = self.playing.scene();
+        let legal = if self.actor().player().is_some() { self.legal() } else { Vec::new() };
+        let steps = self.rules.encoding().steps();
+        scene.offer(legal.into_iter().map(|action| {
+            let on_board = self.turned(action);
+            (on_board, &steps[usize::from(on_board)], self.token(action))
+        }));
+        scene
+    }
+
+    /// Converts an action between the mover's view and the board's, in either direction.
+    #[inline]
+    fn turned(&self, action: Action) -> Action {
+        self.actor().player().map_or(action, |mover| self.rules.encoding().turned(mover, action))
+    }
+}
+
+impl Clone for Position {
+    fn clone(&self) -> Position {
+        Position { rules: self.rules.clone(), playing: self.playing.boxed() }
+    }
+
+    /// Allocates nothing when both positions are of the same rules.
+    #[inline]
+    fn clone_from(&mut self, source: &Position) {
+        if self.rules.is(&source.rules) {
+            self.playing.copy_from(&*source.playing);
+        } else {
+            *self = source.clone();
+        }
+    }
+}
+
+impl std::fmt::Debug for Position {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Position({} after {} turns)", self.rules.spec(), self.turns())
+    }
+}

@@ -1,0 +1,115 @@
+//! The boundary at which a game's type is erased. Loops that make many cheap steps run inside it.
+
+use std::any::Any;
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use crate::referee::Referee;
+use crate::scene::Scene;
+use crate::{Action, Actor, Cause, Features, Game, Outcome, Player, Rng, Symmetry};
+
+/// A game in progress, in board coordinates.
+pub(crate) trait Playing: Any + Send + Sync {
+    fn boxed(&self) -> Box<dyn Playing>;
+    /// `source` must be of the same rules.
+    fn copy_from(&mut self, source: &dyn Playing);
+    fn actor(&self) -> Actor;
+    fn ending(&self) -> Option<(Outcome, Cause)>;
+    fn turns(&self) -> u32;
+    fn score(&self) -> [i32; 2];
+    fn key(&self) -> u64;
+    fn legal(&self, actions: &mut Vec<Action>);
+    fn odds(&self, throw: Action) -> f64;
+    fn play(&mut self, action: Action);
+    fn random_action(&self, rng: &mut Rng, scratch: &mut Vec<Action>) -> Action;
+    fn play_out(&mut self, rng: &mut Rng, scratch: &mut Vec<Action>) -> (Outcome, u32);
+    fn observe(&self, viewer: Player, features: &mut Features);
+    fn transform(&mut self, symmetry: &Symmetry);
+    fn scene(&self) -> Scene;
+}
+
+pub(crate) struct Typed<G: Game> {
+    game: Arc<G>,
+    own_globals: usize,
+    referee: Referee<G::State>,
+}
+
+impl<G: Game> Typed<G> {
+    pub fn start(game: Arc<G>, own_globals: usize) -> Typed<G> {
+        Typed { referee: Referee::new(&*game, game.start()), game, own_globals }
+    }
+}
+
+impl<G: Game> Playing for Typed<G> {
+    fn boxed(&self) -> Box<dyn Playing> {
+        Box::new(Typed { game: Arc::clone(&self.game), own_globals: self.own_globals, referee: self.referee.clone() })
+    }
+
+    fn copy_from(&mut self, source: &dyn Playing) {
+        let source: &Self = (source as &dyn Any).downcast_ref().expect("positions of the same rules");
+        self.referee.clone_from(&source.referee);
+    }
+
+    fn actor(&self) -> Actor {
+        self.referee.actor(&*self.game)
+    }
+
+    fn ending(&self) -> Option<(Outcome, Cause)> {
+        self.referee.ending
+    }
+
+    fn turns(&self) -> u32 {
+        self.referee.turns
+    }
+
+    fn score(&self) -> [i32; 2] {
+        self.game.score(&self.referee.state)
+    }
+
+    fn key(&self) -> u64 {
+        foldhash::quality::FixedState::default().hash_one(&self.referee.state)
+    }
+
+    fn legal(&self, actions: &mut Vec<Action>) {
+        if self.referee.ending.is_none() {
+            self.game.legal(&self.referee.state, actions);
+        }
+    }
+
+    fn odds(&self, throw: Action) -> f64 {
+        self.game.odds(&self.referee.state, throw)
+    }
+
+    fn play(&mut self, action: Action) {
+        self.referee.play(&*self.game, action);
+    }
+
+    fn random_action(&self, rng: &mut Rng, scratch: &mut Vec<Action>) -> Action {
+        self.referee.random_action(&*self.game, rng, scratch)
+    }
+
+    fn play_out(&mut self, rng: &mut Rng, scratch: &mut Vec<Action>) -> (Outcome, u32) {
+        let (game, mut steps) = (&*self.game, 0);
+        loop {
+            if let Some((outcome, _)) = self.referee.ending {
+                return (outcome, steps);
+            }
+            let action = self.referee.random_action(game, rng, scratch);
+            self.referee.play(game, action);
+            steps += 1;
+        }
+    }
+
+    fn observe(&self, viewer: Player, features: &mut Features) {
+        self.game.observe(&self.referee.state, viewer, features);
+        self.referee.observe(self.own_globals, features);
+    }
+
+    fn transform(&mut self, symmetry: &Symmetry) {
+        self.referee = self.referee.with_state(self.game.transform(&self.referee.state, symmetry));
+    }
+
+    fn scene(&self) -> Scene {
+        self.game.scene(&self.referee.state)
+    }
+}

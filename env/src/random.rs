@@ -1,0 +1,13 @@
+//! Seeded randomness. The generator's whole state is one `u64`, so it is trivial to store.
+
+pub use fastrand::Rng;
+
+/// The seed of the numbered `stream` of `seed`. Neighbouring streams are unrelated (SplitMix64's finaliser).
+pub fn derive_seed(seed: u64, stream: u64) -> u64 {
+    let mix = |mut bits: u64| {
+        bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        bits ^ (bits >> 31)
+    };
+    mix(mix(seed.wrapping_add(0x9e37_79b9_7f4a_7c15)).wrapping_add(stream))
+}

@@ -1,0 +1,101 @@
+//! One game with its options fixed and its type hidden.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::position::{Playing, Typed};
+use crate::{Action, Encoding, Game, InputError, Limits, Position, Spec};
+
+/// The rules of a spec. Clones are cheap, and share the tables.
+#[derive(Clone)]
+pub struct Rules(Arc<Shared>);
+
+struct Shared {
+    spec: Spec,
+    game: AnyGame,
+}
+
+/// A [`Game`] of any type, as an [`crate::Entry`] builds it.
+pub struct AnyGame {
+    start: Box<dyn Playing>,
+    limits: Limits,
+    encoding: Encoding,
+    throws: Vec<String>,
+    actions_by_token: HashMap<String, Action>,
+}
+
+impl AnyGame {
+    pub fn new<G: Game>(game: G) -> AnyGame {
+        let game = Arc::new(game);
+        let (limits, steps, mut layout) = (game.limits(), game.steps(), game.layout());
+        let own_globals = layout.globals.len();
+        layout.globals.extend(limits.globals());
+        let actions_by_token = (0..).zip(&steps).map(|(action, step)| (step.token.clone(), action)).collect();
+        let symmetric = Arc::clone(&game);
+        AnyGame {
+            limits,
+            encoding: Encoding::new(layout, steps, game.second_view(), Box::new(move || symmetric.symmetries())),
+            throws: game.throws(),
+            actions_by_token,
+            start: Box::new(Typed::start(game, own_globals)),
+        }
+    }
+}
+
+impl Rules {
+    /// The rules that a spec such as `hex:size=7` names.
+    pub fn parse(spec: &str) -> Result<Rules, InputError> {
+        Rules::new(Spec::parse(spec)?)
+    }
+
+    pub fn new(spec: Spec) -> Result<Rules, InputError> {
+        let game = (spec.entry().build)(spec.options()).map_err(|error| error.at(&spec))?;
+        Ok(Rules(Arc::new(Shared { spec, game })))
+    }
+
+    pub fn spec(&self) -> &Spec {
+        &self.0.spec
+    }
+
+    #[inline]
+    pub fn encoding(&self) -> &Encoding {
+        &self.0.game.encoding
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.0.game.limits
+    }
+
+    /// The tokens of chance's steps. There are none in a game without luck.
+    pub fn throws(&self) -> &[String] {
+        &self.0.game.throws
+    }
+
+    pub fn start(&self) -> Position {
+        Position::new(self.clone(), self.0.game.start.boxed())
+    }
+
+    /// The position after `steps`, which are tokens.
+    pub fn after<T: AsRef<str>>(&self, steps: impl IntoIterator<Item = T>) -> Result<Position, InputError> {
+        let mut position = self.start();
+        for (number, token) in (1u64..).zip(steps) {
+            position.step(token.as_ref()).map_err(|error| error.at(format_args!("step {number}")))?;
+        }
+        Ok(position)
+    }
+
+    /// The board's number for a player's token.
+    pub(crate) fn action_of(&self, token: &str) -> Option<Action> {
+        self.0.game.actions_by_token.get(token).copied()
+    }
+
+    pub(crate) fn is(&self, other: &Rules) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl std::fmt::Debug for Rules {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Rules({})", self.spec())
+    }
+}

@@ -1,0 +1,1 @@
+//! Tavola's networks: fast inference, model files, and training on burn.

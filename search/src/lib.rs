@@ -1,0 +1,8 @@
+//! Tree searches and solvers. This crate knows no game and no network: it sees a [`tavola_env::Position`], and asks an
+//! [`Evaluator`] what it is worth.
+
+mod advice;
+mod evaluator;
+
+pub use advice::{Advice, Budget};
+pub use evaluator::Evaluator;

@@ -1,0 +1,55 @@
+//! The `tavola` command: a file for each subcommand.
+
+mod flags;
+mod output;
+
+mod games;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+use tavola_env::Error;
+
+use output::Output;
+
+/// Train, rate and play agents for traditional board games.
+#[derive(Parser)]
+#[command(name = "tavola", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print JSON alone on stdout
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the games and their options
+    Games,
+}
+
+/// Runs the command with these arguments, the program's name first. Gives the exit code: 0 for success, 2 for bad
+/// input and 1 for any other failure.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let arguments = match Arguments::try_parse_from(arguments) {
+        Ok(arguments) => arguments,
+        Err(error) => {
+            // There is nowhere left to report a failure to print.
+            let _ = error.print();
+            return if error.use_stderr() { 2 } else { 0 };
+        }
+    };
+    let output = &mut Output::new(arguments.json);
+    let result = match arguments.command {
+        Command::Games => games::run(output),
+    };
+    match result {
+        Ok(()) => 0,
+        Err(_) if output.is_closed() => 0,
+        Err(error) => {
+            output::tell(format_args!("error: {error}"));
+            if matches!(error, Error::Input(_)) { 2 } else { 1 }
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Results go to stdout, and everything else to stderr. Neither panics on a closed pipe, as `println!` would.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+
+use serde::Serialize;
+use tavola_env::Error;
+
+pub struct Output {
+    pub json: bool,
+    closed: bool,
+}
+
+impl Output {
+    pub fn new(json: bool) -> Output {
+        Output { json, closed: false }
+    }
+
+    /// Prints one line at once. A closed pipe is an error, so that the command stops, but it is not reported.
+    pub fn line(&mut self, text: impl Display) -> Result<(), Error> {
+        let mut stdout = std::io::stdout().lock();
+        stdout.write_all(format!("{text}\n").as_bytes()).and_then(|()| stdout.flush()).map_err(|error| {
+            self.closed = error.kind() == ErrorKind::BrokenPipe;
+            Error::Failure(format!("cannot write the output: {error}"))
+        })
+    }
+
+    /// Prints `data` under `--json`, and otherwise `text()`.
+    pub fn result<T: Display>(&mut self, data: &impl Serialize, text: impl FnOnce() -> T) -> Result<(), Error> {
+        if !self.json {
+            return self.line(text());
+        }
+        self.line(serde_json::to_string(data).map_err(|error| Error::Failure(error.to_string()))?)
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
+}
+
+/// Prints a line of progress or advice on stderr.
+pub fn tell(text: impl Display) {
+    // The work goes on even if nobody is listening.
+    let _ = writeln!(std::io::stderr(), "{text}");
+}

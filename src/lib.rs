@@ -1,0 +1,3 @@
+//! A self-play reinforcement-learning lab for traditional board games.
+
+pub mod cli;

@@ -1,0 +1,17 @@
+//! How Tavola touches the disk: writes that survive a crash, reads with a limit, and locks. It knows no format.
+//!
+//! ```
+//! let folder = tempfile::tempdir()?;
+//! let path = folder.path().join("note.txt");
+//! tavola_store::write(&path, b"whole or not at all")?;
+//! assert_eq!(tavola_store::read(&path, 1024)?, b"whole or not at all");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod durable;
+mod lock;
+mod reading;
+
+pub use durable::{PARTIAL, create_folder, failure, remove, set_aside, write};
+pub use lock::Lock;
+pub use reading::read;

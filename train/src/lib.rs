@@ -1,0 +1,1 @@
+//! Tavola's self-play, replay store, learner and run folder.
