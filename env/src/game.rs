@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 
 use crate::geometry::{Cell, Grid};
 use crate::scene::Scene;
-use crate::{Actor, Features, Limits, Outcome, Player, Rng, Symmetry};
+use crate::{Actor, Control, Features, InputError, Limits, Outcome, Player, Rng, Symmetry};
 
 /// A step as a dense number: an index into [`Game::steps`], or into [`Game::throws`] when chance acts.
 pub type Action = u16;
@@ -126,6 +126,22 @@ pub trait Game: Send + Sync + 'static {
     /// The probability of a legal step of chance.
     fn odds(&self, _state: &Self::State, _throw: Action) -> f64 {
         1.0
+    }
+
+    /// The numbers that make up a step, in a game whose steps are continuous. Its actions are then a menu of such
+    /// steps, which may differ from one position to the next.
+    fn controls(&self) -> &'static [Control] {
+        &[]
+    }
+
+    /// The continuous step that a player's legal action stands for, in [`Control::ticks`]. No two may have the same.
+    fn controls_of(&self, _state: &Self::State, _action: Action) -> Option<Vec<i32>> {
+        None
+    }
+
+    /// Makes any continuous step of the player to move, given in ticks and in range. An illegal one changes nothing.
+    fn play_controls(&self, _state: &mut Self::State, _ticks: &[i32]) -> Result<Flow, InputError> {
+        Err(InputError::new("this game has no continuous steps; play one of its actions"))
     }
 
     /// Every symmetry that leaves the players as they are, the identity first. They must form a group.

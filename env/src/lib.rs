@@ -12,6 +12,7 @@
 //! ```
 
 mod catalog;
+mod control;
 mod encoding;
 mod error;
 mod features;
@@ -29,6 +30,7 @@ mod spec;
 mod symmetry;
 
 pub use catalog::{Entry, entries, register};
+pub use control::Control;
 pub use encoding::{Encoding, Relabelling};
 pub use error::{Error, InputError, suggestion};
 pub use features::{Feature, Features};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::position::{Playing, Typed};
-use crate::{Action, Encoding, Game, InputError, Limits, Position, Spec};
+use crate::{Action, Control, Encoding, Game, InputError, Limits, Position, Spec};
 
 /// The rules of a spec. Clones are cheap, and share the tables.
 #[derive(Clone)]
@@ -21,6 +21,7 @@ pub struct AnyGame {
     limits: Limits,
     encoding: Encoding,
     throws: Vec<String>,
+    controls: &'static [Control],
     actions_by_token: HashMap<String, Action>,
 }
 
@@ -36,6 +37,7 @@ impl AnyGame {
             limits,
             encoding: Encoding::new(layout, steps, game.second_view(), Box::new(move || symmetric.symmetries())),
             throws: game.throws(),
+            controls: game.controls(),
             actions_by_token,
             start: Box::new(Typed::start(game, own_globals)),
         }
@@ -69,6 +71,11 @@ impl Rules {
     /// The tokens of chance's steps. There are none in a game without luck.
     pub fn throws(&self) -> &[String] {
         &self.0.game.throws
+    }
+
+    /// The numbers that make up a continuous step. There are none in a game of discrete steps.
+    pub fn controls(&self) -> &'static [Control] {
+        self.0.game.controls
     }
 
     pub fn start(&self) -> Position {

@@ -1,12 +1,15 @@
 //! Steps as people and records write them, and checked play.
 
-use crate::{Action, Actor, InputError, Position};
+use crate::{Action, Actor, InputError, Position, control};
 
 impl Position {
-    /// The token of a legal action.
+    /// The token of a legal action. Where steps are continuous, it spells the very step that the action stands for.
     pub fn token(&self, action: Action) -> String {
         match self.actor() {
-            Actor::Player(mover) => self.rules.encoding().step_of(mover, action).token.clone(),
+            Actor::Player(mover) => match self.playing.controls_of(self.turned(action)) {
+                Some(ticks) => control::token(self.rules.controls(), &ticks),
+                None => self.rules.encoding().step_of(mover, action).token.clone(),
+            },
             Actor::Chance | Actor::Nobody => self.rules.throws()[usize::from(action)].clone(),
         }
     }
@@ -15,9 +18,16 @@ impl Position {
         self.legal().into_iter().map(|action| self.token(action)).collect()
     }
 
-    /// The legal action that `token` names, in any letter case.
+    /// The legal action that `token` names, in any letter case. A continuous step has one only if it is on the menu,
+    /// so play what a person or a record says with [`Position::step`].
     pub fn action(&self, token: &str) -> Result<Action, InputError> {
         let wanted = token.trim().to_lowercase();
+        if let Some(values) = self.control_values(token) {
+            let (ticks, token) = (control::ticks(self.rules.controls(), &values).ok(), InputError::quote(token));
+            let matches = |&action: &Action| ticks.is_some() && self.playing.controls_of(self.turned(action)) == ticks;
+            let refusal = || InputError::new(format!("{token} is not on the menu of actions; play it as a step"));
+            return self.legal().into_iter().find(matches).ok_or_else(refusal);
+        }
         let action = match self.actor() {
             Actor::Player(_) => self.rules.action_of(&wanted).map(|action| self.turned(action)),
             _ => self.rules.throws().iter().position(|throw| *throw == wanted).map(|index| index as Action),
@@ -27,7 +37,27 @@ impl Position {
 
     /// Makes the step that `token` names. An illegal one changes nothing.
     pub fn step(&mut self, token: &str) -> Result<(), InputError> {
-        self.action(token).map(|action| self.play(action))
+        match self.control_values(token) {
+            Some(values) => self.step_controls(&values).map(drop).map_err(|error| error.at(InputError::quote(token))),
+            None => self.action(token).map(|action| self.play(action)),
+        }
+    }
+
+    /// Makes a continuous step, with a value for each of [`crate::Rules::controls`], and gives its token. An illegal
+    /// one changes nothing.
+    pub fn step_controls(&mut self, values: &[f64]) -> Result<String, InputError> {
+        let controls = self.rules.controls();
+        if controls.is_empty() || self.actor().player().is_none() {
+            return Err(self.refusal("a continuous step"));
+        }
+        let ticks = control::ticks(controls, values)?;
+        self.playing.play_controls(&ticks)?;
+        Ok(control::token(controls, &ticks))
+    }
+
+    /// The values that `token` spells, if a player is to move and it has the form of a continuous step.
+    fn control_values(&self, token: &str) -> Option<Vec<f64>> {
+        self.actor().player().and_then(|_| control::values(self.rules.controls(), &token.trim().to_lowercase()))
     }
 
     /// Makes a step if it is legal. An illegal one changes nothing.
@@ -44,6 +74,10 @@ impl Position {
         let mut legal = self.legal_tokens();
         if legal.is_empty() {
             return InputError::new(format!("{step} comes after the end of the game; leave it out"));
+        }
+        if self.actor().player().is_some() && self.control_values(&legal[0]).is_some() {
+            let (form, example) = (control::form(self.rules.controls()), &legal[0]);
+            return InputError::new(format!("{step} is not legal here; a step is {form}, such as {example}"));
         }
         legal.sort();
         let more = if legal.len() > SHOWN { format!(" and {} more", legal.len() - SHOWN) } else { String::new() };

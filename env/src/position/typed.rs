@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::referee::Referee;
 use crate::scene::Scene;
-use crate::{Action, Actor, Cause, Features, Game, Outcome, Player, Rng, Symmetry};
+use crate::{Action, Actor, Cause, Features, Game, InputError, Outcome, Player, Rng, Symmetry};
 
 /// A game in progress, in board coordinates.
 pub(crate) trait Playing: Any + Send + Sync {
@@ -21,6 +21,8 @@ pub(crate) trait Playing: Any + Send + Sync {
     fn legal(&self, actions: &mut Vec<Action>);
     fn odds(&self, throw: Action) -> f64;
     fn play(&mut self, action: Action);
+    fn controls_of(&self, action: Action) -> Option<Vec<i32>>;
+    fn play_controls(&mut self, ticks: &[i32]) -> Result<(), InputError>;
     fn random_action(&self, rng: &mut Rng, scratch: &mut Vec<Action>) -> Action;
     fn play_out(&mut self, rng: &mut Rng, scratch: &mut Vec<Action>) -> (Outcome, u32);
     fn observe(&self, viewer: Player, features: &mut Features);
@@ -82,6 +84,16 @@ impl<G: Game> Playing for Typed<G> {
 
     fn play(&mut self, action: Action) {
         self.referee.play(&*self.game, action);
+    }
+
+    fn controls_of(&self, action: Action) -> Option<Vec<i32>> {
+        self.game.controls_of(&self.referee.state, action)
+    }
+
+    fn play_controls(&mut self, ticks: &[i32]) -> Result<(), InputError> {
+        let flow = self.game.play_controls(&mut self.referee.state, ticks)?;
+        self.referee.follow(&*self.game, flow);
+        Ok(())
     }
 
     fn random_action(&self, rng: &mut Rng, scratch: &mut Vec<Action>) -> Action {

@@ -4,8 +4,10 @@
 //! drawing's extent follows from its contents.
 
 mod parts;
+mod table;
 
 pub use parts::{Choice, Colour, Form, Label, Line, Piece, Point, Shape, Side, Spot, SpotId, Tone};
+pub use table::{Aim, Circle, Table, Track, Waypoint};
 
 use serde::Serialize;
 
@@ -29,6 +31,8 @@ pub struct Scene {
     pub announcement: Option<String>,
     /// The stick dice as they lie: true for a marked face.
     pub sticks: Vec<bool>,
+    /// Present in a game whose pieces slide freely.
+    pub table: Option<Table>,
     /// The legal steps of the player to move, and the clicks that make them.
     pub choices: Vec<Choice>,
 }
@@ -45,6 +49,7 @@ impl Scene {
             prompt: None,
             announcement: None,
             sticks: Vec::new(),
+            table: None,
             choices: Vec::new(),
         }
     }
