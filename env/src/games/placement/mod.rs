@@ -2,5 +2,8 @@
 
 mod hex;
 mod othello;
+mod quarto;
+#[cfg(test)]
+mod worked;
 
-pub const ENTRIES: &[&crate::Entry] = &[&hex::HEX, &othello::OTHELLO, &othello::REVERSI];
+pub const ENTRIES: &[&crate::Entry] = &[&hex::HEX, &quarto::QUARTO, &othello::OTHELLO, &othello::REVERSI];

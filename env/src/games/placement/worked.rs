@@ -1,0 +1,60 @@
+//! Setting up and reading the worked positions in this family's tests.
+
+use crate::{Features, Player, Position, Rng, Rules};
+
+/// The position after `steps`, which are tokens separated by spaces.
+pub fn after(spec: &str, steps: &str) -> Position {
+    Rules::parse(spec).unwrap().after(steps.split_whitespace()).unwrap()
+}
+
+/// The legal tokens, sorted and separated by spaces.
+pub fn legal(position: &Position) -> String {
+    let mut tokens = position.legal_tokens();
+    tokens.sort();
+    tokens.join(" ")
+}
+
+fn active(position: &Position, viewer: Player) -> Vec<usize> {
+    let mut features = Features::default();
+    position.observe(viewer, &mut features);
+    features.active().iter().map(|feature| feature.index as usize).collect()
+}
+
+/// The cells that `viewer` sees marked on the plane with this name, sorted and separated by spaces.
+pub fn marked(position: &Position, viewer: Player, plane: &str) -> String {
+    let layout = position.rules().encoding().layout();
+    let (plane, cells) = (layout.planes.iter().position(|name| name == plane).unwrap(), layout.grid.len());
+    let on_plane = active(position, viewer).into_iter().filter(|index| index / cells == plane);
+    let mut names: Vec<String> = on_plane.map(|index| layout.grid.name(index % cells)).collect();
+    names.sort();
+    names.join(" ")
+}
+
+/// Whether `viewer` sees the global with this name.
+pub fn flagged(position: &Position, viewer: Player, global: &str) -> bool {
+    let encoding = position.rules().encoding();
+    let global = encoding.layout().globals.iter().position(|name| name == global).unwrap();
+    active(position, viewer).contains(&(encoding.first_global() + global))
+}
+
+/// Shows `check` each position of some seeded random games, with its mover, for as long as the game goes on.
+pub fn in_random_games(spec: &str, games: usize, mut check: impl FnMut(&Position, Player)) {
+    let (rules, mut rng) = (Rules::parse(spec).unwrap(), Rng::with_seed(1));
+    for _ in 0..games {
+        let mut position = rules.start();
+        while let Some(mover) = position.actor().player() {
+            check(&position, mover);
+            position.play(rng.choice(position.legal()).unwrap());
+        }
+    }
+}
+
+/// The legal tokens after which `test` holds, sorted and separated by spaces.
+pub fn steps_where(position: &Position, test: impl Fn(&Position) -> bool) -> String {
+    let passes = |token: &&str| {
+        let mut next = position.clone();
+        next.step(token).unwrap();
+        test(&next)
+    };
+    legal(position).split_whitespace().filter(passes).collect::<Vec<_>>().join(" ")
+}
