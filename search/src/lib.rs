@@ -3,6 +3,8 @@
 
 mod advice;
 mod evaluator;
+mod uct;
 
 pub use advice::{Advice, Budget};
 pub use evaluator::Evaluator;
+pub use uct::Uct;

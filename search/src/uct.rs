@@ -1,0 +1,162 @@
+//! Plain UCT (Kocsis and Szepesvári, 2006) with one uniformly random rollout a simulation.
+//!
+//! This is the yardstick of every rating. It may get faster, but what it computes must never change.
+
+use std::time::Instant;
+
+use tavola_env::{Action, Actor, Player, Position, Rng, Value};
+
+use crate::{Advice, Budget};
+
+/// The weight of exploration, for values from −1 to 1.
+const EXPLORATION: f32 = std::f32::consts::SQRT_2;
+
+/// A tree of this many nodes (under 256 MB) stops growing, and further simulations roll out from its leaves.
+const MOST_NODES: usize = 1 << 23;
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    /// The step that leads here.
+    action: Action,
+    /// The children lie side by side from `first`, those that have been tried before the others.
+    first: u32,
+    children: u32,
+    tried: u16,
+    visits: u32,
+    /// Wins less losses, for the player who chose `action`.
+    total: i32,
+    /// `total / visits` and `1 / √visits`, kept so that choosing a child needs no division.
+    mean: f32,
+    spread: f32,
+}
+
+/// The search, with buffers that it reuses. Nothing else carries over from one position to the next.
+#[derive(Default)]
+pub struct Uct {
+    nodes: Vec<Node>,
+    /// The nodes of this simulation below the root, each with the player who chose it, if chance did not.
+    path: Vec<(usize, Option<Player>)>,
+    actions: Vec<Action>,
+    advice: Advice,
+}
+
+impl Uct {
+    /// No search makes more simulations than this, so that its counts cannot overflow.
+    pub const MOST_SIMS: u32 = 1_000_000_000;
+
+    pub fn new() -> Uct {
+        Uct::default()
+    }
+
+    /// Advises the most visited step, with the visits as its policy. It makes at least one simulation.
+    ///
+    /// # Panics
+    /// If no player is to move.
+    pub fn search(&mut self, root: &Position, budget: Budget, rng: &mut Rng) -> &Advice {
+        assert!(root.actor().player().is_some(), "a search needs a player to move");
+        let started = Instant::now();
+        self.nodes.clear();
+        self.nodes.push(Node::default());
+        let mut position = root.clone();
+        for done in 1..=Uct::MOST_SIMS {
+            position.clone_from(root);
+            self.simulate(&mut position, rng);
+            let spent = match budget {
+                Budget::Sims(sims) => done >= sims,
+                Budget::Time(time) => started.elapsed() >= time,
+            };
+            if spent {
+                break;
+            }
+        }
+        self.advise(root)
+    }
+
+    fn simulate(&mut self, position: &mut Position, rng: &mut Rng) {
+        self.path.clear();
+        let mut parent = 0;
+        loop {
+            let actor = position.actor();
+            if actor == Actor::Nobody || !self.expand(parent, position) {
+                break;
+            }
+            let child =
+                if actor == Actor::Chance { self.throw(parent, position, rng) } else { self.choose(parent, rng) };
+            position.play(self.nodes[child].action);
+            self.path.push((child, actor.player()));
+            if self.nodes[child].visits == 0 {
+                break;
+            }
+            parent = child;
+        }
+        let (outcome, _) = position.play_out(rng, &mut self.actions);
+        self.nodes[0].visits += 1;
+        for &(index, chooser) in &self.path {
+            let node = &mut self.nodes[index];
+            node.visits += 1;
+            node.total += chooser.map_or(0, |player| outcome.value_for(player).0 as i32);
+            node.mean = node.total as f32 / node.visits as f32;
+            node.spread = (node.visits as f32).sqrt().recip();
+        }
+    }
+
+    /// Gives the node its children if it has none and there is room. Tells whether it now has them.
+    fn expand(&mut self, index: usize, position: &Position) -> bool {
+        if self.nodes[index].children == 0 && self.nodes.len() < MOST_NODES {
+            position.legal_into(&mut self.actions);
+            self.nodes[index].first = self.nodes.len() as u32;
+            self.nodes[index].children = self.actions.len() as u32;
+            self.nodes.extend(self.actions.iter().map(|&action| Node { action, ..Node::default() }));
+        }
+        self.nodes[index].children > 0
+    }
+
+    fn children(&self, parent: usize) -> (usize, &[Node]) {
+        let Node { first, children, .. } = self.nodes[parent];
+        (first as usize, &self.nodes[first as usize..][..children as usize])
+    }
+
+    fn throw(&mut self, parent: usize, position: &Position, rng: &mut Rng) -> usize {
+        let throw = position.random_action(rng, &mut self.actions);
+        let (first, children) = self.children(parent);
+        first + children.iter().position(|child| child.action == throw).expect("a random throw is legal")
+    }
+
+    /// Each child once, in random order, and from then on the one with the highest upper bound.
+    fn choose(&mut self, parent: usize, rng: &mut Rng) -> usize {
+        let Node { first, children, tried, visits, .. } = self.nodes[parent];
+        if u32::from(tried) < children {
+            let next = (first + u32::from(tried)) as usize;
+            self.nodes.swap(next, (first + rng.u32(tried.into()..children)) as usize);
+            self.nodes[parent].tried += 1;
+            return next;
+        }
+        // Rounding from f64 hides the last digit, in which the logarithms of different platforms disagree.
+        let weight = EXPLORATION * f64::from(visits).ln().sqrt() as f32;
+        let (first, children) = self.children(parent);
+        let (mut best, mut highest) = (0, f32::NEG_INFINITY);
+        for (number, child) in children.iter().enumerate() {
+            let bound = child.mean + weight * child.spread;
+            if bound > highest {
+                (best, highest) = (number, bound);
+            }
+        }
+        first + best
+    }
+
+    fn advise(&mut self, root: &Position) -> &Advice {
+        let Node { first, children, visits, .. } = self.nodes[0];
+        let children = &mut self.nodes[first as usize..][..children as usize];
+        // The children are in random order, so a tie favours no step.
+        let best = *children.iter().max_by_key(|child| (child.visits, child.total)).expect("a player has a legal step");
+        children.sort_unstable_by_key(|child| child.action);
+        root.legal_into(&mut self.actions);
+        self.advice.policy.clear();
+        self.advice.policy.extend(self.actions.iter().map(|&action| {
+            let child = &children[children.partition_point(|child| child.action < action)];
+            (action, child.visits as f32 / visits as f32)
+        }));
+        (self.advice.best, self.advice.value) = (best.action, Value(best.mean));
+        &self.advice
+    }
+}
