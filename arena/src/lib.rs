@@ -1,1 +1,19 @@
-//! Tavola's agents, matches and ratings.
+//! Agents by name, matches between them, and ratings. This crate knows no game, and nothing of training.
+//!
+//! ```
+//! use tavola_arena::{Agent, Match};
+//!
+//! let rules = tavola_env::Rules::parse("hex:size=4")?;
+//! let (first, second) = (Agent::load("mcts:sims=200", &rules)?, Agent::load("random", &rules)?);
+//! let tally = Match::new(&first, &second, 20, 1).play(&|| false, |_, _| {});
+//! assert!(tally.elo().low > 0.0);
+//! # Ok::<(), tavola_env::Error>(())
+//! ```
+
+mod agent;
+mod play;
+mod statistics;
+
+pub use agent::{Advisor, Agent, AgentPlayer, Forfeit};
+pub use play::{Match, Pair, PlayedGame, Stop};
+pub use statistics::{Estimate, Sprt, Tally, Verdict};

@@ -1,0 +1,30 @@
+//! The Elo scale, on which 400 points are odds of ten to one.
+
+use serde::Serialize;
+
+/// Elo points for each unit of natural log-odds.
+pub const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
+
+/// 95% of a normal distribution lies within this many standard deviations of its mean.
+pub const Z_95: f64 = 1.959_963_984_540_054;
+
+/// A rating or a difference of ratings, with its 95% interval.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Estimate {
+    pub elo: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+pub fn elo_of_score(score: f64) -> f64 {
+    ELO_PER_LOGIT * (score / (1.0 - score)).ln()
+}
+
+pub fn score_of_elo(elo: f64) -> f64 {
+    1.0 / (1.0 + (-elo / ELO_PER_LOGIT).exp())
+}
+
+/// The probability that a standard normal variable is below `z`.
+pub fn normal_cdf(z: f64) -> f64 {
+    0.5 * libm::erfc(-z / std::f64::consts::SQRT_2)
+}
