@@ -1,3 +1,6 @@
 //! Games of rook moves and capture by enclosure.
 
-pub const ENTRIES: &[&crate::Entry] = &[];
+mod rooks;
+mod tafl;
+
+pub const ENTRIES: &[&crate::Entry] = &[&tafl::HNEFATAFL, &tafl::TABLUT];

@@ -1,0 +1,308 @@
+//! Hnefatafl and Tablut: a king and his guard try to break out of a siege.
+
+use super::rooks::{Rooks, WAYS, draw_move, opposite};
+use crate::geometry::{Cell, CellSet};
+use crate::scene::{Form, Scene, Shape, Side, Tone};
+use crate::{
+    Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Limits, Opt, Options, Player, Rng, Step, Symmetry,
+};
+
+pub static HNEFATAFL: Entry = Entry {
+    name: "hnefatafl",
+    title: "Hnefatafl",
+    aliases: &["Viking chess", "King's table", "Scacchi vichinghi"],
+    rules: include_str!("../../../../docs/games/hnefatafl.md"),
+    options: &[Opt::max_turns(300), Opt::AT_LIMIT_DRAW],
+    build: |options| Ok(AnyGame::new(Tafl::hnefatafl(options))),
+};
+
+pub static TABLUT: Entry = Entry {
+    name: "tablut",
+    title: "Tablut",
+    aliases: &[],
+    rules: include_str!("../../../../docs/games/tablut.md"),
+    options: &[
+        Opt::choice("first", &["attackers", "defenders"], "the side that starts"),
+        Opt::choice("king", &["unarmed", "armed"], "whether the king takes part in captures"),
+        Opt::max_turns(200),
+        Opt::AT_LIMIT_DRAW,
+    ],
+    build: |options| Ok(AnyGame::new(Tafl::tablut(options))),
+};
+
+const ATTACKERS: Player = Player::Zero;
+const DEFENDERS: Player = Player::One;
+
+type Cells = CellSet<2>;
+
+struct Tafl {
+    rooks: Rooks<2>,
+    start: State,
+    throne: Cell,
+    /// The corners, where they have rules of their own.
+    corners: Cells,
+    /// Where the king wins.
+    exits: Cells,
+    /// The cells that stand in for an enemy of any soldier, while they are empty.
+    hostile: Cells,
+    armed_king: bool,
+    calls_open_ways: bool,
+    limits: Limits,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct State {
+    /// The king is among the defenders.
+    pieces: [Cells; 2],
+    king: u8,
+    /// A captured king stays on the board, to be seen.
+    king_captured: bool,
+    mover: Player,
+}
+
+impl State {
+    fn occupied(&self) -> Cells {
+        self.pieces[0] | self.pieces[1]
+    }
+
+    fn king(&self) -> Cells {
+        Cells::of(self.king.into())
+    }
+
+    fn soldiers(&self, side: Player) -> Cells {
+        self.pieces[side.index()] - self.king()
+    }
+}
+
+impl Tafl {
+    fn hnefatafl(options: &Options) -> Tafl {
+        let game = Tafl::new(11, ["d1 e1 f1 f2", "f4 f5 e5"], ATTACKERS, options);
+        let corners = game.rooks.grid.named("a1 k1 a11 k11");
+        Tafl { corners, exits: corners, hostile: corners | Cells::of(game.throne), armed_king: true, ..game }
+    }
+
+    fn tablut(options: &Options) -> Tafl {
+        let first = if options.is("first", "attackers") { ATTACKERS } else { DEFENDERS };
+        let game = Tafl::new(9, ["d1 e1 e2", "e3 e4"], first, options);
+        let exits = game.rooks.grid.select(|file, rank| file % 8 == 0 || rank % 8 == 0);
+        Tafl { exits, armed_king: options.is("king", "armed"), calls_open_ways: true, ..game }
+    }
+
+    /// A board whose only special cell is the throne. `soldiers` are set up with all their mirror images.
+    fn new(size: usize, soldiers: [&str; 2], first: Player, options: &Options) -> Tafl {
+        let rooks = Rooks::new(size);
+        let (grid, throne) = (rooks.grid, rooks.grid.len() / 2);
+        let mirrored =
+            |names| Symmetry::all_of(grid).iter().fold(Cells::EMPTY, |all, s| all | s.set(grid.named(names)));
+        let mut pieces = soldiers.map(mirrored);
+        pieces[DEFENDERS.index()].insert(throne);
+        Tafl {
+            rooks,
+            start: State { pieces, king: throne as u8, king_captured: false, mover: first },
+            throne,
+            corners: Cells::EMPTY,
+            exits: Cells::EMPTY,
+            hostile: Cells::EMPTY,
+            armed_king: false,
+            calls_open_ways: false,
+            limits: Limits::from_options(options).with_repetition(),
+        }
+    }
+
+    fn empty(&self, state: &State) -> Cells {
+        self.rooks.board - state.occupied()
+    }
+
+    /// The cells on which only the king may stop.
+    fn royal(&self) -> Cells {
+        self.corners | Cells::of(self.throne)
+    }
+
+    /// Where `side` can move those of its pieces that are in `among`.
+    fn reach(&self, state: &State, side: Player, among: Cells) -> Cells {
+        let (empty, pieces) = (self.empty(state), state.pieces[side.index()] & among);
+        (self.rooks.reach(pieces - state.king(), empty) - self.royal()) | self.rooks.reach(pieces & state.king(), empty)
+    }
+
+    fn can_move(&self, state: &State, side: Player) -> bool {
+        self.rooks.around(state.pieces[side.index()]).meets(self.empty(state) - self.royal())
+            || !self.reach(state, side, self.rooks.board).is_empty()
+    }
+
+    /// The pieces of `side` that take part in captures.
+    fn armed(&self, state: &State, side: Player) -> Cells {
+        if self.armed_king { state.pieces[side.index()] } else { state.soldiers(side) }
+    }
+
+    /// The enemy soldiers that an armed piece of `side` captures by arriving on one of `arrivals`.
+    #[inline]
+    fn victims(&self, state: &State, side: Player, arrivals: Cells) -> Cells {
+        let anvils = self.armed(state, side) | (self.hostile - state.occupied());
+        let between = |way| self.rooks.shifted(arrivals, way) & self.rooks.shifted(anvils, opposite(way));
+        state.soldiers(side.other()) & WAYS.into_iter().fold(Cells::EMPTY, |all, way| all | between(way))
+    }
+
+    /// Whether the attacker that has just come to `arrival` completes the ring around the king.
+    fn captures_king(&self, state: &State, arrival: Cell) -> bool {
+        let ring = self.rooks.around(state.king());
+        ring.contains(arrival)
+            && (state.pieces[ATTACKERS.index()] | self.royal()).covers(ring)
+            && (ring.len() == 4 || ring.meets(self.corners))
+    }
+
+    /// The exits that the king can reach in one move, while he is still in play.
+    fn open_exits(&self, state: &State) -> Cells {
+        if state.king_captured || self.exits.meets(state.king()) {
+            return Cells::EMPTY;
+        }
+        self.rooks.reach(state.king(), self.empty(state)) & self.exits
+    }
+}
+
+impl Game for Tafl {
+    type State = State;
+
+    fn start(&self) -> State {
+        self.start
+    }
+
+    fn actor(&self, state: &State) -> Actor {
+        state.mover.into()
+    }
+
+    fn legal(&self, state: &State, actions: &mut Vec<Action>) {
+        let (first, occupied, soldiers) = (actions.len(), state.occupied(), state.soldiers(state.mover));
+        self.rooks.slides(soldiers, occupied | self.corners, actions);
+        if !occupied.contains(self.throne) {
+            let open = self.rooks.reach(Cells::of(self.throne), self.empty(state)) | Cells::of(self.throne);
+            for from in self.rooks.around(open) & soldiers {
+                let onto_throne = self.rooks.routes.action(from, self.throne);
+                if let Some(index) = actions[first..].iter().position(|&action| action == onto_throne) {
+                    actions.swap_remove(first + index);
+                }
+            }
+        }
+        if state.mover == DEFENDERS {
+            self.rooks.slides(state.king(), occupied, actions);
+        }
+    }
+
+    fn random_action(&self, state: &State, rng: &mut Rng, _scratch: &mut Vec<Action>) -> Action {
+        let (occupied, royal) = (state.occupied(), self.royal());
+        draw_move(state.pieces[state.mover.index()], self.rooks.routes_per_cell(), rng, |from, route| {
+            let may_stop =
+                |&action: &Action| from == state.king.into() || !royal.contains(self.rooks.routes.ends(action).1);
+            self.rooks.slide(from, route, occupied).filter(may_stop)
+        })
+    }
+
+    fn play(&self, state: &mut State, action: Action) -> Flow {
+        let ((from, to), mover, next) = (self.rooks.routes.ends(action), state.mover, state.mover.other());
+        state.pieces[mover.index()].shift(from, to);
+        if from == state.king.into() {
+            state.king = to as u8;
+        }
+        let victims = self.victims(state, mover, Cells::of(to) & self.armed(state, mover));
+        state.pieces[next.index()] -= victims;
+        state.king_captured = mover == ATTACKERS && self.captures_king(state, to);
+        state.mover = next;
+        if state.king_captured || self.exits.contains(state.king.into()) || !self.can_move(state, next) {
+            return Flow::win(mover);
+        }
+        Flow::NextTurn
+    }
+
+    fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// The attackers start with twice the soldiers, so counting a defender double compares the shares that are left.
+    fn score(&self, state: &State) -> [i32; 2] {
+        [state.soldiers(ATTACKERS).len() as i32, 2 * state.soldiers(DEFENDERS).len() as i32]
+    }
+
+    fn steps(&self) -> Vec<Step> {
+        self.rooks.routes.steps()
+    }
+
+    fn layout(&self) -> Layout {
+        let planes = [
+            "own pieces",
+            "enemy pieces",
+            "own defenders",
+            "enemy defenders",
+            "own king",
+            "enemy king",
+            "own soldiers under attack",
+            "enemy soldiers under attack",
+            "exits open to the king",
+            "king's moves that open a way",
+        ];
+        let globals = [
+            "viewer attacks",
+            "viewer defends",
+            "lead in the share of soldiers",
+            "own king has an open way",
+            "enemy king has an open way",
+            "king has two open ways",
+            "attackers next to the king",
+        ];
+        Layout::new(self.rooks.grid, &planes, &globals)
+    }
+
+    fn observe(&self, state: &State, viewer: Player, features: &mut Features) {
+        for (plane, side) in [viewer, viewer.other()].into_iter().enumerate() {
+            features.mark_all(plane, state.pieces[side.index()]);
+            let arrivals = self.reach(state, side.other(), self.armed(state, side.other()));
+            features.mark_all(6 + plane, self.victims(state, side.other(), arrivals));
+        }
+        // The sides want opposite things of the same cells, so each view of the defenders has features of its own.
+        let view = usize::from(viewer == ATTACKERS);
+        features.mark_all(2 + view, state.soldiers(DEFENDERS));
+        features.mark(4 + view, state.king.into());
+
+        let (empty, open) = (self.empty(state), self.open_exits(state));
+        let in_sight_of_exits = self.rooks.reach(self.exits & empty, empty);
+        features.mark_all(8, open);
+        if open.is_empty() {
+            features.mark_all(9, self.rooks.reach(state.king(), empty) & in_sight_of_exits);
+        }
+
+        let score = self.score(state);
+        let lead = score[viewer.index()] - score[viewer.other().index()];
+        let besiegers = self.rooks.around(state.king()) & state.pieces[ATTACKERS.index()];
+        features.flag(viewer.index(), true);
+        features.global(2, lead as f32 / self.start.pieces[ATTACKERS.index()].len() as f32);
+        features.flag(3 + view, !open.is_empty());
+        features.flag(5, open.len() >= 2);
+        features.global(6, besiegers.len() as f32 / 4.0);
+    }
+
+    fn symmetries(&self) -> Vec<Symmetry> {
+        Symmetry::all_of(self.rooks.grid)
+    }
+
+    fn transform(&self, state: &State, symmetry: &Symmetry) -> State {
+        let king = symmetry.cell(state.king.into()) as u8;
+        State { pieces: state.pieces.map(|pieces| symmetry.set(pieces)), king, ..*state }
+    }
+
+    fn scene(&self, state: &State) -> Scene {
+        let sides = [Side { name: "Attackers", ..Side::BLACK }, Side { name: "Defenders", ..Side::WHITE }];
+        let mut scene = Scene::of_grid(sides, self.rooks.grid, Shape::Square);
+        scene.tint(self.start.occupied(), Tone::Dark);
+        scene.tint(self.royal(), Tone::Marked);
+        let soldiers = Player::BOTH.map(|side| state.soldiers(side));
+        scene.put_all(soldiers);
+        scene.put(state.king.into(), DEFENDERS).form = Form::King;
+        scene.tally("Soldiers", soldiers.map(|soldiers| soldiers.len()));
+        let exit = if self.corners.is_empty() { "any edge cell" } else { "a corner" };
+        scene.notes.push(format!("The king wins on {exit}"));
+        scene.announcement = match self.open_exits(state).len() {
+            1 if self.calls_open_ways => Some("raichi".into()),
+            2.. if self.calls_open_ways => Some("tuichi".into()),
+            _ => None,
+        };
+        scene
+    }
+}
