@@ -1,3 +1,6 @@
 //! Games with stick dice.
 
-pub const ENTRIES: &[&crate::Entry] = &[];
+mod puluc;
+mod sticks;
+
+pub const ENTRIES: &[&crate::Entry] = &[&puluc::PULUC];
