@@ -8,6 +8,8 @@ mod dice;
 mod place_then_move;
 mod placement;
 mod races;
+#[cfg(test)]
+mod study;
 
 pub const FAMILIES: &[&[&crate::Entry]] = &[
     placement::ENTRIES,
