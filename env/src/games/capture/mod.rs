@@ -1,3 +1,5 @@
 //! Games of capture by jump, approach or replacement.
 
-pub const ENTRIES: &[&crate::Entry] = &[];
+mod konane;
+
+pub const ENTRIES: &[&crate::Entry] = &[&konane::KONANE];
