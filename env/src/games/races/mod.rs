@@ -1,3 +1,6 @@
 //! Races without dice.
 
-pub const ENTRIES: &[&crate::Entry] = &[];
+mod chinese_checkers;
+mod progress;
+
+pub const ENTRIES: &[&crate::Entry] = &[&chinese_checkers::CHINESE_CHECKERS];
