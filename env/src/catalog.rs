@@ -18,7 +18,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    fn names(&self) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
         [self.name, self.title].into_iter().chain(self.aliases.iter().copied())
     }
 }

@@ -165,6 +165,12 @@ pub trait Game: Send + Sync + 'static {
         foldhash::quality::FixedState::default().hash_one(state)
     }
 
+    /// Whether earlier positions can forbid a step, as under a ko rule, so that equal observations may have different
+    /// legal steps. Only [`crate::harness`] asks.
+    fn legality_depends_on_history(&self) -> bool {
+        false
+    }
+
     /// A uniformly random legal step of the player to move. Override it only to skip building the list.
     #[inline]
     fn random_action(&self, state: &Self::State, rng: &mut Rng, scratch: &mut Vec<Action>) -> Action {

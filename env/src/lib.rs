@@ -19,6 +19,7 @@ mod features;
 mod game;
 mod games;
 pub mod geometry;
+pub mod harness;
 mod options;
 mod player;
 mod position;

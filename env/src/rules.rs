@@ -19,6 +19,7 @@ struct Shared {
 pub struct AnyGame {
     start: Box<dyn Playing>,
     limits: Limits,
+    legality_depends_on_history: bool,
     encoding: Encoding,
     throws: Vec<String>,
     controls: &'static [Control],
@@ -35,6 +36,7 @@ impl AnyGame {
         let symmetric = Arc::clone(&game);
         AnyGame {
             limits,
+            legality_depends_on_history: game.legality_depends_on_history(),
             encoding: Encoding::new(layout, steps, game.second_view(), Box::new(move || symmetric.symmetries())),
             throws: game.throws(),
             controls: game.controls(),
@@ -94,6 +96,10 @@ impl Rules {
     /// The board's number for a player's token.
     pub(crate) fn action_of(&self, token: &str) -> Option<Action> {
         self.0.game.actions_by_token.get(token).copied()
+    }
+
+    pub(crate) fn legality_depends_on_history(&self) -> bool {
+        self.0.game.legality_depends_on_history
     }
 
     pub(crate) fn is(&self, other: &Rules) -> bool {

@@ -23,13 +23,17 @@ impl Spec {
         let mut spec = Spec::default_of(catalog::find(name)?);
         for setting in settings.to_lowercase().split(',').filter(|setting| !setting.trim().is_empty()) {
             let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
-            spec.options.set(&key.trim().replace('-', "_"), value.trim()).map_err(|e| e.at(spec.entry.name))?;
+            spec.set(&key.trim().replace('-', "_"), value.trim())?;
         }
         Ok(spec)
     }
 
     pub fn default_of(entry: &'static Entry) -> Spec {
         Spec { entry, options: Options::defaults(entry.options) }
+    }
+
+    pub(crate) fn set(&mut self, option: &str, value: &str) -> Result<(), InputError> {
+        self.options.set(option, value).map_err(|error| error.at(self.entry.name))
     }
 
     pub fn entry(&self) -> &'static Entry {

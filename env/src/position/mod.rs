@@ -1,5 +1,6 @@
 //! A game in progress, of any type.
 
+mod perft;
 mod tokens;
 mod typed;
 
@@ -69,6 +70,14 @@ impl Position {
         let mut actions = Vec::new();
         self.legal_into(&mut actions);
         actions
+    }
+
+    /// Sets the entries of a player's legal actions, and clears the rest.
+    pub fn write_mask(&self, mask: &mut [bool]) {
+        mask.fill(false);
+        if self.actor().player().is_some() {
+            self.legal().into_iter().for_each(|action| mask[usize::from(action)] = true);
+        }
     }
 
     /// The probability of a legal step of chance.

@@ -5,6 +5,7 @@
 
 mod parts;
 mod table;
+mod terminal;
 
 pub use parts::{Choice, Colour, Form, Label, Line, Piece, Point, Shape, Side, Spot, SpotId, Tone};
 pub use table::{Aim, Circle, Table, Track, Waypoint};
