@@ -1,1 +1,29 @@
-//! Tavola's networks: fast inference, model files, and training on burn.
+//! Networks: their shape, their files, fast inference on our own kernels and, with the feature `learn`, training on
+//! burn. This crate knows a game only by its [`tavola_env::Encoding`].
+//!
+//! ```
+//! use std::sync::Arc;
+//! use tavola_models::{Inference, Model};
+//! use tavola_search::{Budget, Gumbel, GumbelSettings};
+//!
+//! let rules = tavola_env::Rules::parse("hex:size=5")?;
+//! let mut network = Inference::new(Arc::new(Model::untrained(&rules, 1)));
+//! let mut search = Gumbel::new(GumbelSettings::PLAY);
+//! let advice = search.search(&rules.start(), &mut network, Budget::Sims(32), &mut tavola_env::Rng::with_seed(1));
+//! assert_eq!(advice.policy.len(), 25);
+//! # Ok::<(), tavola_env::InputError>(())
+//! ```
+
+mod architecture;
+mod file;
+mod floats;
+mod inference;
+mod kernels;
+mod model;
+mod patterns;
+mod plan;
+
+pub use architecture::Architecture;
+pub use inference::{Inference, Prediction};
+pub use kernels::Kernels;
+pub use model::{Card, Model};

@@ -3,8 +3,10 @@
 
 mod advice;
 mod evaluator;
+mod gumbel;
 mod uct;
 
 pub use advice::{Advice, Budget};
 pub use evaluator::Evaluator;
+pub use gumbel::{Gumbel, GumbelSettings};
 pub use uct::Uct;

@@ -1,0 +1,168 @@
+//! Models as safetensors files. A file alone is enough to play: its metadata names the game and the architecture.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tavola_env::{Error, InputError, Rules};
+
+use crate::floats::Floats;
+use crate::plan::Plan;
+use crate::{Architecture, Card, Model};
+
+const VERSION: u32 = 1;
+/// All our metadata is one JSON text under this key. The library orders several keys at random, and a model's bytes
+/// must depend on the model alone.
+const KEY: &str = "tavola";
+/// The most bytes that a file of weights may have.
+pub const LARGEST: u64 = 1 << 30;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    spec: String,
+    encoding: u32,
+    architecture: Architecture,
+    card: Card,
+}
+
+/// What every file of ours has around its own header.
+#[derive(Serialize, Deserialize)]
+struct Envelope {
+    format: String,
+    version: u32,
+    /// The CRC-32 of `header` as compact JSON, then of the tensors in the order of their names.
+    checksum: u32,
+    header: serde_json::Value,
+}
+
+impl Model {
+    pub fn load(path: &Path) -> Result<Model, Error> {
+        Ok(Model::from_bytes(&tavola_store::read(path, LARGEST)?).map_err(|error| error.at(path.display()))?)
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let header = Header {
+            spec: self.rules().spec().to_string(),
+            encoding: self.rules().encoding().layout().version,
+            architecture: self.architecture(),
+            card: *self.card(),
+        };
+        let parts = self.plan.layers.iter();
+        pack("model", &header, parts.map(|part| (part.name.as_str(), vec![part.rows, part.columns], self.part(part))))
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Model, InputError> {
+        let (header, tensors): (Header, _) = unpack("model", bytes).map_err(InputError::from)?;
+        let rules = Rules::parse(&header.spec).map_err(|error| error.at("the model's game"))?;
+        let known = rules.encoding().layout().version;
+        if header.encoding != known {
+            return Err(InputError::new(format!(
+                "the model has encoding {} of `{}`, and this release has {known}; use the release that made it",
+                header.encoding,
+                rules.spec()
+            )));
+        }
+        header.architecture.check().map_err(|error| error.at("the model's architecture"))?;
+        let plan = Plan::new(&rules, header.architecture);
+        // Every matrix is found before any memory is set aside, so a header cannot claim more than the file holds.
+        let parts =
+            plan.layers.iter().map(|part| Ok((part.range(), find(&tensors, &part.name, &[part.rows, part.columns])?)));
+        let parts = parts.collect::<Result<Vec<_>, Unreadable>>()?;
+        let mut weights = Floats::zeros(plan.weight_count);
+        parts.into_iter().try_for_each(|(range, bytes)| decode(bytes, &mut weights[range]))?;
+        Ok(Model::new(Arc::new(plan), weights, header.card))
+    }
+
+    /// Whether these bytes were spoilt, as against being a sound file that this release cannot use.
+    pub fn is_damaged(bytes: &[u8]) -> bool {
+        matches!(unpack::<Header>("model", bytes), Err(Unreadable::Damaged(_)))
+    }
+}
+
+#[derive(Debug)]
+pub enum Unreadable {
+    Damaged(String),
+    Newer(u32),
+}
+
+impl From<Unreadable> for InputError {
+    fn from(unreadable: Unreadable) -> InputError {
+        InputError::new(match unreadable {
+            Unreadable::Damaged(why) => {
+                format!("it is damaged, or not one of Tavola's models ({why}); use another copy")
+            }
+            Unreadable::Newer(version) => {
+                format!("it has format version {version}, and this release reads up to {VERSION}; upgrade Tavola")
+            }
+        })
+    }
+}
+
+pub fn pack<'a>(
+    format: &str,
+    header: &impl Serialize,
+    tensors: impl Iterator<Item = (&'a str, Vec<usize>, &'a [f32])>,
+) -> Vec<u8> {
+    let encode = |floats: &[f32]| floats.iter().flat_map(|float| float.to_le_bytes()).collect::<Vec<u8>>();
+    let mut tensors: Vec<_> = tensors.map(|(name, shape, floats)| (name, shape, encode(floats))).collect();
+    tensors.sort_by_key(|&(name, ..)| name);
+    let header = serde_json::to_value(header).expect("a header is plain data");
+    let checksum = checksum(&header, tensors.iter().map(|(.., bytes)| &bytes[..]));
+    let envelope = Envelope { format: format.into(), version: VERSION, checksum, header };
+    let metadata = HashMap::from([(KEY.into(), serde_json::to_string(&envelope).expect("a header is plain data"))]);
+    let views = tensors.iter().map(|(name, shape, bytes)| {
+        (*name, TensorView::new(Dtype::F32, shape.clone(), bytes).expect("a shape matches its data"))
+    });
+    safetensors::serialize(views, Some(metadata)).expect("the tensors are well formed")
+}
+
+pub fn unpack<'a, H: DeserializeOwned>(format: &str, bytes: &'a [u8]) -> Result<(H, SafeTensors<'a>), Unreadable> {
+    /// Ours have a few kilobytes. Parsing takes several times a header's size in memory.
+    const LONGEST_HEADER: u64 = 1 << 20;
+    fn damaged(why: impl ToString) -> Unreadable {
+        Unreadable::Damaged(InputError::quote(&why.to_string()).replace('`', ""))
+    }
+    if bytes.first_chunk().is_some_and(|length| u64::from_le_bytes(*length) > LONGEST_HEADER) {
+        return Err(damaged("it has no safetensors header"));
+    }
+    let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
+    let text =
+        metadata.metadata().as_ref().and_then(|keys| keys.get(KEY)).ok_or_else(|| damaged("it names no game"))?;
+    let envelope: serde_json::Value = serde_json::from_str(text).map_err(damaged)?;
+    if let Some(version) = envelope["version"].as_u64().filter(|&version| version > VERSION.into()) {
+        return Err(Unreadable::Newer(version.try_into().unwrap_or(u32::MAX)));
+    }
+    let envelope: Envelope = serde_json::from_value(envelope).map_err(damaged)?;
+    if envelope.format != format {
+        return Err(damaged(format!("its format is {}", envelope.format)));
+    }
+    let tensors = SafeTensors::deserialize(bytes).map_err(damaged)?;
+    let mut named = tensors.tensors();
+    named.sort_by(|a, b| a.0.cmp(&b.0));
+    if checksum(&envelope.header, named.iter().map(|(_, view)| view.data())) != envelope.checksum {
+        return Err(damaged("its checksum is wrong"));
+    }
+    Ok((serde_json::from_value(envelope.header).map_err(damaged)?, tensors))
+}
+
+pub fn find<'a>(tensors: &SafeTensors<'a>, name: &str, shape: &[usize]) -> Result<&'a [u8], Unreadable> {
+    let found = tensors.tensor(name).ok().filter(|view| view.dtype() == Dtype::F32 && view.shape() == shape);
+    found.map(|view| view.data()).ok_or_else(|| Unreadable::Damaged(format!("it has no `{name}` of {shape:?} floats")))
+}
+
+pub fn decode(bytes: &[u8], floats: &mut [f32]) -> Result<(), Unreadable> {
+    floats.iter_mut().zip(bytes.as_chunks().0).for_each(|(float, bytes)| *float = f32::from_le_bytes(*bytes));
+    let finite = floats.iter().all(|float| float.is_finite());
+    finite.then_some(()).ok_or_else(|| Unreadable::Damaged("a weight is not a finite number".into()))
+}
+
+fn checksum<'a>(header: &serde_json::Value, tensors: impl Iterator<Item = &'a [u8]>) -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(header.to_string().as_bytes());
+    tensors.for_each(|bytes| hasher.update(bytes));
+    hasher.finalize()
+}

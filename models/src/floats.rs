@@ -1,0 +1,37 @@
+//! A buffer of floats that starts on a cache line, so that no vector load straddles two.
+
+use std::ops::{Deref, DerefMut};
+
+use crate::kernels::LANES;
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub struct Line([f32; LANES]);
+
+#[derive(Clone, Default)]
+pub struct Floats {
+    lines: Vec<Line>,
+    length: usize,
+}
+
+impl Floats {
+    pub fn zeros(length: usize) -> Floats {
+        Floats { lines: vec![Line([0.0; LANES]); length.div_ceil(LANES)], length }
+    }
+}
+
+impl Deref for Floats {
+    type Target = [f32];
+
+    #[inline]
+    fn deref(&self) -> &[f32] {
+        &bytemuck::cast_slice(&self.lines)[..self.length]
+    }
+}
+
+impl DerefMut for Floats {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [f32] {
+        &mut bytemuck::cast_slice_mut(&mut self.lines)[..self.length]
+    }
+}

@@ -1,0 +1,94 @@
+//! A network with its weights, ready to play.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tavola_env::{InputError, Rng, Rules};
+
+use crate::floats::Floats;
+use crate::plan::{Part, Plan};
+use crate::{Architecture, Kernels};
+
+/// How much training a model has had.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Card {
+    pub seconds: f64,
+    pub games: u64,
+    pub samples: u64,
+}
+
+#[derive(Clone)]
+pub struct Model {
+    pub(crate) plan: Arc<Plan>,
+    pub(crate) weights: Floats,
+    /// Each action's key, summed from its rows once rather than at every evaluation.
+    pub(crate) keys: Floats,
+    card: Card,
+}
+
+impl Model {
+    /// Random weights, in the architecture that suits the game.
+    pub fn untrained(rules: &Rules, seed: u64) -> Model {
+        Model::random(rules, Architecture::automatic(rules.encoding()), seed).expect("automatic sizes are in range")
+    }
+
+    pub fn random(rules: &Rules, architecture: Architecture, seed: u64) -> Result<Model, InputError> {
+        architecture.check()?;
+        let (plan, mut rng) = (Plan::new(rules, architecture), Rng::with_seed(seed));
+        let mut weights = Floats::zeros(plan.weight_count);
+        for part in plan.layers.iter() {
+            let (mean, deviation) = part.initial;
+            weights[part.range()].fill_with(|| mean + (rng.f32() - 0.5) * 12.0_f32.sqrt() * deviation);
+        }
+        Ok(Model::new(Arc::new(plan), weights, Card::default()))
+    }
+
+    pub(crate) fn new(plan: Arc<Plan>, weights: Floats, card: Card) -> Model {
+        let (width, kernels) = (plan.architecture.dense, Kernels::best());
+        let mut keys = Floats::zeros(plan.key_rows.len() * width);
+        for (rows, key) in plan.key_rows.iter().zip(keys.chunks_exact_mut(width)) {
+            kernels.add_rows(&weights[plan.layers.keys.range()], rows, key);
+        }
+        Model { plan, weights, keys, card }
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.plan.rules
+    }
+
+    pub fn architecture(&self) -> Architecture {
+        self.plan.architecture
+    }
+
+    pub fn card(&self) -> &Card {
+        &self.card
+    }
+
+    pub fn weight_count(&self) -> usize {
+        self.plan.weight_count
+    }
+
+    /// A model plays its own game under any options that leave the observation and the actions as they are.
+    pub fn check_fits(&self, rules: &Rules) -> Result<(), InputError> {
+        let (own, wanted) = (self.rules().encoding(), rules.encoding());
+        let same_game = self.rules().spec().entry().name == rules.spec().entry().name;
+        if same_game && own.layout() == wanted.layout() && own.steps() == wanted.steps() {
+            return Ok(());
+        }
+        let (own, wanted) = (self.rules().spec(), rules.spec());
+        Err(InputError::new(format!(
+            "the model plays `{own}`, not `{wanted}`; `tavola train {wanted}` makes one that does"
+        )))
+    }
+
+    #[inline]
+    pub(crate) fn part(&self, part: &Part) -> &[f32] {
+        &self.weights[part.range()]
+    }
+}
+
+impl std::fmt::Debug for Model {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Model({}, {:?}, {:?})", self.rules().spec(), self.architecture(), self.card)
+    }
+}

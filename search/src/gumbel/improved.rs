@@ -1,0 +1,100 @@
+//! The improved policy of a node, softmax(logits + σ(completed Q)): section 4 of Danihelka et al. (2022), "Policy
+//! improvement by planning with Gumbel".
+
+use tavola_env::{Outcome, Player, Value};
+
+use super::tree::{Edge, NONE, Node, NodeId, Tree};
+
+/// The paper's c_visit.
+const VISIT_OFFSET: f32 = 50.0;
+/// Added to the logit of a proven win and taken from a proven loss. It outweighs any prior.
+const CERTAINTY: f32 = 60.0;
+
+pub struct Improved<'a> {
+    tree: &'a Tree,
+    id: NodeId,
+    mover: Player,
+    /// The slope of σ.
+    slope: f32,
+    /// The Q-value of every unvisited step: the paper's v_mix (appendix D).
+    mixed: f32,
+    visited_prior: f32,
+    visits: f32,
+}
+
+impl<'a> Improved<'a> {
+    pub fn at(tree: &'a Tree, id: NodeId, mover: Player, value_scale: f32) -> Improved<'a> {
+        let (mut visits, mut most_visits, mut visited_prior) = (0, 0, 0.0);
+        let (mut weighted, mut weight) = (0.0, 0.0);
+        for child in tree.children(id) {
+            let prior = tree.edge(child.edge).prior;
+            visits += child.visits;
+            most_visits = most_visits.max(child.visits);
+            visited_prior += prior;
+            // A step that is known to lose says nothing of the others.
+            if !is_lost(child, mover) {
+                weighted += prior * child.value_for(mover).0;
+                weight += prior;
+            }
+        }
+        let estimate = tree.node(id).estimate.handed(Player::Zero, mover).0;
+        let visits = visits as f32;
+        let mixed = if weight > 0.0 { (estimate + visits * weighted / weight) / (1.0 + visits) } else { estimate };
+        let slope = (VISIT_OFFSET + most_visits as f32) * value_scale;
+        Improved { tree, id, mover, slope, mixed, visited_prior, visits }
+    }
+
+    pub fn completed_value(&self, edge: &Edge) -> Value {
+        self.tree.child(edge).map_or(Value(self.mixed), |child| child.value_for(self.mover))
+    }
+
+    /// logit + σ(completed Q), shifted so that an unvisited step keeps its logit.
+    pub fn logit(&self, edge: &Edge) -> f32 {
+        edge.logit + self.tree.child(edge).map_or(0.0, |child| self.bonus(child))
+    }
+
+    fn bonus(&self, child: &Node) -> f32 {
+        let certainty = child.proof.map_or(0.0, |proof| proof.outcome.value_for(self.mover).0 * CERTAINTY);
+        self.slope * (child.value_for(self.mover).0 - self.mixed) + certainty
+    }
+
+    /// The step whose share of the visits is furthest below its improved share (section 5). Among the unvisited ones
+    /// that is the one with the highest prior, so only the visited ones need an exponential.
+    pub fn most_neglected_edge(&self) -> u32 {
+        let (tree, edges) = (self.tree, self.tree.node(self.id).edges.clone());
+        let (mut top, mut visited) = (0.0_f32, 0);
+        for child in tree.children(self.id) {
+            top = top.max(self.bonus(child));
+            visited += 1;
+        }
+        let weight = |child: &Node| tree.edge(child.edge).prior * (self.bonus(child) - top).exp();
+        let unvisited_factor = (-top).exp();
+        let unvisited_prior = if visited < edges.len() { (1.0 - self.visited_prior).max(1e-12) } else { 0.0 };
+        let sum = unvisited_prior * unvisited_factor + tree.children(self.id).map(weight).sum::<f32>();
+        let sum = sum.max(f32::MIN_POSITIVE);
+
+        let mut best = (f32::NEG_INFINITY, edges.start);
+        for child in tree.children(self.id).filter(|child| !is_lost(child, self.mover)) {
+            let neglect = weight(child) / sum - child.visits as f32 / (1.0 + self.visits);
+            if neglect > best.0 {
+                best = (neglect, child.edge);
+            }
+        }
+        if visited < edges.len() && unvisited_prior * unvisited_factor / sum > best.0 {
+            let mut likeliest = (-1.0, edges.start);
+            for (index, edge) in edges.zip(tree.edges(self.id)) {
+                if edge.child == NONE && edge.prior > likeliest.0 {
+                    likeliest = (edge.prior, index);
+                }
+            }
+            if likeliest.0.min(unvisited_prior) * unvisited_factor / sum > best.0 {
+                return likeliest.1;
+            }
+        }
+        best.1
+    }
+}
+
+pub fn is_lost(child: &Node, mover: Player) -> bool {
+    child.proof.is_some_and(|proof| proof.outcome == Outcome::Win(mover.other()))
+}

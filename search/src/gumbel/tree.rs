@@ -1,0 +1,257 @@
+//! The tree of a guided search: its arenas, one simulation, and proofs. Nothing here recurses.
+
+use std::ops::Range;
+
+use tavola_env::{Action, Actor, Outcome, Player, Position, Rng, Value};
+
+use super::improved::Improved;
+use crate::Evaluator;
+
+pub type NodeId = u32;
+pub const ROOT: NodeId = 0;
+/// The root is nobody's child or sibling, so its number can stand for "none".
+pub const NONE: NodeId = ROOT;
+
+/// A search ends early at either size, which keeps a tree within a few hundred megabytes.
+const MOST_NODES: usize = 1 << 18;
+const MOST_EDGES: usize = 1 << 24;
+
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub action: Action,
+    pub logit: f32,
+    /// The network's prior for a player's step, and the odds for chance's.
+    pub prior: f32,
+    pub child: NodeId,
+}
+
+/// A result that best play is sure of, and the number of nodes on the way to it.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Proof {
+    pub outcome: Outcome,
+    pub distance: u32,
+}
+
+impl Proof {
+    /// Orders proofs as `mover` likes them: quick wins first, and quick losses last.
+    pub fn rank(self, mover: Player) -> i64 {
+        self.outcome.value_for(mover).0 as i64 * ((1 << 32) - i64::from(self.distance))
+    }
+}
+
+pub struct Node {
+    pub actor: Actor,
+    pub edges: Range<u32>,
+    /// The edge that leads here.
+    pub edge: u32,
+    /// The children that exist form a list, so that choosing among them never walks the unvisited edges.
+    pub first_child: NodeId,
+    pub next_sibling: NodeId,
+    pub visits: u32,
+    /// The network's value, for player 0.
+    pub estimate: Value,
+    /// The sum of the values backed up through here, for player 0.
+    total: f64,
+    pub proof: Option<Proof>,
+}
+
+impl Node {
+    pub fn value_for(&self, player: Player) -> Value {
+        match self.proof {
+            Some(proof) => proof.outcome.value_for(player),
+            None => Value(self.total as f32 / self.visits as f32).handed(Player::Zero, player),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Tree {
+    nodes: Vec<Node>,
+    edges: Vec<Edge>,
+    /// The position of each node. They outlive a search, so that the next one allocates nothing.
+    positions: Vec<Position>,
+    path: Vec<NodeId>,
+    legal: Vec<Action>,
+    logits: Vec<f32>,
+}
+
+impl Tree {
+    /// Starts again from `position`, in which a player is to move.
+    pub fn plant(&mut self, position: &Position, evaluator: &mut impl Evaluator) {
+        self.nodes.clear();
+        self.edges.clear();
+        match self.positions.first_mut() {
+            Some(root) => root.clone_from(position),
+            None => self.positions.push(position.clone()),
+        }
+        position.legal_into(&mut self.legal);
+        self.add_node(0, NONE, evaluator);
+        self.back_up(ROOT);
+        self.work_out_priors(ROOT);
+    }
+
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id as usize]
+    }
+
+    pub fn edge(&self, index: u32) -> &Edge {
+        &self.edges[index as usize]
+    }
+
+    pub fn edges(&self, id: NodeId) -> &[Edge] {
+        let edges = &self.node(id).edges;
+        &self.edges[edges.start as usize..edges.end as usize]
+    }
+
+    pub fn child(&self, edge: &Edge) -> Option<&Node> {
+        (edge.child != NONE).then(|| self.node(edge.child))
+    }
+
+    pub fn children(&self, id: NodeId) -> impl Iterator<Item = &Node> {
+        let existing = |id: NodeId| (id != NONE).then(|| self.node(id));
+        std::iter::successors(existing(self.node(id).first_child), move |child| existing(child.next_sibling))
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.nodes.len() >= MOST_NODES || self.edges.len() >= MOST_EDGES
+    }
+
+    /// Goes down from the root through `edge` to a new position or a proven one, and backs up its value.
+    pub fn simulate(&mut self, mut edge: u32, value_scale: f32, evaluator: &mut impl Evaluator, rng: &mut Rng) {
+        let mut parent = ROOT;
+        let leaf = loop {
+            self.path.push(parent);
+            let id = match self.edge(edge).child {
+                NONE => self.grow(parent, edge, evaluator),
+                child => child,
+            };
+            let node = self.node(id);
+            edge = match node.actor {
+                _ if node.proof.is_some() => break id,
+                Actor::Player(_) if node.visits == 0 => break id,
+                Actor::Player(mover) => {
+                    if node.first_child == NONE {
+                        self.work_out_priors(id);
+                    }
+                    Improved::at(self, id, mover, value_scale).most_neglected_edge()
+                }
+                Actor::Chance | Actor::Nobody => self.throw(id, rng),
+            };
+            parent = id;
+        };
+        self.back_up(leaf);
+    }
+
+    fn throw(&self, id: NodeId, rng: &mut Rng) -> u32 {
+        let (mut edges, mut left) = (self.node(id).edges.clone(), rng.f32());
+        let last = edges.end - 1;
+        let drawn = edges.find(|&edge| {
+            left -= self.edge(edge).prior;
+            left < 0.0
+        });
+        drawn.unwrap_or(last)
+    }
+
+    /// Adds the node beyond `edge`. Forced steps are made at once: they cost neither a node nor an evaluation.
+    fn grow(&mut self, parent: NodeId, edge: u32, evaluator: &mut impl Evaluator) -> NodeId {
+        let id = self.nodes.len();
+        if id == self.positions.len() {
+            self.positions.push(self.positions[parent as usize].clone());
+        } else {
+            let (earlier, later) = self.positions.split_at_mut(id);
+            later[0].clone_from(&earlier[parent as usize]);
+        }
+        let mut action = self.edge(edge).action;
+        loop {
+            self.positions[id].play(action);
+            self.positions[id].legal_into(&mut self.legal);
+            match self.legal[..] {
+                [forced] => action = forced,
+                _ => break,
+            }
+        }
+        self.edges[edge as usize].child = id as NodeId;
+        let sibling = std::mem::replace(&mut self.nodes[parent as usize].first_child, id as NodeId);
+        self.add_node(edge, sibling, evaluator);
+        id as NodeId
+    }
+
+    /// Makes a node of the next position in the arena, whose steps are in `self.legal`.
+    fn add_node(&mut self, edge: u32, next_sibling: NodeId, evaluator: &mut impl Evaluator) {
+        let position = &self.positions[self.nodes.len()];
+        let (actor, first_edge) = (position.actor(), self.edges.len() as u32);
+        let mut estimate = Value(0.0);
+        if let Actor::Player(mover) = actor {
+            self.logits.resize(self.legal.len(), 0.0);
+            let value = evaluator.evaluate(position, mover, &self.legal, &mut self.logits);
+            estimate = Value(bounded(value.0, 1.0)).handed(mover, Player::Zero);
+            let steps = self.legal.iter().zip(&self.logits);
+            self.edges.extend(steps.map(|(&action, &logit)| Edge { action, logit, prior: 0.0, child: NONE }));
+        } else {
+            let throw = |&action| Edge { action, logit: 0.0, prior: position.odds(action) as f32, child: NONE };
+            self.edges.extend(self.legal.iter().map(throw));
+        }
+        self.nodes.push(Node {
+            actor,
+            edges: first_edge..self.edges.len() as u32,
+            edge,
+            first_child: NONE,
+            next_sibling,
+            visits: 0,
+            estimate,
+            total: 0.0,
+            proof: position.outcome().map(|outcome| Proof { outcome, distance: 0 }),
+        });
+    }
+
+    /// Most nodes are never visited again, so their softmax waits until they are.
+    fn work_out_priors(&mut self, id: NodeId) {
+        /// No step is ever less likely than the best by more than this exponent, so no prior is zero.
+        const WIDEST_GAP: f32 = 30.0;
+        let edges = self.node(id).edges.clone();
+        let edges = &mut self.edges[edges.start as usize..edges.end as usize];
+        let greatest = edges.iter().fold(f32::MIN, |greatest, edge| greatest.max(bounded(edge.logit, 1e30)));
+        let mut sum = 0.0;
+        for edge in edges.iter_mut() {
+            edge.logit = (bounded(edge.logit, 1e30) - greatest).max(-WIDEST_GAP);
+            edge.prior = edge.logit.exp();
+            sum += edge.prior;
+        }
+        edges.iter_mut().for_each(|edge| edge.prior /= sum);
+    }
+
+    fn back_up(&mut self, leaf: NodeId) {
+        let node = self.node(leaf);
+        let value = node.proof.map_or(node.estimate, |proof| proof.outcome.value_for(Player::Zero));
+        let mut proving = node.proof.is_some();
+        self.path.push(leaf);
+        while let Some(id) = self.path.pop() {
+            if proving && id != leaf {
+                self.nodes[id as usize].proof = self.prove(id);
+                proving = self.node(id).proof.is_some();
+            }
+            let node = &mut self.nodes[id as usize];
+            node.visits += 1;
+            node.total += f64::from(value.0);
+        }
+    }
+
+    fn prove(&self, id: NodeId) -> Option<Proof> {
+        let proofs = || self.children(id).filter_map(|child| child.proof);
+        let all_proven = proofs().count() == self.node(id).edges.len();
+        let proof = match self.node(id).actor {
+            Actor::Player(mover) => proofs()
+                .max_by_key(|proof| proof.rank(mover))
+                .filter(|b| all_proven || b.outcome == Outcome::Win(mover)),
+            Actor::Chance | Actor::Nobody => proofs()
+                .max_by_key(|proof| proof.distance)
+                .filter(|longest| all_proven && proofs().all(|proof| proof.outcome == longest.outcome)),
+        };
+        proof.map(|proof| Proof { distance: proof.distance + 1, ..proof })
+    }
+}
+
+/// Keeps a broken network's infinities and NaNs out of the tree.
+fn bounded(number: f32, bound: f32) -> f32 {
+    if number.is_nan() { 0.0 } else { number.clamp(-bound, bound) }
+}
