@@ -1,3 +1,5 @@
 //! Games won by leaving the opponent no move.
 
-pub const ENTRIES: &[&crate::Entry] = &[];
+mod l_game;
+
+pub const ENTRIES: &[&crate::Entry] = &[&l_game::L_GAME];

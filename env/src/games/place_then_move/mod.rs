@@ -1,3 +1,8 @@
 //! Games with a phase of placing, then one of moving.
 
-pub const ENTRIES: &[&crate::Entry] = &[];
+mod board;
+mod figures;
+mod reserves;
+mod tiko;
+
+pub const ENTRIES: &[&crate::Entry] = &[&tiko::TIKO];

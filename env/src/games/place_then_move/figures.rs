@@ -1,0 +1,35 @@
+//! Sets of cells that win when they are held whole.
+
+use crate::geometry::{Cell, CellSet, Grid, LINES};
+
+pub struct Figures {
+    all: Vec<CellSet>,
+    through: Vec<Vec<CellSet>>,
+}
+
+impl Figures {
+    pub fn new(grid: Grid, figures: impl IntoIterator<Item = CellSet>) -> Figures {
+        let all: Vec<CellSet> = figures.into_iter().collect();
+        let through = |cell| all.iter().copied().filter(|figure| figure.contains(cell)).collect();
+        Figures { through: grid.cells().map(through).collect(), all }
+    }
+
+    /// Whether `held` has the whole of a figure that passes through `cell`.
+    #[inline]
+    pub fn made_at(&self, cell: Cell, held: CellSet) -> bool {
+        self.through[cell].iter().any(|&figure| held.covers(figure))
+    }
+
+    /// Each cell that is all that `held` lacks of some figure.
+    #[inline]
+    pub fn last_cells(&self, held: CellSet) -> CellSet {
+        let lacking = self.all.iter().map(|&figure| (figure - held).0[0]);
+        CellSet([lacking.fold(0, |cells, lack| cells | if lack & lack.wrapping_sub(1) == 0 { lack } else { 0 })])
+    }
+}
+
+/// Every unbroken line of four cells, in any direction.
+pub fn lines_of_four(grid: Grid) -> impl Iterator<Item = CellSet> {
+    let from = move |cell| LINES.map(|way| grid.ray(cell, way).take(3).chain([cell]).collect::<CellSet>());
+    grid.cells().flat_map(from).filter(|line| line.len() == 4)
+}
