@@ -3,6 +3,7 @@
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Shl, Shr, Sub, SubAssign};
 
 use super::Cell;
+use crate::Rng;
 
 /// A set of up to `64 * WORDS` cells. `a - b` is the cells of `a` that are not in `b`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,6 +69,53 @@ impl<const WORDS: usize> CellSet<WORDS> {
     pub fn first(&self) -> Option<Cell> {
         self.into_iter().next()
     }
+
+    /// A uniformly random member of a set that is not empty: the one that the same draw picks from a list of them.
+    #[inline]
+    pub fn random(&self, rng: &mut Rng) -> Cell {
+        let counts = self.0.map(running_counts);
+        let totals = counts.map(|counts| counts >> 56);
+        let drawn = u64::from(rng.u32(..totals.iter().sum::<u64>() as u32));
+        // No branches here: none of them could be predicted.
+        let (mut word, mut skipped, mut seen) = (0, 0, 0);
+        for total in &totals[..WORDS - 1] {
+            seen += total;
+            word += usize::from(seen <= drawn);
+            skipped += total * u64::from(seen <= drawn);
+        }
+        word * 64 + select(self.0[word], counts[word], drawn - skipped)
+    }
+}
+
+const EACH_BYTE: u64 = u64::MAX / 0xff;
+
+/// In each byte, how many bits of `word` are set in that byte and the lower ones.
+#[inline]
+fn running_counts(word: u64) -> u64 {
+    let pairs = word - (word >> 1 & (0x55 * EACH_BYTE));
+    let nibbles = (pairs & (0x33 * EACH_BYTE)) + (pairs >> 2 & (0x33 * EACH_BYTE));
+    ((nibbles + (nibbles >> 4)) & (0x0f * EACH_BYTE)).wrapping_mul(EACH_BYTE)
+}
+
+/// The place of the set bit that has `rank` others below it (Vigna's broadword select).
+#[inline]
+fn select(word: u64, counts: u64, rank: u64) -> usize {
+    static PLACES: [[u8; 8]; 256] = {
+        let (mut places, mut byte) = ([[0; 8]; 256], 1);
+        while byte < 256 {
+            let (mut left, mut rank) = (byte, 0);
+            while left != 0 {
+                places[byte][rank] = left.trailing_zeros() as u8;
+                (left, rank) = (left & (left - 1), rank + 1);
+            }
+            byte += 1;
+        }
+        places
+    };
+    let passed = ((rank | 0x80) * EACH_BYTE - counts) & (0x80 * EACH_BYTE);
+    let shift = (!passed & (0x80 * EACH_BYTE)).trailing_zeros() - 7;
+    let within = rank - (counts << 8 >> shift & 0xff);
+    shift as usize + usize::from(PLACES[(word >> shift & 0xff) as usize][within as usize % 8])
 }
 
 impl<const WORDS: usize> Default for CellSet<WORDS> {
@@ -173,5 +221,29 @@ impl<const WORDS: usize> IntoIterator for CellSet<WORDS> {
     #[inline]
     fn into_iter(self) -> Members<WORDS> {
         Members { words: self.0, word: 0, left: self.0[0] }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn draws_as_from_a_list<const WORDS: usize>() {
+        let mut rng = Rng::with_seed(1);
+        for density in [0.0, 0.02, 0.3, 0.9, 1.0] {
+            for _ in 0..1000 {
+                let mut set: CellSet<WORDS> = (0..64 * WORDS).filter(|_| rng.f32() < density).collect();
+                set.insert(rng.usize(..64 * WORDS));
+                let listed = set.into_iter().nth(rng.clone().u32(..set.len() as u32) as usize);
+                assert_eq!(Some(set.random(&mut rng)), listed);
+            }
+        }
+    }
+
+    #[test]
+    fn a_random_member_is_the_one_that_the_same_draw_picks_from_a_list() {
+        draws_as_from_a_list::<1>();
+        draws_as_from_a_list::<2>();
+        draws_as_from_a_list::<6>();
     }
 }
