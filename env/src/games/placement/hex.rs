@@ -1,8 +1,12 @@
 //! Hex: join your two sides of a rhombus of hexagons.
 
-use crate::geometry::{Cell, CellSet, Grid, HEXAGONAL};
-use crate::scene::{Line, Scene, Shape, Side};
-use crate::{Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Opt, Options, Player, Step, Symmetry};
+#[cfg(test)]
+mod tests;
+
+use super::connection::{Chains, Connection, PLANES};
+use crate::geometry::{CellSet, Grid, HEXAGONAL};
+use crate::scene::{Scene, Shape, Side};
+use crate::{Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Opt, Options, Player, Rng, Step, Symmetry};
 
 pub static HEX: Entry = Entry {
     name: "hex",
@@ -22,65 +26,37 @@ pub static HEX: Entry = Entry {
 };
 
 struct Hex<const WORDS: usize> {
-    grid: Grid,
+    board: Connection<WORDS>,
     swap: bool,
-    board: CellSet<WORDS>,
-    neighbours: Vec<CellSet<WORDS>>,
-    /// Each player's two sides.
-    sides: [[CellSet<WORDS>; 2]; 2],
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct State<const WORDS: usize> {
-    stones: [CellSet<WORDS>; 2],
-    /// The stones that are joined to their owner's first side.
-    rooted: [CellSet<WORDS>; 2],
-    mover: Player,
 }
 
 impl<const WORDS: usize> Hex<WORDS> {
     fn new(options: &Options) -> Self {
-        let grid = Grid::square(options.number("size"));
-        let ends = [0, grid.files - 1];
-        Hex {
-            grid,
-            swap: options.flag("swap"),
-            board: grid.cells().collect(),
-            neighbours: grid.neighbours(&HEXAGONAL),
-            sides: [
-                ends.map(|end| grid.select(|_, rank| rank == end)),
-                ends.map(|end| grid.select(|file, _| file == end)),
-            ],
-        }
+        let board = Connection::new(Grid::square(options.number("size")), &HEXAGONAL, [CellSet::EMPTY; 2]);
+        Hex { board, swap: options.flag("swap") }
     }
 
-    fn swap_action(&self) -> Action {
-        self.grid.len() as Action
+    /// It follows the last cell. No board fills its words exactly, so a set of cells can hold it too.
+    fn swap_action(&self) -> usize {
+        self.board.grid.len()
     }
 
-    fn may_swap(&self, state: &State<WORDS>) -> bool {
+    fn may_swap(&self, state: &Chains<WORDS>) -> bool {
         self.swap && state.mover == Player::One && state.stones[1].is_empty()
     }
 
-    fn place(&self, state: &mut State<WORDS>, player: Player, cell: Cell) {
-        let (stones, rooted) = (&mut state.stones[player.index()], &mut state.rooted[player.index()]);
-        stones.insert(cell);
-        if self.sides[player.index()][0].contains(cell) || self.neighbours[cell].meets(*rooted) {
-            let mut frontier = CellSet::of(cell);
-            while !frontier.is_empty() {
-                *rooted |= frontier;
-                let around = frontier.into_iter().fold(CellSet::EMPTY, |all, cell| all | self.neighbours[cell]);
-                frontier = (around & *stones) - *rooted;
-            }
-        }
+    #[inline]
+    fn actions(&self, state: &Chains<WORDS>) -> CellSet<WORDS> {
+        let empty = self.board.empty(state);
+        if self.may_swap(state) { empty | CellSet::of(self.swap_action()) } else { empty }
     }
 }
 
 impl<const WORDS: usize> Game for Hex<WORDS> {
-    type State = State<WORDS>;
+    type State = Chains<WORDS>;
 
     fn start(&self) -> Self::State {
-        State { stones: [CellSet::EMPTY; 2], rooted: [CellSet::EMPTY; 2], mover: Player::Zero }
+        self.board.start
     }
 
     fn actor(&self, state: &Self::State) -> Actor {
@@ -88,66 +64,57 @@ impl<const WORDS: usize> Game for Hex<WORDS> {
     }
 
     fn legal(&self, state: &Self::State, actions: &mut Vec<Action>) {
-        actions.extend((self.board - state.stones[0] - state.stones[1]).into_iter().map(|cell| cell as Action));
-        if self.may_swap(state) {
-            actions.push(self.swap_action());
-        }
+        actions.extend(self.actions(state).into_iter().map(|action| action as Action));
     }
 
+    #[inline]
+    fn random_action(&self, state: &Self::State, rng: &mut Rng, _: &mut Vec<Action>) -> Action {
+        self.actions(state).random(rng) as Action
+    }
+
+    #[inline]
     fn play(&self, state: &mut Self::State, action: Action) -> Flow {
-        let (mover, mut cell) = (state.mover, Cell::from(action));
-        if action == self.swap_action() {
-            let first = state.stones[0].first().expect("a swap follows a stone");
-            cell = self.grid.cell(self.grid.rank(first), self.grid.file(first));
-            *state = self.start();
+        if usize::from(action) == self.swap_action() {
+            let grid = self.board.grid;
+            let mirrored = state.stones[0].into_iter().map(|cell| grid.cell(grid.rank(cell), grid.file(cell)));
+            *state = self.board.chains([CellSet::EMPTY, mirrored.collect()], Player::Zero);
+            return Flow::NextTurn;
         }
-        self.place(state, mover, cell);
-        state.mover = mover.other();
-        if state.rooted[mover.index()].meets(self.sides[mover.index()][1]) { Flow::win(mover) } else { Flow::NextTurn }
+        self.board.place(state, action.into())
     }
 
     fn steps(&self) -> Vec<Step> {
-        let placements = self.grid.cells().map(|cell| Step::on(0, cell, self.grid.name(cell)));
+        let placements = self.board.grid.cells().map(|cell| Step::on(0, cell, self.board.grid.name(cell)));
         placements.chain(self.swap.then(|| Step::word(1, "swap"))).collect()
     }
 
     fn layout(&self) -> Layout {
-        Layout::new(self.grid, &["own stones", "enemy stones"], &["swap is open", "swap will be open"])
+        Layout::new(self.board.grid, &PLANES, &["swap is open", "swap will be open"])
     }
 
     fn observe(&self, state: &Self::State, viewer: Player, features: &mut Features) {
-        features.mark_all(0, state.stones[viewer.index()]);
-        features.mark_all(1, state.stones[viewer.other().index()]);
+        self.board.observe(state, viewer, features);
         features.flag(0, self.may_swap(state));
         features.flag(1, self.swap && *state == self.start());
     }
 
     fn symmetries(&self) -> Vec<Symmetry> {
-        vec![Symmetry::identity(self.grid), Symmetry::half_turn(self.grid)]
+        vec![Symmetry::identity(self.board.grid), Symmetry::half_turn(self.board.grid)]
     }
 
     fn transform(&self, state: &Self::State, symmetry: &Symmetry) -> Self::State {
-        let mut image = State { mover: state.mover, ..self.start() };
-        for player in Player::BOTH {
-            symmetry.set(state.stones[player.index()]).into_iter().for_each(|c| self.place(&mut image, player, c));
-        }
-        image
+        self.board.transform(state, symmetry)
     }
 
     fn second_view(&self) -> Option<Symmetry> {
-        Some(Symmetry::transpose(self.grid))
+        Some(Symmetry::transpose(self.board.grid))
     }
 
     fn scene(&self, state: &Self::State) -> Scene {
         let place = |file: f32, rank: f32| [file + rank / 2.0, rank * 0.75_f32.sqrt()];
-        let mut scene = Scene::of_placed_grid([Side::RED, Side::BLUE], self.grid, Shape::Hexagon, place);
-        let (low, high) = (-0.72, self.grid.files as f32 - 0.28);
-        for end in [low, high] {
-            scene.lines.push(Line { points: vec![place(low, end), place(high, end)], owner: Some(Player::Zero) });
-            scene.lines.push(Line { points: vec![place(end, low), place(end, high)], owner: Some(Player::One) });
-        }
-        scene.put_all(state.stones);
-        scene.notes.push("Red joins the bottom to the top, and Blue the left to the right".into());
+        let mut scene = Scene::of_placed_grid([Side::RED, Side::BLUE], self.board.grid, Shape::Hexagon, place);
+        self.board.draw(state, &mut scene, 0.72, place);
+        scene.describe(self.swap_action() as Action, Vec::new(), "Swap: take over the first stone");
         scene
     }
 }

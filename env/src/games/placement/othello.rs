@@ -1,8 +1,11 @@
 //! Othello, and the older Reversi: close a line of enemy discs to flip it.
 
+#[cfg(test)]
+mod tests;
+
 use crate::geometry::{CellSet, Grid};
 use crate::scene::{Scene, Shape, Side, Tone};
-use crate::{Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Opt, Outcome, Player, Step, Symmetry};
+use crate::{Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Opt, Outcome, Player, Rng, Step, Symmetry};
 
 const OPTIONS: &[Opt] = &[Opt::choice("size", &["8", "6", "4"], "cells along a side")];
 
@@ -114,6 +117,12 @@ impl<const SIZE: usize> Game for Othello<SIZE> {
         }
     }
 
+    #[inline]
+    fn random_action(&self, state: &State, rng: &mut Rng, _: &mut Vec<Action>) -> Action {
+        if state.moves.is_empty() { Self::PASS } else { state.moves.random(rng) as Action }
+    }
+
+    #[inline]
     fn play(&self, state: &mut State, action: Action) -> Flow {
         let (mover, next) = (state.mover, state.mover.other());
         if action != Self::PASS {

@@ -52,8 +52,7 @@ fn the_symmetries_are_those_of_the_board_times_those_of_the_pieces() {
 
 #[test]
 fn the_features_agree_with_looking_ahead() {
-    let won = |position: &Position| matches!(position.outcome(), Some(Outcome::Win(_)));
-    let losing_gifts = |position: &Position| steps_where(position, |given| !steps_where(given, won).is_empty());
+    let losing_gifts = |position: &Position| steps_where(position, |given| !steps_where(given, is_won).is_empty());
     for spec in ["quarto", "quarto:squares=true"] {
         in_random_games(spec, 6, |position, mover| {
             if flagged(position, mover, "a piece is to be given") {
@@ -63,7 +62,7 @@ fn the_features_agree_with_looking_ahead() {
                     assert_eq!(flagged(position, mover, &format!("piece {piece} loses if given")), loses);
                 }
             } else {
-                assert_eq!(marked(position, mover, "the piece in hand wins here"), steps_where(position, won));
+                assert_eq!(marked(position, mover, "the piece in hand wins here"), steps_where(position, is_won));
                 let trapped = |placed: &Position| placed.outcome().is_none() && losing_gifts(placed) == legal(placed);
                 assert_eq!(
                     marked(position, mover, "placing here leaves no safe piece"),
