@@ -1,0 +1,187 @@
+//! Jumpin: a race in which every move is a jump over other pieces.
+
+use super::progress::Progress;
+use crate::geometry::{Cell, CellSet, Grid, ORTHOGONAL, Routes};
+use crate::scene::{Scene, Shape, Side, Tone};
+use crate::{
+    Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Limits, Opt, Options, Player, Step, Symmetry,
+};
+
+pub static JUMPIN: Entry = Entry {
+    name: "jumpin",
+    title: "Jumpin",
+    aliases: &[],
+    rules: include_str!("../../../../docs/games/jumpin.md"),
+    options: &[Opt::max_turns(300), Opt::AT_LIMIT_SCORE],
+    build: |options| Ok(AnyGame::new(Jumpin::new(options))),
+};
+
+const GRID: Grid = Grid::new(6, 11);
+
+/// The board's 66 cells, as one number: the search for landings borrows and counts zeros across the whole of it.
+type Bits = u128;
+
+fn bits(CellSet([low, high]): CellSet<2>) -> Bits {
+    Bits::from(low) | Bits::from(high) << 64
+}
+
+/// What lies in line with one cell.
+struct Sight {
+    /// The cells above it and to its right, whose numbers rise with distance.
+    rising: [Bits; 2],
+    /// The cells below it and to its left.
+    falling: [Bits; 2],
+    neighbours: Bits,
+}
+
+impl Sight {
+    fn new(cell: Cell) -> Sight {
+        let [up, right, down, left] = ORTHOGONAL.map(|way| bits(GRID.ray(cell, way).collect()));
+        let neighbours = bits(ORTHOGONAL.into_iter().filter_map(|way| GRID.neighbour(cell, way)).collect());
+        Sight { rising: [up, right], falling: [down, left], neighbours }
+    }
+
+    /// Where one jump lands: on the first empty cell in each direction, unless there is nothing to jump over.
+    #[inline]
+    fn landings(&self, empty: Bits) -> Bits {
+        let [up, right] = self.rising.map(|ray| ray & empty & (ray & empty).wrapping_neg());
+        let [down, left] = self.falling.map(|ray| ray & empty & 1 << (ray & empty | 1).ilog2());
+        (up | right | down | left) & !self.neighbours
+    }
+}
+
+struct Jumpin {
+    camps: [CellSet<2>; 2],
+    sights: Vec<Sight>,
+    moves: Routes,
+    progress: Progress,
+    limits: Limits,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct State {
+    pieces: [CellSet<2>; 2],
+    mover: Player,
+    /// The last turn was a pass.
+    passed: bool,
+}
+
+impl Jumpin {
+    fn new(options: &Options) -> Self {
+        let camps = [GRID.select(|_, rank| rank < 2), GRID.select(|_, rank| rank >= GRID.ranks - 2)];
+        Jumpin {
+            camps,
+            sights: GRID.cells().map(Sight::new).collect(),
+            moves: Routes::new(GRID, |from| GRID.cells().filter(move |&to| to != from)),
+            progress: Progress::new(GRID, camps),
+            limits: Limits::from_options(options),
+        }
+    }
+
+    fn pass(&self) -> Action {
+        self.moves.count()
+    }
+
+    fn is_home(&self, state: &State, player: Player) -> bool {
+        state.pieces[player.index()] == self.camps[player.other().index()]
+    }
+}
+
+impl Game for Jumpin {
+    type State = State;
+
+    fn start(&self) -> State {
+        State { pieces: self.camps, mover: Player::Zero, passed: false }
+    }
+
+    fn actor(&self, state: &State) -> Actor {
+        state.mover.into()
+    }
+
+    fn legal(&self, state: &State, actions: &mut Vec<Action>) {
+        let (occupied, before) = (bits(state.pieces[0] | state.pieces[1]), actions.len());
+        for from in state.pieces[state.mover.index()] {
+            let empty = !occupied | 1 << from;
+            let mut pending = self.sights[from].landings(empty);
+            let mut reached = pending | 1 << from;
+            while pending != 0 {
+                let to = pending.trailing_zeros() as Cell;
+                actions.push(self.moves.action(from, to));
+                let further = self.sights[to].landings(empty) & !reached;
+                reached |= further;
+                pending = pending & (pending - 1) | further;
+            }
+        }
+        if actions.len() == before {
+            actions.push(self.pass());
+        }
+    }
+
+    fn play(&self, state: &mut State, action: Action) -> Flow {
+        let (mover, passes) = (state.mover, action == self.pass());
+        let second_pass = passes && state.passed;
+        if !passes {
+            let (from, to) = self.moves.ends(action);
+            state.pieces[mover.index()].shift(from, to);
+        }
+        (state.mover, state.passed) = (mover.other(), passes);
+        match Player::BOTH.map(|player| mover == Player::One && self.is_home(state, player)) {
+            [true, true] => Flow::DRAW,
+            [true, false] => Flow::win(Player::Zero),
+            [false, true] => Flow::win(Player::One),
+            [false, false] if second_pass => Flow::AsAtLimit,
+            [false, false] => Flow::NextTurn,
+        }
+    }
+
+    fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    fn score(&self, state: &State) -> [i32; 2] {
+        self.progress.score(state.pieces)
+    }
+
+    fn steps(&self) -> Vec<Step> {
+        self.moves.steps().into_iter().chain([Step::word(1, "pass")]).collect()
+    }
+
+    fn layout(&self) -> Layout {
+        let globals = [&Progress::GLOBALS[..], &["moving second", "the last turn was a pass"]].concat();
+        Layout::new(GRID, &["own pieces", "enemy pieces"], &globals)
+    }
+
+    fn observe(&self, state: &State, viewer: Player, features: &mut Features) {
+        features.mark_all(0, state.pieces[viewer.index()]);
+        features.mark_all(1, state.pieces[viewer.other().index()]);
+        self.progress.observe(self.score(state), viewer, features);
+        features.flag(Progress::GLOBALS.len(), viewer == Player::One);
+        features.flag(Progress::GLOBALS.len() + 1, state.passed);
+    }
+
+    fn symmetries(&self) -> Vec<Symmetry> {
+        vec![Symmetry::identity(GRID), Symmetry::mirror_files(GRID)]
+    }
+
+    fn transform(&self, state: &State, symmetry: &Symmetry) -> State {
+        State { pieces: state.pieces.map(|pieces| symmetry.set(pieces)), ..*state }
+    }
+
+    fn second_view(&self) -> Option<Symmetry> {
+        Some(Symmetry::mirror_ranks(GRID))
+    }
+
+    fn scene(&self, state: &State) -> Scene {
+        let mut scene = Scene::of_grid([Side::RED, Side::BLUE], GRID, Shape::Square);
+        Player::BOTH.into_iter().for_each(|player| scene.tint(self.camps[player.index()], Tone::Of(player)));
+        scene.put_all(state.pieces);
+        scene.tally("Ranks advanced", self.score(state));
+        if state.mover == Player::One && self.is_home(state, Player::Zero) {
+            scene.notes.push("Red has arrived: Blue has one last turn to arrive too, and draw".into());
+        }
+        scene
+    }
+}
+
+#[cfg(test)]
+mod tests;
