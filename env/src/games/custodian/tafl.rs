@@ -142,6 +142,12 @@ impl Tafl {
         state.soldiers(side.other()) & WAYS.into_iter().fold(Cells::EMPTY, |all, way| all | between(way))
     }
 
+    /// The soldiers of `side` that the enemy could capture with one move.
+    fn under_attack(&self, state: &State, side: Player) -> Cells {
+        let enemy = side.other();
+        self.victims(state, enemy, self.reach(state, enemy, self.armed(state, enemy)))
+    }
+
     /// Whether the attacker that has just come to `arrival` completes the ring around the king.
     fn captures_king(&self, state: &State, arrival: Cell) -> bool {
         let ring = self.rooks.around(state.king());
@@ -253,8 +259,7 @@ impl Game for Tafl {
     fn observe(&self, state: &State, viewer: Player, features: &mut Features) {
         for (plane, side) in [viewer, viewer.other()].into_iter().enumerate() {
             features.mark_all(plane, state.pieces[side.index()]);
-            let arrivals = self.reach(state, side.other(), self.armed(state, side.other()));
-            features.mark_all(6 + plane, self.victims(state, side.other(), arrivals));
+            features.mark_all(6 + plane, self.under_attack(state, side));
         }
         // The sides want opposite things of the same cells, so each view of the defenders has features of its own.
         let view = usize::from(viewer == ATTACKERS);
@@ -306,3 +311,6 @@ impl Game for Tafl {
         scene
     }
 }
+
+#[cfg(test)]
+mod tests;

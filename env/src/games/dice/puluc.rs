@@ -317,3 +317,6 @@ impl Game for Puluc {
         scene
     }
 }
+
+#[cfg(test)]
+mod tests;
