@@ -55,6 +55,13 @@ impl<const WORDS: usize> Rooks<WORDS> {
         2 * (self.grid.files - 1)
     }
 
+    /// The next cell along `way`, if it is on the board.
+    #[inline]
+    pub fn next(&self, cell: Cell, way: Way) -> Option<Cell> {
+        let size = self.grid.files as isize;
+        self.inside[way].contains(cell).then(|| cell.wrapping_add_signed([size, 1, -size, -1][way]))
+    }
+
     /// `cells`, each moved one along `way`. Those that leave the board are dropped.
     #[inline(always)]
     pub fn shifted(&self, cells: CellSet<WORDS>, way: Way) -> CellSet<WORDS> {
