@@ -2,5 +2,6 @@
 
 mod puluc;
 mod sticks;
+mod tablan;
 
-pub const ENTRIES: &[&crate::Entry] = &[&puluc::PULUC];
+pub const ENTRIES: &[&crate::Entry] = &[&puluc::PULUC, &tablan::TABLAN];
