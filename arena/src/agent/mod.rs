@@ -9,6 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use tavola_env::{Error, InputError, Position, Rng, Rules, suggestion};
+use tavola_models::Model;
 use tavola_search::{Advice, Budget};
 
 use name::Name;
@@ -44,6 +45,7 @@ pub struct Agent {
     rules: Rules,
     budget: Budget,
     kind: Arc<Kind>,
+    model: Option<Arc<Model>>,
 }
 
 /// What one kind of agent has to supply.
@@ -61,11 +63,12 @@ impl Agent {
     /// The agent that `text` names: a word, a run folder or a model file, then optionally `:sims=N` or `:ms=N`.
     pub fn load(text: &str, rules: &Rules) -> Result<Agent, Error> {
         let Name { base, budget } = Name::parse(text)?;
+        let with_model = |model| Agent::with_model(text.trim(), rules, budget, model);
         let kind = match base.to_lowercase().as_str() {
             "random" => baselines::random(),
             "mcts" => baselines::mcts(budget)?,
-            "zoo" => network::zoo(rules)?,
-            _ if Path::new(base).exists() => network::load(Path::new(base), rules)?,
+            "zoo" => return Ok(with_model(network::zoo(rules)?)),
+            _ if Path::new(base).exists() => return Ok(with_model(network::load(Path::new(base), rules)?)),
             _ => return Err(unknown(base)),
         };
         if budget.is_some() && kind.default_budget.is_none() {
@@ -77,7 +80,7 @@ impl Agent {
 
     pub(crate) fn new(name: impl Into<String>, rules: &Rules, budget: Option<Budget>, kind: Kind) -> Agent {
         let budget = budget.or(kind.default_budget).unwrap_or(Budget::Sims(0));
-        Agent { name: name.into(), rules: rules.clone(), budget, kind: Arc::new(kind) }
+        Agent { name: name.into(), rules: rules.clone(), budget, kind: Arc::new(kind), model: None }
     }
 
     /// The name to show: as the user wrote it.
