@@ -2,7 +2,7 @@
 
 use std::sync::{PoisonError, RwLock};
 
-use crate::{AnyGame, InputError, Opt, Options, games, suggestion};
+use crate::{AnyGame, InputError, Opt, Options, games};
 
 /// A game's card in the catalogue.
 pub struct Entry {
@@ -37,7 +37,7 @@ pub fn register(entry: &'static Entry) -> Result<(), InputError> {
     if name.is_empty() || !name.bytes().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == b'-') {
         return Err(InputError::new(format!("`{name}` cannot name a game; use lower-case letters, digits and `-`")));
     }
-    match entry.names().find_map(|name| find(name).ok()) {
+    match entry.names().find_map(lookup) {
         Some(known) if std::ptr::eq(known, entry) => {}
         Some(known) => return Err(InputError::new(format!("`{name}` shares a name with `{}`; rename it", known.name))),
         None => REGISTERED.write().unwrap_or_else(PoisonError::into_inner).push(entry),
@@ -45,16 +45,21 @@ pub fn register(entry: &'static Entry) -> Result<(), InputError> {
     Ok(())
 }
 
-pub(crate) fn find(name: &str) -> Result<&'static Entry, InputError> {
-    let entries = entries();
-    let exact = entries.iter().find(|entry| entry.name == name);
+/// The game that goes by `name`.
+pub(crate) fn lookup(name: &str) -> Option<&'static Entry> {
     let wanted = folded(name);
-    let found = exact.or_else(|| entries.iter().find(|entry| entry.names().any(|name| folded(name) == wanted)));
-    found.copied().ok_or_else(|| {
-        let names: Vec<&str> = entries.iter().map(|entry| entry.name).collect();
-        let (hint, name) = (suggestion(&wanted, names.iter().copied()), InputError::quote(name.trim()));
-        InputError::new(format!("there is no game {name}{hint}; the games are: {}", names.join(", ")))
-    })
+    entries().into_iter().find(|entry| entry.names().any(|name| folded(name) == wanted))
+}
+
+pub(crate) fn unknown(name: &str) -> InputError {
+    let (entries, typed) = (entries(), folded(&name.chars().take(64).collect::<String>()));
+    let likeness =
+        |entry: &Entry| entry.names().map(|name| strsim::jaro_winkler(&folded(name), &typed)).fold(0.0, f64::max);
+    let nearest = entries.iter().map(|entry| (likeness(entry), entry.name)).max_by(|a, b| a.0.total_cmp(&b.0));
+    let hint = nearest.filter(|&(likeness, _)| likeness > 0.85).map(|(_, name)| format!(" (did you mean `{name}`?)"));
+    let names: Vec<&str> = entries.iter().map(|entry| entry.name).collect();
+    let (name, hint) = (InputError::quote(name.trim()), hint.unwrap_or_default());
+    InputError::new(format!("there is no game {name}{hint}; the games are: {}", names.join(", ")))
 }
 
 fn folded(name: &str) -> String {

@@ -94,18 +94,28 @@ impl Options {
     }
 
     pub(crate) fn set(&mut self, name: &str, text: &str) -> Result<(), InputError> {
-        let Some(index) = self.declared.iter().position(|opt| opt.name == name) else {
-            let known: Vec<String> = self.declared.iter().map(|o| format!("{} ({})", o.name, o.accepted())).collect();
-            let hint = suggestion(name, self.declared.iter().map(|opt| opt.name));
-            let known = if known.is_empty() { "none".to_string() } else { known.join(", ") };
-            let name = InputError::quote(name);
-            return Err(InputError::new(format!("there is no option {name}{hint}; the options are: {known}")));
-        };
+        let index = self.declared.iter().position(|opt| opt.name == name).ok_or_else(|| self.unknown(name))?;
         let value = self.declared[index].read(text)?;
         match self.given[index].replace(value) {
             Some(earlier) if earlier != value => Err(InputError::new(format!("`{name}` has two values; keep one"))),
             _ => Ok(()),
         }
+    }
+
+    /// The error for a word that stands among the options without `=` and a value.
+    pub(crate) fn refuse_bare(&self, word: &str) -> InputError {
+        let name = word.to_lowercase().replace('-', "_");
+        match self.declared.iter().find(|opt| opt.name == name) {
+            Some(opt) => InputError::new(format!("`{name}` needs `=` and a value; it takes {}", opt.accepted())),
+            None => self.unknown(word),
+        }
+    }
+
+    fn unknown(&self, name: &str) -> InputError {
+        let known: Vec<String> = self.declared.iter().map(|o| format!("{} ({})", o.name, o.accepted())).collect();
+        let hint = suggestion(name, self.declared.iter().map(|opt| opt.name));
+        let known = if known.is_empty() { "none".to_string() } else { known.join(", ") };
+        InputError::new(format!("there is no option {}{hint}; the options are: {known}", InputError::quote(name)))
     }
 
     pub fn has(&self, name: &str) -> bool {

@@ -15,17 +15,33 @@ impl Spec {
     /// The most bytes that a spec may have.
     pub const LONGEST: usize = 1024;
 
+    /// Letter case and spacing are free, and the game may go by any of its names: `Dama cinese: pieces = 15`.
     pub fn parse(text: &str) -> Result<Spec, InputError> {
         if text.len() > Spec::LONGEST {
             return Err(InputError::new(format!("a spec may have at most {} bytes; shorten it", Spec::LONGEST)));
         }
-        let (name, settings) = text.split_once(':').unwrap_or((text, ""));
-        let mut spec = Spec::default_of(catalog::find(name)?);
-        for setting in settings.to_lowercase().split(',').filter(|setting| !setting.trim().is_empty()) {
-            let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
-            spec.set(&key.trim().replace('-', "_"), value.trim())?;
+        let (spec, rest) = Spec::parse_start(text)?;
+        match first_word(rest, is_separator).0 {
+            "" => Ok(spec),
+            stray => Err(spec.options.refuse_bare(stray).at(spec.entry.name)),
         }
-        Ok(spec)
+    }
+
+    /// The spec that `text` starts with, and what follows it. A spec ends before the first word that has no `=`.
+    pub(crate) fn parse_start(text: &str) -> Result<(Spec, &str), InputError> {
+        let (entry, rest) = named_game(text)?;
+        let (mut spec, mut rest) = (Spec::default_of(entry), rest.trim_start());
+        rest = rest.strip_prefix(':').unwrap_or(rest);
+        loop {
+            let (name, after) = first_word(rest, |c| is_separator(c) || c == '=');
+            let Some(after) = after.trim_start().strip_prefix('=').filter(|_| !name.is_empty()) else {
+                return Ok((spec, rest));
+            };
+            let after = after.trim_start();
+            let (value, after) = if after.starts_with(',') { ("", after) } else { first_word(after, is_separator) };
+            spec.set(&name.to_lowercase().replace('-', "_"), &value.to_lowercase())?;
+            rest = after;
+        }
     }
 
     pub fn default_of(entry: &'static Entry) -> Spec {
@@ -42,6 +58,45 @@ impl Spec {
 
     pub fn options(&self) -> &Options {
         &self.options
+    }
+}
+
+/// What may stand between a game's name, its options and a record's steps. Spreadsheets add the quotes.
+pub(crate) fn is_separator(c: char) -> bool {
+    c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\u{feff}' | '\u{200b}')
+}
+
+/// The first word of `text`, and all that follows it.
+fn first_word(text: &str, separates: impl Fn(char) -> bool) -> (&str, &str) {
+    let text = text.trim_start_matches(is_separator);
+    text.split_at(text.find(separates).unwrap_or(text.len()))
+}
+
+/// The game that the most words at the start of `text` name, and what follows them.
+fn named_game(text: &str) -> Result<(&'static Entry, &str), InputError> {
+    const MOST_WORDS: usize = 6;
+    let text = text.trim_start_matches(is_separator);
+    let (mut found, mut rest, mut ends) = (None, text, Vec::new());
+    for _ in 0..MOST_WORDS {
+        let (word, after) = first_word(rest, |c| is_separator(c) || c == ':');
+        let end = text.len() - after.len();
+        // Names ignore punctuation, so a word of nothing else would be swallowed unseen.
+        if end <= Spec::LONGEST && word.contains(char::is_alphanumeric) {
+            found = catalog::lookup(&text[..end]).map(|entry| (entry, after)).or(found);
+            ends.push((end, word.contains(|c: char| c.is_ascii_digit())));
+        }
+        rest = after;
+    }
+    // The message quotes the words before the first that looks like a step or an option.
+    let words = 1 + ends.iter().skip(1).take_while(|(_, has_digit)| !has_digit).count();
+    found.ok_or_else(|| catalog::unknown(ends.get(words - 1).map_or(text, |&(end, _)| &text[..end])))
+}
+
+impl std::str::FromStr for Spec {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Spec, InputError> {
+        Spec::parse(text)
     }
 }
 

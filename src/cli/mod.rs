@@ -2,8 +2,14 @@
 
 mod flags;
 mod output;
+mod records;
 
+mod bench;
 mod games;
+mod perft;
+mod play;
+mod replay;
+mod rules;
 
 use std::ffi::OsString;
 
@@ -27,6 +33,16 @@ struct Arguments {
 enum Command {
     /// List the games and their options
     Games,
+    /// Print a game's rules
+    Rules(rules::Arguments),
+    /// Play a game in the terminal
+    Play(play::Arguments),
+    /// Check records, and show where each ends
+    Replay(replay::Arguments),
+    /// Count the sequences of exactly so many steps
+    Perft(perft::Arguments),
+    /// Measure this machine's rates, on one core
+    Bench(bench::Arguments),
 }
 
 /// Runs the command with these arguments, the program's name first. Gives the exit code: 0 for success, 2 for bad
@@ -43,6 +59,11 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     let output = &mut Output::new(arguments.json);
     let result = match arguments.command {
         Command::Games => games::run(output),
+        Command::Rules(arguments) => rules::run(arguments, output),
+        Command::Play(arguments) => play::run(arguments, output),
+        Command::Replay(arguments) => replay::run(arguments, output),
+        Command::Perft(arguments) => perft::run(arguments, output),
+        Command::Bench(arguments) => bench::run(arguments, output),
     };
     match result {
         Ok(()) => 0,

@@ -11,7 +11,9 @@
 mod durable;
 mod lock;
 mod reading;
+mod text;
 
 pub use durable::{PARTIAL, create_folder, failure, remove, set_aside, write};
 pub use lock::Lock;
 pub use reading::read;
+pub use text::{Lines, read_text};

@@ -5,7 +5,7 @@ use crate::{Action, Entry, Rules, catalog};
 
 pub fn check_entry(entry: &'static Entry) -> Verdict {
     for name in entry.names() {
-        if let Some(other) = catalog::find(name).ok().filter(|&found| !std::ptr::eq(found, entry)) {
+        if let Some(other) = catalog::lookup(name).filter(|&found| !std::ptr::eq(found, entry)) {
             return Err(format!("the name `{name}` already belongs to `{}`", other.name));
         }
     }

@@ -1,0 +1,144 @@
+//! Many games of one spec, stepped together.
+
+use ndarray::{Array1, Array2, Array4, Axis, aview1};
+
+use super::episode::Episode;
+use crate::{InputError, Outcome, Player, Position, Record, Rules, derive_seed};
+
+/// Many games that each take one step a call. A game that ends is replaced by a new one within the same call.
+///
+/// ```
+/// let mut envs = tavola_env::VecEnv::new("hex:size=5", 8)?;
+/// envs.reset(7);
+/// let now = envs.step(&[0, 1, 2, 3, 4, 5, 6, 7])?;
+/// assert_eq!(now.masks.dim(), (8, 25));
+/// # Ok::<(), tavola_env::InputError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct VecEnv {
+    episodes: Vec<Episode>,
+    now: TimeSteps,
+}
+
+/// What a [`VecEnv`] shows, with a row for each game. Every step writes over the same arrays.
+///
+/// Where a game has just ended, `players`, `observations` and `masks` are already the next game's, and the rest
+/// describe the one that ended.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TimeSteps {
+    /// The player to move.
+    pub players: Vec<Player>,
+    /// Games × planes × ranks × files, as the player to move sees each.
+    pub observations: Array4<f32>,
+    /// Games × actions.
+    pub masks: Array2<bool>,
+    /// Games × 2, for players 0 and 1.
+    pub rewards: Array2<f32>,
+    pub terminated: Array1<bool>,
+    pub truncated: Array1<bool>,
+    /// How each game ended, if it did in this step.
+    pub outcomes: Vec<Option<Outcome>>,
+    /// The end of each game that has an outcome, as the player who made its last step sees it. Other rows are 0.
+    pub final_observations: Array4<f32>,
+}
+
+impl VecEnv {
+    /// The most bytes that the arrays may take.
+    pub const MOST_BYTES: usize = 1 << 31;
+
+    /// `count` games of a spec such as `hex:size=7`, as after `reset(0)`.
+    pub fn new(spec: &str, count: usize) -> Result<VecEnv, InputError> {
+        VecEnv::of(&Rules::parse(spec)?, count)
+    }
+
+    pub fn of(rules: &Rules, count: usize) -> Result<VecEnv, InputError> {
+        const BYTES_A_POSITION: usize = 1024;
+        let ([planes, ranks, files], actions) = (rules.encoding().shape(), rules.encoding().action_count());
+        let most = VecEnv::MOST_BYTES / (2 * size_of::<f32>() * planes * ranks * files + actions + BYTES_A_POSITION);
+        if !(1..=most).contains(&count) {
+            return Err(InputError::new(format!("there can be 1 to {most} games of {}, not {count}", rules.spec())));
+        }
+        let now = TimeSteps {
+            players: vec![Player::Zero; count],
+            observations: Array4::zeros((count, planes, ranks, files)),
+            masks: Array2::default((count, actions)),
+            rewards: Array2::zeros((count, 2)),
+            terminated: Array1::default(count),
+            truncated: Array1::default(count),
+            outcomes: vec![None; count],
+            final_observations: Array4::zeros((count, planes, ranks, files)),
+        };
+        let mut envs = VecEnv { episodes: (0..count).map(|_| Episode::new(rules, 0)).collect(), now };
+        envs.reset(0);
+        Ok(envs)
+    }
+
+    /// Begins all the games anew. Game `i` has the dice of an [`crate::Env`] with the seed `derive_seed(seed, i)`, and
+    /// with `None` for the seed they go on from where they were.
+    pub fn reset(&mut self, seed: impl Into<Option<u64>>) -> &TimeSteps {
+        let seed = seed.into();
+        for game in 0..self.count() {
+            self.episodes[game].restart(seed.map(|seed| derive_seed(seed, game as u64)));
+            self.show(game);
+        }
+        &self.now
+    }
+
+    /// Makes one step in each game. If any action is illegal, none is made.
+    pub fn step(&mut self, actions: &[usize]) -> Result<&TimeSteps, InputError> {
+        if actions.len() != self.count() {
+            let (given, count) = (actions.len(), self.count());
+            return Err(InputError::new(format!("there are {given} actions for {count} games; give one for each")));
+        }
+        for (game, (episode, &action)) in self.episodes.iter().zip(actions).enumerate() {
+            episode.check(action, self.now.masks.row(game)).map_err(|error| error.at(format_args!("game {game}")))?;
+        }
+        for (game, &action) in actions.iter().enumerate() {
+            self.episodes[game].play(action as crate::Action);
+            self.show(game);
+        }
+        Ok(&self.now)
+    }
+
+    /// What the last reset or step gave.
+    pub fn now(&self) -> &TimeSteps {
+        &self.now
+    }
+
+    pub fn count(&self) -> usize {
+        self.episodes.len()
+    }
+
+    pub fn rules(&self) -> &Rules {
+        self.position(0).rules()
+    }
+
+    /// The position in one of the games. It panics if there is no such game.
+    pub fn position(&self, game: usize) -> &Position {
+        &self.episodes[game].position
+    }
+
+    /// One of the games so far, with its throws. It panics if there is no such game.
+    pub fn record(&self, game: usize) -> Record {
+        self.episodes[game].record()
+    }
+
+    /// Writes a game's rows, and replaces it if it has ended.
+    fn show(&mut self, game: usize) {
+        let (episode, now) = (&mut self.episodes[game], &mut self.now);
+        now.rewards.row_mut(game).assign(&aview1(&episode.rewards()));
+        (now.terminated[game], now.truncated[game]) = (episode.is_terminated(), episode.is_truncated());
+        let ended_before = std::mem::replace(&mut now.outcomes[game], episode.position.outcome()).is_some();
+        let mut last_sight = now.final_observations.index_axis_mut(Axis(0), game);
+        if now.outcomes[game].is_some() {
+            episode.write_observation(last_sight);
+            episode.restart(None);
+        } else if ended_before {
+            last_sight.fill(0.0);
+        }
+        now.players[game] = episode.viewer;
+        episode.write_observation(now.observations.index_axis_mut(Axis(0), game));
+        episode.write_mask(now.masks.row_mut(game));
+    }
+}

@@ -1,0 +1,124 @@
+//! One game at a time.
+
+use ndarray::{Array1, Array3};
+
+use super::episode::Episode;
+use crate::{Features, InputError, Player, Position, Record, Rules};
+
+/// A game to step through, one player's decision at a time. It throws the dice itself.
+///
+/// ```
+/// let mut env = tavola_env::Env::new("puluc")?;
+/// let mut now = env.reset(7);
+/// while !now.is_over() {
+///     let first_legal = now.legal().next().unwrap();
+///     now = env.step(first_legal)?;
+/// }
+/// assert_eq!(now.rewards[0], -now.rewards[1]);
+/// # Ok::<(), tavola_env::InputError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Env {
+    episode: Episode,
+    now: TimeStep,
+}
+
+/// What an [`Env`] shows after a reset or a step.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TimeStep {
+    /// The player to move, who may be the same as before. Once the game is over, the one who made the last step.
+    pub player: Player,
+    /// Planes × ranks × files, as `player` sees the game.
+    pub observation: Array3<f32>,
+    /// Which actions are legal. None is, once the game is over.
+    pub mask: Array1<bool>,
+    /// For players 0 and 1: 1 for a win and −1 for a loss, and otherwise 0.
+    pub rewards: [f32; 2],
+    /// The rules have ended the game.
+    pub terminated: bool,
+    /// The turn limit has ended the game. `rewards` are final here too: a draw, or a win on score.
+    pub truncated: bool,
+}
+
+impl TimeStep {
+    pub fn is_over(&self) -> bool {
+        self.terminated || self.truncated
+    }
+
+    /// The actions that the mask allows.
+    pub fn legal(&self) -> impl Iterator<Item = usize> {
+        self.mask.iter().enumerate().filter_map(|(action, &legal)| legal.then_some(action))
+    }
+}
+
+impl Env {
+    /// The game that a spec such as `hex:size=7` names, as after `reset(0)`.
+    pub fn new(spec: &str) -> Result<Env, InputError> {
+        Ok(Env::of(&Rules::parse(spec)?))
+    }
+
+    pub fn of(rules: &Rules) -> Env {
+        let now = TimeStep {
+            player: Player::Zero,
+            observation: Array3::zeros(rules.encoding().shape()),
+            mask: Array1::default(rules.encoding().action_count()),
+            rewards: [0.0; 2],
+            terminated: false,
+            truncated: false,
+        };
+        let mut env = Env { episode: Episode::new(rules, 0), now };
+        env.show();
+        env
+    }
+
+    /// Begins a new game. With `None` for the seed, the dice go on from where they were.
+    pub fn reset(&mut self, seed: impl Into<Option<u64>>) -> &TimeStep {
+        self.episode.restart(seed.into());
+        self.show()
+    }
+
+    /// Makes a step for the player to move. An illegal action is refused, and changes nothing.
+    pub fn step(&mut self, action: usize) -> Result<&TimeStep, InputError> {
+        let action = self.episode.check(action, self.now.mask.view())?;
+        self.episode.play(action);
+        Ok(self.show())
+    }
+
+    /// What the last reset or step gave.
+    pub fn now(&self) -> &TimeStep {
+        &self.now
+    }
+
+    /// What `viewer` sees, whoever is to move.
+    pub fn observe(&self, viewer: Player) -> Array3<f32> {
+        let (encoding, mut features) = (self.rules().encoding(), Features::default());
+        self.position().observe(viewer, &mut features);
+        let mut tensor = Array3::zeros(encoding.shape());
+        encoding.write_dense(features.active(), tensor.as_slice_mut().expect("a new array is contiguous"));
+        tensor
+    }
+
+    pub fn rules(&self) -> &Rules {
+        self.episode.position.rules()
+    }
+
+    /// The position, for its tokens, its scene and its outcome, or to search from.
+    pub fn position(&self) -> &Position {
+        &self.episode.position
+    }
+
+    /// The game so far, with its throws.
+    pub fn record(&self) -> Record {
+        self.episode.record()
+    }
+
+    fn show(&mut self) -> &TimeStep {
+        let (episode, now) = (&mut self.episode, &mut self.now);
+        episode.write_observation(now.observation.view_mut());
+        episode.write_mask(now.mask.view_mut());
+        (now.player, now.rewards) = (episode.viewer, episode.rewards());
+        (now.terminated, now.truncated) = (episode.is_terminated(), episode.is_truncated());
+        now
+    }
+}

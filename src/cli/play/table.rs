@@ -1,0 +1,184 @@
+//! A game between a person and an agent or a second person: what each typed line does, and what is said back.
+
+use serde_json::{Value, json};
+use tavola_arena::{Agent, AgentPlayer};
+use tavola_env::scene::Side;
+use tavola_env::{Action, Actor, Error, Player, Record, Rng, derive_seed};
+
+use crate::cli::output;
+
+const HELP: &str = "\
+Type a step, or one of these:
+  legal   list the legal steps
+  hint    ask an agent for a step
+  undo    take back your last step
+  board   draw the board again
+  rules   print the rules
+  quit    stop, and print the record";
+
+pub struct Table {
+    record: Record,
+    sides: [Side; 2],
+    opponent: Option<Opponent>,
+    helper: AgentPlayer,
+    seed: u64,
+    /// The length of the record before each step that a person made.
+    undo_points: Vec<usize>,
+}
+
+struct Opponent {
+    side: Player,
+    name: String,
+    player: AgentPlayer,
+}
+
+impl Table {
+    /// `helper` gives the hints.
+    pub fn new(record: Record, opponent: Option<(Player, Agent)>, helper: Agent, seed: u64) -> Table {
+        let opponent =
+            opponent.map(|(side, agent)| Opponent { side, name: agent.name().into(), player: agent.player() });
+        let sides = record.end().scene().sides;
+        Table { record, sides, opponent, helper: helper.player(), seed, undo_points: Vec::new() }
+    }
+
+    pub fn record(&self) -> &Record {
+        &self.record
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.record.end().outcome().is_some()
+    }
+
+    pub fn summary(&self) -> Value {
+        let mut summary = json!(self.record);
+        summary["result"] = json!(self.record.end().outcome());
+        summary
+    }
+
+    pub fn greeting(&self) -> String {
+        let players = match &self.opponent {
+            Some(Opponent { side, name, .. }) => format!("you play {}, against {name}", self.name(side.other())),
+            None => format!("{} against {}", self.name(Player::Zero), self.name(Player::One)),
+        };
+        format!("{}: {players}. Type `help` for the commands.", self.record.rules().spec().entry().title)
+    }
+
+    /// The board, who is to move, and how a step is written.
+    pub fn picture(&self) -> String {
+        let position = self.record.end();
+        let legal = self.legal_tokens();
+        let steps = match legal.len() {
+            0 => String::new(),
+            1..=8 => format!(": {}", legal.join(" ")),
+            count => format!(": {count} legal steps, such as {}", legal[count / 2]),
+        };
+        format!("\n{}\n\n{}{steps}", output::drawing(&position.scene()), output::standing(position))
+    }
+
+    /// Makes the next step if it is chance's or the agent's, and says what it was.
+    pub fn advance(&mut self) -> Result<Option<String>, Error> {
+        let (position, mut rng) = (self.record.end(), self.rng());
+        let (action, who) = match (position.actor(), &mut self.opponent) {
+            (Actor::Chance, _) => (position.random_action(&mut rng, &mut Vec::new()), "Chance"),
+            (Actor::Player(mover), Some(Opponent { side, name, player })) if mover == *side => {
+                let advice = player.advise(position, self.record.steps(), &mut rng);
+                let advice = advice.map_err(|forfeit| Error::Failure(format!("{name} cannot go on: {forfeit}")))?;
+                (advice.best, self.sides[mover.index()].name)
+            }
+            _ => return Ok(None),
+        };
+        let mut news = format!("{who}: {}", self.describe(action));
+        self.record.push(&position.token(action))?;
+        // The board is not drawn again before the agent's reply, which would hide what was called out.
+        if !self.awaits_person() && !self.is_over() {
+            news.extend(self.record.end().scene().announcement.map(|call| format!(" ({call})")));
+        }
+        Ok(Some(news))
+    }
+
+    /// Acts on a typed line, and gives the reply. There is none if the person is leaving.
+    pub fn hear(&mut self, line: &str) -> Option<String> {
+        let (typed, before) = (line.split('#').next().unwrap_or_default().trim(), self.record.steps().len());
+        // `c3 c5` and `c3 - c5` are read as `c3-c5`.
+        let token = typed.split(|c: char| c.is_whitespace()).filter(|&word| !["", "-"].contains(&word));
+        let Err(refusal) = self.record.push(&token.collect::<Vec<_>>().join("-")) else {
+            self.undo_points.push(before);
+            let call = self.record.end().scene().announcement.filter(|_| !self.awaits_person() && !self.is_over());
+            return Some(call.map(|call| format!("Announced: {call}")).unwrap_or_default());
+        };
+        Some(match typed.to_lowercase().as_str() {
+            "" => String::new(),
+            "quit" | "q" | "exit" | "resign" => return None,
+            "help" | "?" => HELP.into(),
+            "legal" | "moves" | "list" => self.legal_list(),
+            "hint" => self.hint(),
+            "undo" => self.undo(),
+            "board" => self.picture(),
+            "rules" => self.record.rules().spec().entry().rules.trim_end().into(),
+            _ => format!("{refusal}. Try again, or type `help`."),
+        })
+    }
+
+    fn awaits_person(&self) -> bool {
+        let agents_side = self.opponent.as_ref().map(|opponent| opponent.side);
+        self.record.end().actor().player().is_some_and(|mover| Some(mover) != agents_side)
+    }
+
+    fn legal_tokens(&self) -> Vec<String> {
+        let mut tokens = self.record.end().legal_tokens();
+        tokens.sort();
+        tokens
+    }
+
+    /// A few steps are listed with what they do, and many as bare tokens in rows.
+    fn legal_list(&self) -> String {
+        const ROW: usize = 78;
+        let legal = self.record.end().legal();
+        let described: Vec<String> = legal.iter().take(25).map(|&action| self.describe(action)).collect();
+        if legal.len() < 25 && described.iter().any(|step| step.contains(' ')) {
+            return described.join("\n");
+        }
+        let tokens = self.legal_tokens();
+        let width = tokens.iter().map(String::len).max().unwrap_or(0) + 2;
+        let row =
+            |row: &[String]| row.iter().map(|token| format!("{token:width$}")).collect::<String>().trim_end().into();
+        tokens.chunks((ROW / width).max(1)).map(row).collect::<Vec<String>>().join("\n")
+    }
+
+    fn hint(&mut self) -> String {
+        let mut rng = self.rng();
+        match self.helper.advise(self.record.end(), self.record.steps(), &mut rng) {
+            Ok(advice) => {
+                let score = 50.0 * (advice.value.0 + 1.0);
+                format!("Hint: {}, with an expected score of {score:.0}%", self.describe(advice.best))
+            }
+            Err(forfeit) => format!("There is no hint: {forfeit}"),
+        }
+    }
+
+    fn undo(&mut self) -> String {
+        let Some(length) = self.undo_points.pop() else { return "You have made no step to take back.".into() };
+        let taken = self.record.steps()[length..].join(" ");
+        self.record = self.record.truncated(length);
+        format!("Taken back: {taken}")
+    }
+
+    /// A legal step's token, and its caption where that says more.
+    fn describe(&self, action: Action) -> String {
+        let token = self.record.end().token(action);
+        let choices = self.record.end().scene().choices;
+        match choices.iter().find(|choice| choice.token == token && !choice.caption.eq_ignore_ascii_case(&token)) {
+            Some(choice) => format!("{token} ({})", choice.caption),
+            None => token,
+        }
+    }
+
+    fn name(&self, player: Player) -> &'static str {
+        self.sides[player.index()].name
+    }
+
+    /// Each step has its own stream, so that neither a hint nor an undo changes the dice.
+    fn rng(&self) -> Rng {
+        Rng::with_seed(derive_seed(self.seed, self.record.steps().len() as u64))
+    }
+}

@@ -1,0 +1,24 @@
+//! Files of records, read one line at a time.
+
+use std::path::Path;
+
+use tavola_env::{Error, Record, RecordParser};
+use tavola_store::Lines;
+
+/// Hands each record of a file, or of stdin for `-`, to `answer` before the next is read. Bad input, whether a line's
+/// or what `answer` makes of it, stops there and is reported with the line's number.
+pub fn for_each(path: &Path, mut answer: impl FnMut(Record) -> Result<(), Error>) -> Result<(), Error> {
+    let (mut lines, mut parser, mut any) = (Lines::open(path)?, RecordParser::default(), false);
+    while let Some(line) = lines.next() {
+        let Some(record) = parser.parse(&line?).map_err(|error| error.at(lines.place()))? else { continue };
+        any = true;
+        answer(record).map_err(|error| match error {
+            Error::Input(error) => error.at(lines.place()).into(),
+            failure => failure,
+        })?;
+    }
+    if !any {
+        super::output::tell("there are no records; a record is a line such as `hex:size=7 d4 c5`");
+    }
+    Ok(())
+}
