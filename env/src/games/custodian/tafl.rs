@@ -197,7 +197,7 @@ impl Game for Tafl {
         let (occupied, royal) = (state.occupied(), self.royal());
         draw_move(state.pieces[state.mover.index()], self.rooks.routes_per_cell(), rng, |from, route| {
             let may_stop =
-                |&action: &Action| from == state.king.into() || !royal.contains(self.rooks.routes.ends(action).1);
+                |&action: &Action| from == Cell::from(state.king) || !royal.contains(self.rooks.routes.ends(action).1);
             self.rooks.slide(from, route, occupied).filter(may_stop)
         })
     }
@@ -205,7 +205,7 @@ impl Game for Tafl {
     fn play(&self, state: &mut State, action: Action) -> Flow {
         let ((from, to), mover, next) = (self.rooks.routes.ends(action), state.mover, state.mover.other());
         state.pieces[mover.index()].shift(from, to);
-        if from == state.king.into() {
+        if from == Cell::from(state.king) {
             state.king = to as u8;
         }
         let victims = self.victims(state, mover, Cells::of(to) & self.armed(state, mover));
