@@ -324,8 +324,8 @@ impl Game for Tablan {
             for place in race.pieces(player) {
                 let piece = scene.put(path::cell(player, place), player);
                 piece.hollow = race.unmoved(player).contains(place);
-                piece.active =
-                    player == mover && matches!(state.phase, Phase::SecondHalf { moved, .. } if place == moved.into());
+                piece.active = player == mover
+                    && matches!(state.phase, Phase::SecondHalf { moved, .. } if place == usize::from(moved));
             }
         }
         scene.tally("In the goal", self.score(state));
