@@ -1,0 +1,207 @@
+//! Tonkin: hold every point of one of 24 lines.
+
+use super::board::{Board, Move};
+use super::figures::Figures;
+use super::reserves::show_reserves;
+use crate::geometry::{Cell, CellSet, Grid};
+use crate::scene::{Scene, Shape, Side, Spot};
+use crate::{
+    Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Limits, Opt, Options, Player, Step, Symmetry,
+};
+
+pub static TONKIN: Entry = Entry {
+    name: "tonkin",
+    title: "Tonkin",
+    aliases: &["Tonchino"],
+    rules: include_str!("../../../../docs/games/tonkin.md"),
+    options: &[Opt::max_turns(100)],
+    build: |options| Ok(AnyGame::new(Tonkin::new(options))),
+};
+
+const PIECES: usize = 10;
+
+/// The grid that names the points, and where its files and ranks stand in the drawing.
+const NAMING: Grid = Grid::square(13);
+const COORDINATES: [f32; 13] = [-12.0, -9.0, -8.0, -6.0, -4.0, -3.0, 0.0, 3.0, 4.0, 6.0, 8.0, 9.0, 12.0];
+
+/// The other lines are these, turned and mirrored.
+const LINES: [&str; 7] = [
+    "j13 l12 m10",
+    "a13 d13 g13 j13 m13",
+    "d10 f10 g10 h10 j10",
+    "g13 i11 j10 k9 m7",
+    "a7 d7 g7 j7 m7",
+    "a1 b2 d4 g7 j10 l12 m13",
+    "a4 c5 d6 g7 j8 k9 m10",
+];
+
+/// The 45 points are packed into this grid, which keeps their symmetries and fits one word.
+const GRID: Grid = Grid::square(7);
+/// The points of one eighth of the board, each with its cell in the packed grid.
+const PACKING: [(&str, &str); 9] = [
+    ("g7", "d4"),
+    ("g10", "d5"),
+    ("g13", "d7"),
+    ("j10", "e5"),
+    ("l12", "f6"),
+    ("m13", "g7"),
+    ("h10", "e6"),
+    ("i11", "e7"),
+    ("j13", "f7"),
+];
+
+struct Tonkin {
+    /// The point of the naming grid that each packed cell stands for.
+    points: Vec<Option<Cell>>,
+    /// The cells of each line, from one end to the other.
+    lines: Vec<Vec<Cell>>,
+    board: Board,
+    figures: Figures,
+    limits: Limits,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct State {
+    pieces: [CellSet; 2],
+    mover: Player,
+}
+
+impl State {
+    #[inline]
+    fn placing(&self) -> bool {
+        self.pieces[1].len() < PIECES
+    }
+
+    fn in_hand(&self) -> [usize; 2] {
+        self.pieces.map(|pieces| PIECES - pieces.len())
+    }
+}
+
+fn unpacked_points() -> Vec<Option<Cell>> {
+    let mut points = vec![None; GRID.len()];
+    for (of_naming, of_packed) in Symmetry::all_of(NAMING).iter().zip(Symmetry::all_of(GRID)) {
+        for (point, cell) in PACKING {
+            points[of_packed.cell(GRID.at(cell))] = Some(of_naming.cell(NAMING.at(point)));
+        }
+    }
+    points
+}
+
+fn every_line(points: &[Option<Cell>]) -> Vec<Vec<Cell>> {
+    let packed = |point| points.iter().position(|&at| at == Some(point)).expect("a point of the board");
+    let (symmetries, mut lines) = (Symmetry::all_of(GRID), Vec::new());
+    for names in LINES {
+        let line: Vec<Cell> = names.split(' ').map(|name| packed(NAMING.at(name))).collect();
+        for symmetry in &symmetries {
+            let image: Vec<Cell> = line.iter().map(|&cell| symmetry.cell(cell)).collect();
+            lines.push(image.iter().rev().copied().collect::<Vec<Cell>>().min(image));
+        }
+    }
+    lines.sort();
+    lines.dedup();
+    lines
+}
+
+impl Tonkin {
+    fn new(options: &Options) -> Tonkin {
+        let points = unpacked_points();
+        let lines = every_line(&points);
+        let mut neighbours = vec![CellSet::EMPTY; GRID.len()];
+        for pair in lines.iter().flat_map(|line| line.windows(2)) {
+            neighbours[pair[0]].insert(pair[1]);
+            neighbours[pair[1]].insert(pair[0]);
+        }
+        Tonkin {
+            board: Board::new(GRID, neighbours),
+            figures: Figures::new(GRID, lines.iter().map(|line| line.iter().copied().collect())),
+            limits: Limits::from_options(options).with_repetition(),
+            points,
+            lines,
+        }
+    }
+
+    fn name(&self, cell: Cell) -> String {
+        NAMING.name(self.points[cell].expect("a point of the board"))
+    }
+}
+
+impl Game for Tonkin {
+    type State = State;
+
+    fn start(&self) -> State {
+        State { pieces: [CellSet::EMPTY; 2], mover: Player::Zero }
+    }
+
+    fn actor(&self, state: &State) -> Actor {
+        state.mover.into()
+    }
+
+    fn legal(&self, state: &State, actions: &mut Vec<Action>) {
+        let empty = self.board.empty(state.pieces);
+        if state.placing() {
+            self.board.placements(empty, actions);
+        } else {
+            self.board.slides(state.pieces[state.mover.index()], empty, actions);
+        }
+    }
+
+    fn play(&self, state: &mut State, action: Action) -> Flow {
+        let mover = state.mover;
+        state.mover = mover.other();
+        let own = &mut state.pieces[mover.index()];
+        match self.board.play(own, action) {
+            Move::Place(to) | Move::Slide(_, to) if self.figures.made_at(to, *own) => Flow::win(mover),
+            _ => Flow::NextTurn,
+        }
+    }
+
+    fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    fn steps(&self) -> Vec<Step> {
+        self.board.steps(|cell| self.name(cell))
+    }
+
+    fn layout(&self) -> Layout {
+        let planes = ["own pieces", "enemy pieces", "last points of own lines", "last points of enemy lines"];
+        Layout::new(GRID, &planes, &["placing", "own pieces in hand", "enemy lead in hand"])
+    }
+
+    fn observe(&self, state: &State, viewer: Player, features: &mut Features) {
+        for (plane, player) in [viewer, viewer.other()].into_iter().enumerate() {
+            let pieces = state.pieces[player.index()];
+            features.mark_all(plane, pieces);
+            features.mark_all(plane + 2, self.figures.last_cells(pieces) & self.board.empty(state.pieces));
+        }
+        let [own, enemy] = [viewer, viewer.other()].map(|player| state.in_hand()[player.index()] as f32);
+        features.flag(0, state.placing());
+        features.global(1, own / PIECES as f32);
+        features.global(2, enemy - own);
+    }
+
+    fn symmetries(&self) -> Vec<Symmetry> {
+        Symmetry::all_of(GRID)
+    }
+
+    fn transform(&self, state: &State, symmetry: &Symmetry) -> State {
+        State { pieces: state.pieces.map(|pieces| symmetry.set(pieces)), ..*state }
+    }
+
+    fn scene(&self, state: &State) -> Scene {
+        let mut scene = Scene::new([Side::WHITE, Side::BLACK]);
+        for (cell, point) in GRID.cells().filter_map(|cell| Some((cell, self.points[cell]?))) {
+            // At half scale, the closest points are about a cell apart.
+            let at = [NAMING.file(point), NAMING.rank(point)].map(|line| (COORDINATES[line] - COORDINATES[0]) / 2.0);
+            scene.spots.push(Spot { named: true, ..Spot::new(cell, self.name(cell), at, Shape::Point) });
+        }
+        self.lines.iter().flat_map(|line| line.windows(2)).for_each(|pair| scene.join(pair[0], pair[1]));
+        scene.put_all(state.pieces);
+        show_reserves(&mut scene, state.in_hand());
+        scene.prompt = Some(if state.placing() { "Place a piece" } else { "Move a piece along a line" }.into());
+        scene
+    }
+}
+
+#[cfg(test)]
+mod tests;
