@@ -2,6 +2,7 @@
 
 mod board;
 mod figures;
+mod lineup;
 mod reserves;
 mod shape_and_colour;
 mod tiko;

@@ -2,7 +2,7 @@
 
 use super::board::{Board, Move};
 use super::figures::{Figures, lines_of_four};
-use super::reserves::show_reserves;
+use super::lineup::Lineup;
 use crate::geometry::{CellSet, Grid};
 use crate::scene::{Scene, Shape, Side};
 use crate::{Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Limits, Player, Step, Symmetry};
@@ -25,18 +25,7 @@ struct Tiko {
     figures: Figures,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct State {
-    pieces: [CellSet; 2],
-    mover: Player,
-}
-
-impl State {
-    #[inline]
-    fn placing(&self) -> bool {
-        self.pieces[1].len() < PIECES
-    }
-}
+type State = Lineup<PIECES>;
 
 fn figures() -> impl Iterator<Item = CellSet> {
     let square = |corner, side| -> Option<CellSet> {
@@ -50,7 +39,7 @@ impl Game for Tiko {
     type State = State;
 
     fn start(&self) -> State {
-        State { pieces: [CellSet::EMPTY; 2], mover: Player::Zero }
+        State::START
     }
 
     fn actor(&self, state: &State) -> Actor {
@@ -58,20 +47,13 @@ impl Game for Tiko {
     }
 
     fn legal(&self, state: &State, actions: &mut Vec<Action>) {
-        let empty = self.board.empty(state.pieces);
-        if state.placing() {
-            self.board.placements(empty, actions);
-        } else {
-            self.board.slides(state.pieces[state.mover.index()], empty, actions);
-        }
+        state.legal(&self.board, actions);
     }
 
     fn play(&self, state: &mut State, action: Action) -> Flow {
         let mover = state.mover;
-        state.mover = mover.other();
-        let own = &mut state.pieces[mover.index()];
-        match self.board.play(own, action) {
-            Move::Slide(_, to) if self.figures.made_at(to, *own) => Flow::win(mover),
+        match state.play(&self.board, action) {
+            (Move::Slide(_, to), own) if self.figures.made_at(to, own) => Flow::win(mover),
             _ => Flow::NextTurn,
         }
     }
@@ -85,17 +67,11 @@ impl Game for Tiko {
     }
 
     fn layout(&self) -> Layout {
-        let planes = ["own pieces", "enemy pieces", "last cells of own figures", "last cells of enemy figures"];
-        Layout::new(GRID, &planes, &["placing"])
+        State::layout(GRID)
     }
 
     fn observe(&self, state: &State, viewer: Player, features: &mut Features) {
-        for (plane, player) in [viewer, viewer.other()].into_iter().enumerate() {
-            let pieces = state.pieces[player.index()];
-            features.mark_all(plane, pieces);
-            features.mark_all(plane + 2, self.figures.last_cells(pieces) & self.board.empty(state.pieces));
-        }
-        features.flag(0, state.placing());
+        state.observe(&self.figures, viewer, features);
     }
 
     fn symmetries(&self) -> Vec<Symmetry> {
@@ -103,15 +79,11 @@ impl Game for Tiko {
     }
 
     fn transform(&self, state: &State, symmetry: &Symmetry) -> State {
-        State { pieces: state.pieces.map(|pieces| symmetry.set(pieces)), ..*state }
+        state.image(symmetry)
     }
 
     fn scene(&self, state: &State) -> Scene {
-        let mut scene = Scene::of_grid([Side::BLACK, Side::RED], GRID, Shape::Square);
-        scene.put_all(state.pieces);
-        show_reserves(&mut scene, state.pieces.map(|pieces| PIECES - pieces.len()));
-        scene.prompt = Some(if state.placing() { "Place a piece" } else { "Move a piece along a rank or file" }.into());
-        scene
+        state.show(Scene::of_grid([Side::BLACK, Side::RED], GRID, Shape::Square), "Move a piece along a rank or file")
     }
 }
 

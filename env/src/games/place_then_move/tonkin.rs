@@ -2,7 +2,7 @@
 
 use super::board::{Board, Move};
 use super::figures::Figures;
-use super::reserves::show_reserves;
+use super::lineup::Lineup;
 use crate::geometry::{Cell, CellSet, Grid};
 use crate::scene::{Scene, Shape, Side, Spot};
 use crate::{
@@ -60,22 +60,7 @@ struct Tonkin {
     limits: Limits,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct State {
-    pieces: [CellSet; 2],
-    mover: Player,
-}
-
-impl State {
-    #[inline]
-    fn placing(&self) -> bool {
-        self.pieces[1].len() < PIECES
-    }
-
-    fn in_hand(&self) -> [usize; 2] {
-        self.pieces.map(|pieces| PIECES - pieces.len())
-    }
-}
+type State = Lineup<PIECES>;
 
 fn unpacked_points() -> Vec<Option<Cell>> {
     let mut points = vec![None; GRID.len()];
@@ -129,7 +114,7 @@ impl Game for Tonkin {
     type State = State;
 
     fn start(&self) -> State {
-        State { pieces: [CellSet::EMPTY; 2], mover: Player::Zero }
+        State::START
     }
 
     fn actor(&self, state: &State) -> Actor {
@@ -137,20 +122,13 @@ impl Game for Tonkin {
     }
 
     fn legal(&self, state: &State, actions: &mut Vec<Action>) {
-        let empty = self.board.empty(state.pieces);
-        if state.placing() {
-            self.board.placements(empty, actions);
-        } else {
-            self.board.slides(state.pieces[state.mover.index()], empty, actions);
-        }
+        state.legal(&self.board, actions);
     }
 
     fn play(&self, state: &mut State, action: Action) -> Flow {
         let mover = state.mover;
-        state.mover = mover.other();
-        let own = &mut state.pieces[mover.index()];
-        match self.board.play(own, action) {
-            Move::Place(to) | Move::Slide(_, to) if self.figures.made_at(to, *own) => Flow::win(mover),
+        match state.play(&self.board, action) {
+            (Move::Place(to) | Move::Slide(_, to), own) if self.figures.made_at(to, own) => Flow::win(mover),
             _ => Flow::NextTurn,
         }
     }
@@ -164,20 +142,11 @@ impl Game for Tonkin {
     }
 
     fn layout(&self) -> Layout {
-        let planes = ["own pieces", "enemy pieces", "last points of own lines", "last points of enemy lines"];
-        Layout::new(GRID, &planes, &["placing", "own pieces in hand", "enemy lead in hand"])
+        State::layout(GRID)
     }
 
     fn observe(&self, state: &State, viewer: Player, features: &mut Features) {
-        for (plane, player) in [viewer, viewer.other()].into_iter().enumerate() {
-            let pieces = state.pieces[player.index()];
-            features.mark_all(plane, pieces);
-            features.mark_all(plane + 2, self.figures.last_cells(pieces) & self.board.empty(state.pieces));
-        }
-        let [own, enemy] = [viewer, viewer.other()].map(|player| state.in_hand()[player.index()] as f32);
-        features.flag(0, state.placing());
-        features.global(1, own / PIECES as f32);
-        features.global(2, enemy - own);
+        state.observe(&self.figures, viewer, features);
     }
 
     fn symmetries(&self) -> Vec<Symmetry> {
@@ -185,7 +154,7 @@ impl Game for Tonkin {
     }
 
     fn transform(&self, state: &State, symmetry: &Symmetry) -> State {
-        State { pieces: state.pieces.map(|pieces| symmetry.set(pieces)), ..*state }
+        state.image(symmetry)
     }
 
     fn scene(&self, state: &State) -> Scene {
@@ -196,10 +165,7 @@ impl Game for Tonkin {
             scene.spots.push(Spot { named: true, ..Spot::new(cell, self.name(cell), at, Shape::Point) });
         }
         self.lines.iter().flat_map(|line| line.windows(2)).for_each(|pair| scene.join(pair[0], pair[1]));
-        scene.put_all(state.pieces);
-        show_reserves(&mut scene, state.in_hand());
-        scene.prompt = Some(if state.placing() { "Place a piece" } else { "Move a piece along a line" }.into());
-        scene
+        state.show(scene, "Move a piece along a line")
     }
 }
 

@@ -1,7 +1,8 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::{Cause, Outcome, Position, Rules, Spec};
+use crate::games::study::options;
+use crate::{Cause, Outcome, Position, Rules};
 
 fn after(spec: &str, steps: &str) -> Position {
     Rules::parse(spec).unwrap().after(steps.split_whitespace()).unwrap()
@@ -14,7 +15,7 @@ const THERE_AND_BACK: &str = "c2+c3+c4+d4 stop a1+b1+b2+b3 stop b4+c2+c3+c4 stop
 
 #[test]
 fn there_are_18368_placements_2296_up_to_symmetry_and_15_of_those_blocked() {
-    let game = LGame::new(Spec::parse("l-game").unwrap().options());
+    let game = LGame::new(&options("l-game"));
     let mut placements = Vec::new();
     for ells in (0..ELLS as u8).flat_map(|zero| (0..ELLS as u8).map(move |one| [zero, one])) {
         for neutrals in GRID.cells().flat_map(|high| (0..high).map(move |low| [low, high])) {

@@ -65,7 +65,7 @@ fn a_player_who_cannot_move_passes() {
 
 #[test]
 fn captures_decide_at_the_limit_only_when_asked() {
-    let steps = "a1 a5 b1 b5 c2 d5 e1 e5 f1 a4 a2 b4 e2 d4 f2 e4 a3 f3 b3 c3 d3 f4 e3 c1 c2-b2 xa5";
+    let steps = "a1 a5 b1 b5 c2 d5 e1 e5 f1 a4 a2 b4 e2 d4 f2 e4 b3 f3 d3 c3 c5 c1 f5 d1 c2-b2 xa5";
     let outcome = |spec| Rules::parse(spec).unwrap().after(steps.split(' ')).unwrap().outcome();
     assert_eq!(outcome("wali:max_turns=25"), Some(Outcome::Draw));
     assert_eq!(outcome("wali:max_turns=25,at_limit=score"), Some(Outcome::Win(Player::Zero)));

@@ -1,28 +1,19 @@
 use super::*;
+use crate::games::study::Study;
 use crate::{Cause, Outcome, Position, Rng, Rules};
 
 fn after(spec: &str, steps: &str) -> Position {
     Rules::parse(spec).unwrap().after(steps.split_whitespace()).unwrap()
 }
 
-fn fixed() -> Trippples<0> {
-    Trippples::new(Tiling::fixed(), Limits::NONE)
-}
-
 /// A position with Red to move, on tiles that show only the given directions.
-fn worked(red: (&str, &[u8]), blue: (&str, &[u8])) -> (Trippples<0>, State<0>) {
-    let mut game = fixed();
+fn worked(red: (&str, &[u8]), blue: (&str, &[u8])) -> Study<Trippples<0>> {
+    let mut game = Trippples::new(Tiling::fixed(), Limits::NONE);
     for (cell, ways) in [red, blue] {
         game.tiling.arrows[GRID.at(cell)] = ways.iter().map(|way| 1 << way).sum();
     }
     let state = State { pieces: [red, blue].map(|(cell, _)| GRID.at(cell) as u8), ..game.start() };
-    (game, state)
-}
-
-fn tokens<const DEALS: usize>(game: &Trippples<DEALS>, state: &State<DEALS>) -> Vec<String> {
-    let (steps, mut actions) = (game.steps(), Vec::new());
-    game.legal(state, &mut actions);
-    actions.into_iter().map(|action| steps[usize::from(action)].token.clone()).collect()
+    Study::new(game, state)
 }
 
 #[test]
@@ -39,36 +30,37 @@ fn a_piece_follows_the_tile_under_the_other() {
 
 #[test]
 fn blanks_the_other_piece_and_foreign_corners_are_closed() {
-    let (game, state) = worked(("c4", &[0, 1, 2]), ("c5", &[0, 2, 4]));
-    assert_eq!(tokens(&game, &state), ["c4-c3"]);
-    for (red, ways) in [("b2", [5, 6]), ("g2", [3, 6]), ("b7", [7, 6])] {
-        let (game, state) = worked((red, &[0]), ("f6", &ways));
-        assert_eq!(tokens(&game, &state).len(), 1, "{red}");
+    let study = worked(("c4", &[0, 1, 2]), ("c5", &[0, 2, 4]));
+    assert_eq!(study.legal(), "c4-c3");
+    for (red, ways, only) in [("b2", [5, 6], "b2-a2"), ("g2", [3, 6], "g2-f2"), ("b7", [7, 6], "b7-a7")] {
+        let study = worked((red, &[0]), ("f6", &ways));
+        assert_eq!(study.legal(), only);
     }
 }
 
 #[test]
 fn reaching_the_goal_wins() {
-    let (game, mut state) = worked(("g7", &[0]), ("c2", &[1]));
-    assert_eq!(tokens(&game, &state), ["g7-h8"]);
-    assert_eq!(game.play(&mut state, game.routes.action(GRID.at("g7"), GRID.at("h8"))), Flow::win(Player::Zero));
+    let mut study = worked(("g7", &[0]), ("c2", &[1]));
+    assert_eq!(study.legal(), "g7-h8");
+    assert_eq!(study.play("g7-h8"), Flow::win(Player::Zero));
 }
 
 #[test]
 fn after_a_pass_the_other_follows_their_own_tile() {
-    let (game, mut state) = worked(("a4", &[0, 1, 2]), ("g4", &[5, 6, 7]));
-    assert_eq!(tokens(&game, &state), ["pass"]);
-    assert_eq!(game.play(&mut state, game.pass()), Flow::NextTurn);
-    assert_eq!(tokens(&game, &state), ["g4-f3", "g4-f4", "g4-f5"]);
+    let mut study = worked(("a4", &[0, 1, 2]), ("g4", &[5, 6, 7]));
+    assert_eq!(study.legal(), "pass");
+    assert_eq!(study.play("pass"), Flow::NextTurn);
+    assert_eq!(study.legal(), "g4-f3 g4-f4 g4-f5");
+    let Study { game, state, .. } = study;
     assert_eq!(game.repetition_key(&state), game.repetition_key(&State { passed: false, ..state }));
 }
 
 #[test]
 fn two_passes_in_a_row_draw() {
-    let (game, mut state) = worked(("a4", &[0, 1, 2]), ("a6", &[5, 6, 7]));
-    game.play(&mut state, game.pass());
-    assert_eq!(tokens(&game, &state), ["pass"]);
-    assert_eq!(game.play(&mut state, game.pass()), Flow::DRAW);
+    let mut study = worked(("a4", &[0, 1, 2]), ("a6", &[5, 6, 7]));
+    study.play("pass");
+    assert_eq!(study.legal(), "pass");
+    assert_eq!(study.play("pass"), Flow::DRAW);
 }
 
 #[test]
