@@ -1,3 +1,5 @@
 //! Games of physics.
 
-pub const ENTRIES: &[&crate::Entry] = &[];
+mod carrom;
+
+pub const ENTRIES: &[&crate::Entry] = &[&carrom::CARROM];

@@ -1,0 +1,170 @@
+//! What follows from a shot: fouls, debts, the queen, and the end of a board.
+
+#[cfg(test)]
+mod tests;
+
+use super::board::Edge;
+use super::men::{EACH, Men, QUEEN, men_of};
+use super::physics::STRIKER;
+use super::shot::Report;
+use crate::{Flow, Options, Player};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Queen {
+    OnBoard,
+    /// She fell in the last shot, with this many of the shooter's men, and this shot must cover her.
+    ToCover {
+        men: u8,
+    },
+    Won(Player),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Foul {
+    StrikerFell,
+    EnemyManFell,
+    TouchedOutside,
+    StayedInStrip,
+}
+
+impl Foul {
+    /// The gravest foul of a shot.
+    pub fn of(report: &Report, shooter: Player) -> Option<Foul> {
+        let fouls = [
+            (report.fallen.contains(STRIKER), Foul::StrikerFell),
+            (report.fallen.meets(men_of(shooter.other())), Foul::EnemyManFell),
+            (report.touched_outside, Foul::TouchedOutside),
+            (!report.left_strip, Foul::StayedInStrip),
+        ];
+        fouls.into_iter().find_map(|(made, foul)| made.then_some(foul))
+    }
+}
+
+/// How a game stands between shots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Standing {
+    pub men: Men,
+    pub queen: Queen,
+    pub debts: [u16; 2],
+    pub points: [u16; 2],
+    /// Where the next shot is taken from.
+    pub edge: Edge,
+    /// Where this board's first shot was taken from.
+    pub opener: Edge,
+}
+
+impl Standing {
+    pub fn new_board(opener: Edge, points: [u16; 2]) -> Standing {
+        Standing { men: Men::start(), queen: Queen::OnBoard, debts: [0; 2], points, edge: opener, opener }
+    }
+
+    pub fn pocketed(&self, player: Player) -> usize {
+        EACH - self.men.left(player)
+    }
+
+    /// Points, then men pocketed: a point outweighs all nine.
+    pub fn score(&self) -> [i32; 2] {
+        Player::BOTH.map(|player| 10 * i32::from(self.points[player.index()]) + self.pocketed(player) as i32)
+    }
+
+    fn return_men(&mut self, player: Player, count: usize) {
+        for _ in 0..count {
+            self.men.return_one(player);
+        }
+    }
+
+    fn return_queen(&mut self) {
+        self.men.return_to_centre(QUEEN);
+        self.queen = Queen::OnBoard;
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Laws {
+    pub queen_last: bool,
+    /// The points that win a match, or 0 for a single board.
+    pub target: u16,
+    pub doubles: bool,
+}
+
+impl Laws {
+    pub fn new(options: &Options) -> Laws {
+        let (queen_last, doubles) = (options.is("queen", "last"), options.flag("doubles"));
+        Laws { queen_last, target: options.number("points") as u16, doubles }
+    }
+
+    pub fn player_at(&self, edge: Edge) -> Player {
+        Player::BOTH[usize::from(if self.doubles { edge.0 % 2 } else { edge.0 / 2 })]
+    }
+
+    pub fn next(&self, edge: Edge) -> Edge {
+        Edge((edge.0 + if self.doubles { 1 } else { 2 }) % 4)
+    }
+
+    pub fn judge(&self, standing: &mut Standing, report: &Report) -> Flow {
+        let shooter = self.player_at(standing.edge);
+        let (foul, own) = (Foul::of(report, shooter), (report.fallen & men_of(shooter)).len());
+        let mut again = own > 0 && foul.is_none();
+        standing.men = report.men;
+
+        if let Queen::ToCover { men } = standing.queen {
+            standing.queen = Queen::Won(shooter);
+            if !again {
+                standing.return_queen();
+                standing.return_men(shooter, men.into());
+            }
+        }
+
+        let debt = &mut standing.debts[shooter.index()];
+        let returned = if foul == Some(Foul::StrikerFell) {
+            if own == 0 && !standing.men.return_one(shooter) {
+                *debt += 1;
+            }
+            own
+        } else {
+            let paid = own.min(usize::from(*debt));
+            *debt -= paid as u16;
+            paid
+        };
+        standing.return_men(shooter, returned);
+
+        if report.fallen.contains(QUEEN) {
+            if self.queen_last && standing.men.left(shooter) == 0 {
+                standing.queen = Queen::Won(shooter);
+            } else if !self.queen_last && foul.is_none() {
+                standing.queen = Queen::ToCover { men: (own - returned) as u8 };
+                again = true;
+            } else {
+                standing.return_queen();
+                again = false;
+            }
+        }
+
+        // If both finish in one shot, the shooter loses.
+        match [shooter.other(), shooter].into_iter().find(|&player| self.has_finished(standing, player)) {
+            Some(winner) => self.end_board(standing, winner),
+            None if again => Flow::SameTurn,
+            None => {
+                standing.edge = self.next(standing.edge);
+                Flow::NextTurn
+            }
+        }
+    }
+
+    fn has_finished(&self, standing: &Standing, player: Player) -> bool {
+        standing.men.left(player) == 0 && (!self.queen_last || standing.queen == Queen::Won(player))
+    }
+
+    fn end_board(&self, standing: &mut Standing, winner: Player) -> Flow {
+        let (shooter, loser) = (self.player_at(standing.edge), winner.other());
+        let won = standing.men.left(loser) as u16 + u16::from(standing.queen == Queen::Won(winner));
+        standing.points[winner.index()] += won + standing.debts[loser.index()];
+        standing.points[loser.index()] += standing.debts[winner.index()];
+        standing.debts = [0; 2];
+        if let Some(champion) = [winner, loser].into_iter().find(|p| standing.points[p.index()] >= self.target) {
+            return Flow::win(champion);
+        }
+        *standing = Standing::new_board(self.next(standing.opener), standing.points);
+        if self.player_at(standing.edge) == shooter { Flow::SameTurn } else { Flow::NextTurn }
+    }
+}
