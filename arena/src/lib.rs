@@ -11,9 +11,12 @@
 //! ```
 
 mod agent;
+mod ladder;
 mod play;
+pub mod report;
 mod statistics;
 
 pub use agent::{Advisor, Agent, AgentPlayer, Forfeit};
-pub use play::{Match, Pair, PlayedGame, Stop};
+pub use ladder::{Allowance, Effort, Encounter, Ladder, Rating, Standings, checkpoint_files};
+pub use play::{GameRecord, Match, Pair, PlayedGame, Stop};
 pub use statistics::{Estimate, Sprt, Tally, Verdict};

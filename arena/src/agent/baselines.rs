@@ -1,9 +1,20 @@
 //! The agents that know nothing but the rules.
 
-use tavola_env::{InputError, Position, Rng, Value};
+use tavola_env::{InputError, Position, Rng, Rules, Value};
 use tavola_search::{Advice, Budget, Uct};
 
-use super::{Advisor, Forfeit, Kind};
+use super::{Advisor, Agent, Forfeit, Kind};
+
+impl Agent {
+    /// `mcts` with so many simulations, or `random` with none.
+    pub(crate) fn yardstick(rules: &Rules, sims: u32) -> Agent {
+        let budget = Some(Budget::Sims(sims));
+        match mcts(budget) {
+            Ok(kind) => Agent::new(format!("mcts:sims={sims}"), rules, budget, kind),
+            Err(_) => Agent::new("random", rules, None, random()),
+        }
+    }
+}
 
 pub fn random() -> Kind {
     Kind { identity: "random".into(), default_budget: None, advisor: Box::new(|| Box::new(Random)) }

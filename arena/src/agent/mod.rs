@@ -13,6 +13,7 @@ use tavola_models::Model;
 use tavola_search::{Advice, Budget};
 
 use name::Name;
+pub(crate) use name::budget_of;
 
 /// An agent at work on one thread, with its buffers or its process.
 pub trait Advisor: Send {

@@ -37,6 +37,11 @@ impl Name<'_> {
     }
 }
 
+/// The budget at the end of an agent's identity.
+pub fn budget_of(identity: &str) -> Option<Budget> {
+    parse_budget(identity.rsplit_once(':')?.1).ok()
+}
+
 fn parse_budget(setting: &str) -> Result<Budget, InputError> {
     let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
     let number = |least: u32, most: u32| {

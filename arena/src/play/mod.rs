@@ -4,12 +4,14 @@ mod matches;
 mod openings;
 mod pair;
 mod parallel;
+mod record;
 
 pub use matches::Match;
 pub(crate) use openings::Openings;
-pub(crate) use pair::Pairing;
 pub use pair::{Pair, PlayedGame};
+pub(crate) use pair::{Pairing, Thinking, half_points};
 pub(crate) use parallel::play_in_order;
+pub use record::GameRecord;
 
 /// Asked before each step. Once it answers `true` it must keep to that, and unfinished pairs are dropped.
 pub type Stop<'a> = &'a (dyn Fn() -> bool + Sync);

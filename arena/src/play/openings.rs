@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use tavola_env::{Action, Outcome, Player, Position, Rng, Rules};
+use tavola_env::{Action, Outcome, Player, Position, Rng, Rules, derive_seed};
 
-/// How many free choices an opening holds. It gets longer only when the shorter ones are running out.
+/// The fewest and the most free choices in an opening.
 const CHOICES: std::ops::RangeInclusive<u32> = 2..=24;
-const TRIES_AT_EACH_LENGTH: u32 = 6;
+const TRIES: u32 = 24;
 /// The steps that may be tried to see whether an opening decides the game.
 const LOOKAHEAD_STEPS: u32 = 400;
 /// In a game with more symmetries than this, mirror images count as different openings.
@@ -19,47 +19,69 @@ pub struct Openings {
 }
 
 impl Openings {
-    /// The tokens of a new opening. They come round again only in a game so small that it has no more.
+    /// The tokens of a new opening. Openings recur only in a game so small that it has no more.
     pub fn draw(&mut self, rules: &Rules, rng: &mut Rng) -> Vec<String> {
-        let fresh = self.draw_fresh(rules, rng).or_else(|| {
-            self.used.clear();
-            self.draw_fresh(rules, rng)
-        });
-        // Every opening decides so tiny a game, so the agents get all of it.
-        fresh.unwrap_or_default()
+        // No opening may continue an earlier one, for the agents might have played just those steps. So each shuts out
+        // a share of all games, and these shares must shrink fast enough to sum to well under 1.
+        let count = self.used.len() as f64 + 4.0;
+        let rarity = 2.0 * count * count.sqrt() * symmetries(rules) as f64;
+        let is_new = |position: &Position| !self.used.contains(&key(position));
+        let fair = |(position, _): &(Position, Vec<String>)| !is_decided(position);
+        let mut found = (0..TRIES).filter_map(|_| random_opening(rules, rarity, is_new, rng)).find(fair);
+        // A tiny game gets what it has: any new opening, then an old one, then none.
+        for must_be_new in [true, false] {
+            let rarities = (0..4 * TRIES).map(|attempt| f64::from(1 << (attempt / 4)));
+            let mut openings = rarities.filter_map(|rarity| random_opening(rules, rarity, |_| true, rng));
+            found = found.or_else(|| openings.find(|opening| (!must_be_new || is_new(&opening.0)) && fair(opening)));
+        }
+        let Some((position, steps)) = found else { return Vec::new() };
+        self.avoid(&position);
+        steps
     }
 
-    fn draw_fresh(&mut self, rules: &Rules, rng: &mut Rng) -> Option<Vec<String>> {
-        let lengths = CHOICES.flat_map(|choices| (0..TRIES_AT_EACH_LENGTH).map(move |_| choices));
-        let mut candidates = lengths.filter_map(|choices| random_opening(rules, choices, rng));
-        candidates
-            .find(|(position, _)| self.used.insert(key(position)) && !is_decided(position))
-            .map(|(_, steps)| steps)
+    /// Takes note of an opening that was drawn before, by the position that it leads to.
+    pub fn avoid(&mut self, position: &Position) {
+        self.used.insert(key(position));
     }
 }
 
-/// `None` if the game ends on the way.
-fn random_opening(rules: &Rules, mut choices: u32, rng: &mut Rng) -> Option<(Position, Vec<String>)> {
-    let (mut position, mut steps, mut scratch) = (rules.start(), Vec::new(), Vec::new());
-    while choices > 0 && position.outcome().is_none() {
-        position.legal_into(&mut scratch);
-        choices -= u32::from(position.actor().player().is_some() && scratch.len() > 1);
-        let action = position.random_action(rng, &mut scratch);
+/// Random steps, until the players' choices had a chance of one in `rarity`. `None` if the game ends on the way, or
+/// passes a position that is not `allowed`.
+fn random_opening(
+    rules: &Rules,
+    mut rarity: f64,
+    allowed: impl Fn(&Position) -> bool,
+    rng: &mut Rng,
+) -> Option<(Position, Vec<String>)> {
+    let (mut position, mut steps, mut legal, mut choices) = (rules.start(), Vec::new(), Vec::new(), 0);
+    while choices < *CHOICES.start() || (rarity > 1.0 && choices < *CHOICES.end()) {
+        position.legal_into(&mut legal);
+        if position.actor().player().is_some() && legal.len() > 1 {
+            (choices, rarity) = (choices + 1, rarity / legal.len() as f64);
+        }
+        let action = position.random_action(rng, &mut legal);
         steps.push(position.token(action));
         position.play(action);
+        if position.outcome().is_some() || !allowed(&position) {
+            return None;
+        }
     }
-    position.outcome().is_none().then_some((position, steps))
+    Some((position, steps))
+}
+
+fn symmetries(rules: &Rules) -> usize {
+    Some(rules.encoding().symmetry_count()).filter(|&count| count <= MOST_SYMMETRIES).unwrap_or(1)
 }
 
 /// The same for a position and its mirror images.
 fn key(position: &Position) -> u64 {
-    let symmetries = position.rules().encoding().symmetry_count();
-    let images = (1..if symmetries <= MOST_SYMMETRIES { symmetries } else { 1 }).map(|symmetry| {
+    let images = (1..symmetries(position.rules())).map(|symmetry| {
         let mut image = position.clone();
         image.transform(symmetry);
         image.key()
     });
-    images.fold(position.key(), u64::min)
+    // The count of turns keeps a small game with cycles from running out of openings.
+    derive_seed(images.fold(position.key(), u64::min), position.turns().into())
 }
 
 /// Whether a player can force a win in this turn or the next.

@@ -1,5 +1,7 @@
 //! One pair of games.
 
+use std::time::{Duration, Instant};
+
 use tavola_env::{Actor, Outcome, Player, Rng, derive_seed};
 
 use super::Stop;
@@ -26,8 +28,12 @@ pub struct Pair {
 impl Pair {
     /// The first agent's result in each game: 0 for a loss, 1 for a draw and 2 for a win.
     pub fn half_points(&self) -> impl Iterator<Item = usize> {
-        self.games.iter().zip(Player::BOTH).map(|(game, seat)| (game.outcome.value_for(seat).0 + 1.0) as usize)
+        self.games.iter().zip(Player::BOTH).map(|(game, seat)| half_points(game.outcome, seat))
     }
+}
+
+pub fn half_points(outcome: Outcome, seat: Player) -> usize {
+    (outcome.value_for(seat).0 + 1.0) as usize
 }
 
 /// A pair that is yet to be played. Unless an agent goes by the clock, this fixes every step of it.
@@ -39,9 +45,13 @@ pub struct Pairing {
     pub games: usize,
 }
 
+/// The time that each agent took over a pair.
+pub type Thinking = [Duration; 2];
+
 impl Pairing {
     /// `None` if it was stopped.
-    pub fn play(&self, stop: Stop) -> Option<Pair> {
+    pub fn play(&self, stop: Stop) -> Option<(Pair, Thinking)> {
+        let mut thinking = Thinking::default();
         let mut players = self.agents.each_ref().map(Agent::player);
         let mut games: Vec<PlayedGame> = Vec::new();
         for number in 0..self.games {
@@ -51,20 +61,29 @@ impl Pairing {
                     players = self.agents.each_ref().map(Agent::player);
                 }
                 players.reverse();
+                thinking.reverse();
             }
-            games.push(self.play_game(&mut players, number as u64, stop)?);
+            games.push(self.play_game(&mut players, &mut thinking, number as u64, stop)?);
         }
-        Some(Pair { opening: self.opening.len(), games })
+        thinking.rotate_left(games.len() - 1);
+        Some((Pair { opening: self.opening.len(), games }, thinking))
     }
 
-    fn play_game(&self, players: &mut [AgentPlayer; 2], number: u64, stop: Stop) -> Option<PlayedGame> {
+    fn play_game(
+        &self,
+        players: &mut [AgentPlayer; 2],
+        thinking: &mut Thinking,
+        number: u64,
+        stop: Stop,
+    ) -> Option<PlayedGame> {
         let mut position = self.agents[0].rules().after(&self.opening).expect("an opening is legal");
         let (mut steps, mut legal) = (self.opening.clone(), Vec::new());
         // The dice have a stream of their own, so that both games get the same throws however much the agents draw.
         let [mut dice, mut rng] = [0, 1 + number].map(|stream| Rng::with_seed(derive_seed(self.seed, stream)));
         loop {
             position.legal_into(&mut legal);
-            let action = match position.actor() {
+            let (actor, started) = (position.actor(), Instant::now());
+            let action = match actor {
                 Actor::Nobody => return Some(PlayedGame { steps, outcome: position.outcome()?, forfeit: None }),
                 _ if stop() => return None,
                 Actor::Chance => position.random_action(&mut dice, &mut legal),
@@ -82,6 +101,9 @@ impl Pairing {
                     }
                 },
             };
+            if let Actor::Player(mover) = actor {
+                thinking[mover.index()] += started.elapsed();
+            }
             steps.push(position.token(action));
             position.play(action);
         }

@@ -5,13 +5,13 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{Pair, Pairing, Stop};
+use super::{Pair, Pairing, Stop, Thinking};
 
 /// Plays `pairings` on the current rayon pool, until they run out, `stop` says so or `report` breaks.
 pub fn play_in_order<T: Send>(
     pairings: impl Iterator<Item = (T, Pairing)> + Send,
     stop: Stop,
-    report: impl FnMut(T, Pair) -> ControlFlow<()> + Send,
+    report: impl FnMut(T, Pair, Thinking) -> ControlFlow<()> + Send,
 ) {
     let pairings = Mutex::new(pairings.enumerate());
     let queue = Mutex::new((0, BTreeMap::new(), report));
@@ -25,7 +25,9 @@ pub fn play_in_order<T: Send>(
             waiting.insert(number, pair.map(|pair| (tag, pair)));
             while let Some(finished) = waiting.remove(next) {
                 *next += 1;
-                if !enough.load(Relaxed) && finished.is_some_and(|(tag, pair)| report(tag, pair).is_break()) {
+                if !enough.load(Relaxed)
+                    && finished.is_some_and(|(tag, (pair, time))| report(tag, pair, time).is_break())
+                {
                     enough.store(true, Relaxed);
                 }
             }

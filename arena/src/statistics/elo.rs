@@ -21,7 +21,11 @@ pub fn elo_of_score(score: f64) -> f64 {
 }
 
 pub fn score_of_elo(elo: f64) -> f64 {
-    1.0 / (1.0 + (-elo / ELO_PER_LOGIT).exp())
+    logistic(elo / ELO_PER_LOGIT)
+}
+
+pub fn logistic(logit: f64) -> f64 {
+    1.0 / (1.0 + (-logit).exp())
 }
 
 /// The probability that a standard normal variable is below `z`.

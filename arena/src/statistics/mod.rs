@@ -1,9 +1,21 @@
 //! From results to ratings. Nothing here plays a game.
 
+mod cholesky;
 mod elo;
+mod fit;
+pub(crate) mod graph;
+mod planner;
+#[cfg(test)]
+mod simulations;
 mod sprt;
 mod tally;
+mod uncertainty;
 
+pub(crate) use elo::ELO_PER_LOGIT;
 pub use elo::Estimate;
+pub(crate) use fit::{Fit, Results};
+pub(crate) use planner::Planner;
 pub use sprt::{Sprt, Verdict};
 pub use tally::Tally;
+pub(crate) use tally::share;
+pub(crate) use uncertainty::Uncertainty;

@@ -25,6 +25,14 @@ impl Tally {
         self.by_pair_score[2 * total / games.max(1)] += games as u64;
     }
 
+    /// The same games from the opponent's view.
+    pub fn flipped(mut self) -> Tally {
+        self.by_seat.reverse();
+        self.by_seat.iter_mut().for_each(|seat| seat.reverse());
+        self.by_pair_score.reverse();
+        self
+    }
+
     pub fn losses(&self) -> u64 {
         self.by_seat[0][0] + self.by_seat[1][0]
     }
@@ -54,6 +62,11 @@ impl Tally {
     /// The share of the points as player 0, and as player 1.
     pub fn score_by_seat(&self) -> [Option<f64>; 2] {
         self.by_seat.map(share)
+    }
+
+    /// The games that player 0 won, drew and lost, whichever agent it was.
+    pub fn sides(&self) -> [u64; 3] {
+        [0, 1, 2].map(|result| self.by_seat[0][2 - result] + self.by_seat[1][result])
     }
 
     /// The 95% interval of the score.
@@ -90,16 +103,23 @@ impl Tally {
     }
 }
 
-fn share([losses, draws, wins]: [u64; 3]) -> Option<f64> {
+pub(crate) fn share([losses, draws, wins]: [u64; 3]) -> Option<f64> {
     let games = losses + draws + wins;
     (games > 0).then(|| (wins as f64 + draws as f64 / 2.0) / games as f64)
 }
 
 /// The point between `from` and `to` at which `holds` turns false.
-fn bisect(mut from: f64, mut to: f64, holds: impl Fn(f64) -> bool) -> f64 {
+pub(super) fn bisect(mut from: f64, mut to: f64, holds: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..if from == to { 0 } else { 44 } {
         let middle = from.midpoint(to);
         *(if holds(middle) { &mut from } else { &mut to }) = middle;
     }
     from.midpoint(to)
+}
+
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, other: Tally) {
+        let own = self.by_seat.as_flattened_mut().iter_mut().chain(&mut self.by_pair_score);
+        own.zip(other.by_seat.as_flattened().iter().chain(&other.by_pair_score)).for_each(|(own, more)| *own += more);
+    }
 }

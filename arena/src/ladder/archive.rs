@@ -1,0 +1,188 @@
+//! A ladder's folder: `ladder.json` lists its agents, and `games-NNNNNN.jsonl` hold its games. Only the newest file of
+//! games is ever rewritten, so saving takes no longer as the ladder grows.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use tavola_env::{Error, InputError, Rules};
+use tavola_store::Lock;
+
+use super::Entrant;
+use super::checkpoints::{file_names, numbered_files};
+use crate::GameRecord;
+
+const INDEX: &str = "ladder.json";
+const VERSION: u32 = 1;
+const GAMES_IN_A_FILE: usize = 400;
+const LARGEST_FILE: u64 = 1 << 30;
+
+#[derive(Deserialize)]
+struct Index {
+    spec: String,
+    agents: Vec<Entrant>,
+}
+
+#[derive(Default)]
+pub struct Archive {
+    /// Without one, all games stay in `newest`.
+    folder: Option<(PathBuf, Lock)>,
+    /// The files that will not change again.
+    closed: Vec<PathBuf>,
+    /// The games that are in none of those, and the number of the file that they go to.
+    newest: Vec<GameRecord>,
+    number: u64,
+    unsaved: bool,
+}
+
+impl Archive {
+    /// Takes the folder, and gives the agents that it lists.
+    pub fn open(folder: &Path, rules: &Rules, warn: &mut impl FnMut(String)) -> Result<(Archive, Vec<Entrant>), Error> {
+        let path = folder.join(INDEX);
+        if folder.exists() && !path.exists() {
+            refuse_other_files(folder)?;
+        }
+        tavola_store::create_folder(folder)?;
+        let archive = Archive { folder: Some((folder.into(), Lock::take(folder)?)), ..Archive::default() };
+        if !path.exists() {
+            return Ok((archive, Vec::new()));
+        }
+        let bytes = read(&path)?;
+        refuse_newer(&bytes, VERSION, &path)?;
+        let Ok(index) = serde_json::from_slice::<Index>(&bytes) else {
+            let aside = tavola_store::set_aside(&path)?;
+            warn(format!(
+                "{} is damaged, and is now {}; the games still name their agents",
+                path.display(),
+                aside.display()
+            ));
+            return Ok((archive, Vec::new()));
+        };
+        refuse_other_game(&index.spec, rules, &path)?;
+        Ok((archive, index.agents))
+    }
+
+    /// Shows `count` each stored pair. A damaged file is set aside, and its intact pairs are kept.
+    pub fn load(
+        &mut self,
+        rules: &Rules,
+        warn: &mut impl FnMut(String),
+        mut count: impl FnMut([&GameRecord; 2]),
+    ) -> Result<(), Error> {
+        let Some((folder, _)) = &self.folder else { return Ok(()) };
+        for (number, path) in numbered_files(folder, "games-", ".jsonl")? {
+            let (games, damaged) = read_games(&path)?;
+            games.iter().try_for_each(|game| refuse_other_game(&game.spec, rules, &path))?;
+            if damaged {
+                let (aside, kept) = (tavola_store::set_aside(&path)?, games.len());
+                write_games(&path, &games)?;
+                warn(format!(
+                    "{} was damaged; its {kept} intact games stay, and it is kept as {}",
+                    path.display(),
+                    aside.display()
+                ));
+            }
+            games.as_chunks().0.iter().for_each(|[first, second]| count([first, second]));
+            self.closed.push(path);
+            (self.number, self.newest) = (number, games);
+        }
+        self.closed.pop();
+        Ok(())
+    }
+
+    pub fn add(&mut self, games: Vec<GameRecord>) {
+        self.newest.extend(games);
+        self.unsaved = true;
+    }
+
+    pub fn save(&mut self, rules: &Rules, entrants: &[Entrant]) -> Result<(), Error> {
+        let Some((folder, _)) = &self.folder else { return Ok(()) };
+        let index = serde_json::json!({"version": VERSION, "spec": rules.spec().to_string(), "agents": entrants});
+        tavola_store::write(&folder.join(INDEX), format!("{index:#}\n").as_bytes())?;
+        while self.unsaved {
+            let path = folder.join(format!("games-{:06}.jsonl", self.number));
+            write_games(&path, &self.newest[..self.newest.len().min(GAMES_IN_A_FILE)])?;
+            self.unsaved = self.newest.len() > GAMES_IN_A_FILE;
+            if self.unsaved {
+                self.newest.drain(..GAMES_IN_A_FILE);
+                self.closed.push(path);
+                self.number += 1;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn for_each_game(&self, mut visit: impl FnMut(GameRecord)) -> Result<(), Error> {
+        for path in &self.closed {
+            read_games(path)?.0.into_iter().for_each(&mut visit);
+        }
+        self.newest.iter().cloned().for_each(visit);
+        Ok(())
+    }
+}
+
+/// Without the mark that an editor may have put at the start.
+fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    let bytes = tavola_store::read(path, LARGEST_FILE)?;
+    Ok(bytes.strip_prefix("\u{feff}".as_bytes()).map(Vec::from).unwrap_or(bytes))
+}
+
+/// The games of the whole pairs in a file, and whether it holds anything else.
+fn read_games(path: &Path) -> Result<(Vec<GameRecord>, bool), Error> {
+    let (mut games, mut lines, mut waiting) = (Vec::new(), 0, None::<GameRecord>);
+    for line in read(path)?.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty()) {
+        lines += 1;
+        match (waiting.take(), GameRecord::parse(line)) {
+            (Some(first), Some(second)) if are_twins(&first, &second) => games.extend([first, second]),
+            (_, Some(game)) => waiting = Some(game),
+            (_, None) => refuse_newer(line, GameRecord::VERSION, path)?,
+        }
+    }
+    let damaged = games.len() != lines;
+    Ok((games, damaged))
+}
+
+fn are_twins(first: &GameRecord, second: &GameRecord) -> bool {
+    let [zero, one] = &first.identities;
+    first.pair == second.pair && zero != one && [one, zero] == second.identities.each_ref()
+}
+
+fn write_games(path: &Path, games: &[GameRecord]) -> Result<(), Error> {
+    tavola_store::write(path, games.iter().map(GameRecord::line).collect::<String>().as_bytes())
+}
+
+fn refuse_newer(json: &[u8], known: u32, path: &Path) -> Result<(), InputError> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u64,
+    }
+    match serde_json::from_slice(json) {
+        Ok(Versioned { version }) if version > known.into() => {
+            let problem =
+                format!("it has format version {version}, and this release reads up to {known}; upgrade Tavola");
+            Err(InputError::new(problem).at(path.display()))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn refuse_other_game(spec: &str, rules: &Rules, path: &Path) -> Result<(), InputError> {
+    if spec == rules.spec().to_string() {
+        return Ok(());
+    }
+    let (stored, wanted) = (InputError::quote(spec), rules.spec());
+    Err(InputError::new(format!("this is a ladder of {stored}, not of `{wanted}`; choose another folder"))
+        .at(path.display()))
+}
+
+fn refuse_other_files(folder: &Path) -> Result<(), Error> {
+    let names = file_names(folder)?;
+    let is_ours = |name: &String| name.starts_with("games-0") || name.starts_with("_ladder.json");
+    match names.iter().find(|name| !name.starts_with('.')).filter(|_| !names.iter().any(is_ours)) {
+        None => Ok(()),
+        Some(name) => {
+            let problem =
+                format!("it is not a ladder, and holds {}; choose a new or empty folder", InputError::quote(name));
+            Err(InputError::new(problem).at(folder.display()).into())
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! A pool of agents on one scale, with `random` at 0, and every game that they have played.
+
+mod archive;
+mod chain;
+mod checkpoints;
+mod newcomer;
+mod standings;
+mod tournament;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use tavola_env::{Error, Player, Rng, Rules, derive_seed};
+use tavola_models::Card;
+
+use crate::play::{Openings, Pairing, Thinking, half_points};
+use crate::statistics::{Fit, Results};
+use crate::{Agent, GameRecord, Pair};
+use archive::Archive;
+use chain::Pace;
+pub use checkpoints::checkpoint_files;
+pub use newcomer::Allowance;
+pub use standings::{Encounter, Rating, Standings};
+pub use tournament::Effort;
+
+pub struct Ladder {
+    rules: Rules,
+    seed: u64,
+    /// In the order of their coming. The first is `random`.
+    entrants: Vec<Entrant>,
+    by_identity: HashMap<String, usize>,
+    results: Results,
+    openings: HashMap<[usize; 2], Openings>,
+    next_pair: u64,
+    archive: Archive,
+    pace: Pace,
+    /// The seconds by which ratings of newcomers have overrun their allowances.
+    overrun: f64,
+}
+
+/// An agent's place on the ladder, which outlives its model file.
+#[derive(Serialize, Deserialize)]
+struct Entrant {
+    identity: String,
+    name: String,
+    /// How long it was trained, if it is a checkpoint of the run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    training: Option<Card>,
+    /// `None` while it cannot play.
+    #[serde(skip)]
+    agent: Option<Agent>,
+    /// Whether the caller entered it, as against the chain or an earlier sitting.
+    #[serde(skip)]
+    invited: bool,
+    /// How many games it has forfeited, and why it did the last.
+    #[serde(skip)]
+    forfeits: (u64, String),
+}
+
+impl Ladder {
+    /// Where a run folder keeps its ladder.
+    pub const FOLDER: &str = "ladder";
+
+    /// A ladder that lives in memory only.
+    pub fn new(rules: &Rules, seed: u64) -> Ladder {
+        let mut ladder = Ladder {
+            rules: rules.clone(),
+            seed,
+            entrants: Vec::new(),
+            by_identity: HashMap::new(),
+            results: Results::new(),
+            openings: HashMap::new(),
+            next_pair: 0,
+            archive: Archive::default(),
+            pace: Pace::default(),
+            overrun: 0.0,
+        };
+        ladder.level(0);
+        ladder
+    }
+
+    /// The ladder in `folder`, which is made if need be and stays locked. Its agents keep their games and ratings, but
+    /// play only once they are entered again. `warn` hears of any damaged file that was set aside.
+    pub fn open(folder: &Path, rules: &Rules, seed: u64, mut warn: impl FnMut(String)) -> Result<Ladder, Error> {
+        let mut ladder = Ladder::new(rules, seed);
+        let (mut archive, entrants) = Archive::open(folder, rules, &mut warn)?;
+        for entrant in entrants {
+            let index = ladder.admit(&entrant.identity, &entrant.name);
+            ladder.entrants[index].training = entrant.training;
+        }
+        archive.load(rules, &mut warn, |games| ladder.count(games))?;
+        ladder.archive = archive;
+        Ok(ladder)
+    }
+
+    /// Writes what is new to the ladder's folder, if it has one.
+    pub fn save(&mut self) -> Result<(), Error> {
+        self.archive.save(&self.rules, &self.entrants)
+    }
+
+    /// Lets an agent play. If one of the same identity has played before, it takes over those games.
+    ///
+    /// # Panics
+    /// If it was loaded for another game.
+    pub fn enter(&mut self, agent: Agent) {
+        self.invite(agent);
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The agent with this identity, if it is able to play.
+    pub fn agent(&self, identity: &str) -> Option<&Agent> {
+        self.entrants[*self.by_identity.get(identity)?].agent.as_ref()
+    }
+
+    /// Shows `visit` every game, oldest first, under the names that the standings use.
+    pub fn for_each_game(&self, mut visit: impl FnMut(GameRecord)) -> Result<(), Error> {
+        let labels = self.labels();
+        self.archive.for_each_game(|mut game| {
+            for (name, identity) in game.players.iter_mut().zip(&game.identities) {
+                self.by_identity.get(identity).inspect(|&&index| name.clone_from(&labels[index]));
+            }
+            visit(game);
+        })
+    }
+
+    fn invite(&mut self, agent: Agent) -> usize {
+        assert_eq!(agent.rules().spec(), self.rules.spec(), "the agents of a ladder play one game");
+        let index = self.admit(&agent.identity(), agent.name());
+        let entrant = &mut self.entrants[index];
+        (entrant.name, entrant.invited) = (agent.name().into(), true);
+        entrant.agent = Some(agent);
+        index
+    }
+
+    fn admit(&mut self, identity: &str, name: &str) -> usize {
+        if let Some(&index) = self.by_identity.get(identity) {
+            return index;
+        }
+        self.by_identity.insert(identity.into(), self.entrants.len());
+        let (identity, name, forfeits) = (identity.into(), name.into(), Default::default());
+        self.entrants.push(Entrant { identity, name, training: None, agent: None, invited: false, forfeits });
+        self.entrants.len() - 1
+    }
+
+    fn invited(&self) -> Vec<usize> {
+        (0..self.entrants.len()).filter(|&index| self.entrants[index].invited).collect()
+    }
+
+    fn fit(&self) -> Fit {
+        Fit::new(self.entrants.len(), &self.results)
+    }
+
+    fn games_of(&self, agent: usize) -> u64 {
+        self.results.iter().filter(|(couple, _)| couple.contains(&agent)).map(|(_, tally)| tally.games()).sum()
+    }
+
+    fn agents(&self, couple: [usize; 2]) -> [&Agent; 2] {
+        couple.map(|index| self.entrants[index].agent.as_ref().expect("only agents that can play are paired"))
+    }
+
+    /// The pair with this number. It depends only on the seed and on the earlier openings of these two agents.
+    fn pairing(&mut self, couple: [usize; 2], number: u64) -> Pairing {
+        let mut rng = Rng::with_seed(derive_seed(self.seed, number));
+        let opening = self.openings.entry(ordered(couple)).or_default().draw(&self.rules, &mut rng);
+        Pairing { agents: self.agents(couple).map(Agent::clone), opening, seed: rng.u64(..), games: 2 }
+    }
+
+    fn record(&mut self, couple: [usize; 2], number: u64, pair: Pair, thinking: Thinking) {
+        for (index, time) in couple.into_iter().zip(thinking) {
+            self.pace.note(chain::level_of(&self.entrants[index].identity), time);
+        }
+        let games: Vec<GameRecord> = GameRecord::of_pair(number, self.agents(couple), pair).collect();
+        self.count([&games[0], &games[1]]);
+        self.archive.add(games);
+    }
+
+    /// Takes account of a pair, whether it was just played or read from the folder.
+    fn count(&mut self, mut games: [&GameRecord; 2]) {
+        let couple = [0, 1].map(|seat| self.admit(&games[0].identities[seat], &games[0].players[seat]));
+        if couple != ordered(couple) {
+            games.reverse();
+        }
+        let couple = ordered(couple);
+        let seated = games.into_iter().zip(Player::BOTH);
+        let results = seated.clone().map(|(game, seat)| half_points(game.outcome(), seat));
+        self.results.entry(couple).or_default().add(results.clone());
+        for ((game, _), points) in seated.zip(results) {
+            if let Some(reason) = &game.forfeit {
+                let forfeits = &mut self.entrants[couple[usize::from(points > 0)]].forfeits;
+                *forfeits = (forfeits.0 + 1, reason.clone());
+            }
+        }
+        if let Ok(position) = self.rules.after(games[0].steps.iter().take(games[0].opening)) {
+            self.openings.entry(couple).or_default().avoid(&position);
+        }
+        self.next_pair = self.next_pair.max(games[0].pair.saturating_add(1));
+    }
+}
+
+fn ordered([first, second]: [usize; 2]) -> [usize; 2] {
+    [first.min(second), first.max(second)]
+}

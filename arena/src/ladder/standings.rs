@@ -1,0 +1,166 @@
+//! What a ladder's games say: the ratings, the crosstable, and what to distrust.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::Serialize;
+use tavola_models::Card;
+
+use super::Ladder;
+use crate::report::printable;
+use crate::statistics::{Fit, Uncertainty, graph, share};
+use crate::{Estimate, Tally};
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Rating {
+    pub agent: String,
+    pub elo: f64,
+    /// The 95% interval, against `random`.
+    pub low: f64,
+    pub high: f64,
+    pub games: u64,
+    /// The share of the points, and that as player 0 and as player 1.
+    pub score: Option<f64>,
+    pub score_by_side: [Option<f64>; 2],
+    /// The likelihood that it is stronger than the next agent in the standings.
+    pub los: Option<f64>,
+    /// The ladder leaves this for whoever knows the truth to fill in.
+    pub mistake_rate: Option<f64>,
+    pub forfeits: u64,
+    pub identity: String,
+    /// For a checkpoint.
+    pub training: Option<Card>,
+}
+
+/// The games between two agents, from the view of the higher rated.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Encounter {
+    /// Places in the ratings, from 0.
+    pub places: [usize; 2],
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    pub score: f64,
+    /// The likelihood of superiority, by these games alone.
+    pub los: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Standings {
+    pub spec: String,
+    pub games: u64,
+    /// Best first.
+    pub ratings: Vec<Rating>,
+    /// What it is worth to be player 0, and the share of the points that player 0 took.
+    pub advantage: Estimate,
+    pub first_side_score: Option<f64>,
+    /// The share of draws between equal agents in equal seats.
+    pub draw_rate: f64,
+    pub crosstable: Vec<Encounter>,
+    pub warnings: Vec<String>,
+}
+
+impl Ladder {
+    pub fn standings(&self) -> Standings {
+        let (fit, labels) = (self.fit(), self.labels());
+        let uncertainty = Uncertainty::new(&fit);
+        let is_listed = |&agent: &usize| agent == 0 || self.entrants[agent].invited || self.games_of(agent) > 0;
+        let mut order: Vec<usize> = (0..self.entrants.len()).filter(is_listed).collect();
+        order.sort_by(|&a, &b| fit.values[b].total_cmp(&fit.values[a]));
+        let ratings = order.iter().enumerate().map(|(place, &agent)| {
+            let next = order.get(place + 1).filter(|&&next| fit.is_anchored(agent) && fit.is_anchored(next));
+            let los = next.map(|&next| uncertainty.superiority(agent, next));
+            Rating { agent: labels[agent].clone(), los, ..self.rating(agent, &uncertainty) }
+        });
+        let [wins, draws, losses] =
+            [0, 1, 2].map(|result| self.results.values().map(|tally| tally.sides()[result]).sum());
+        Standings {
+            spec: self.rules.spec().to_string(),
+            games: wins + draws + losses,
+            ratings: ratings.collect(),
+            advantage: uncertainty.advantage(),
+            first_side_score: share([losses, draws, wins]),
+            draw_rate: uncertainty.draw_rate,
+            crosstable: self.crosstable(&order),
+            warnings: self.warnings(&fit, &order, &labels),
+        }
+    }
+
+    pub(super) fn rating(&self, agent: usize, uncertainty: &Uncertainty) -> Rating {
+        let mut total = Tally::default();
+        for (couple, &tally) in self.results.iter().filter(|(couple, _)| couple.contains(&agent)) {
+            total += if couple[0] == agent { tally } else { tally.flipped() };
+        }
+        let (entrant, Estimate { elo, low, high }) = (&self.entrants[agent], uncertainty.rating(agent));
+        Rating {
+            agent: entrant.name.clone(),
+            elo,
+            low,
+            high,
+            games: total.games(),
+            score: (total.games() > 0).then(|| total.score()),
+            score_by_side: total.score_by_seat(),
+            los: None,
+            mistake_rate: None,
+            forfeits: entrant.forfeits.0,
+            identity: entrant.identity.clone(),
+            training: entrant.training,
+        }
+    }
+
+    /// A name for each entrant that is fit to print and is no other's. A name that has stood for several models
+    /// belongs to the one that is playing, or else to the newest.
+    pub(super) fn labels(&self) -> Vec<String> {
+        let mut order: Vec<usize> = (0..self.entrants.len()).rev().collect();
+        order.sort_by_key(|&index| !self.entrants[index].invited);
+        let (mut labels, mut taken) = (vec![String::new(); order.len()], HashSet::new());
+        for index in order {
+            labels[index] = printable(&self.entrants[index].name);
+            while !taken.insert(labels[index].clone()) {
+                labels[index] += &format!(" (earlier, {index})");
+            }
+        }
+        labels
+    }
+
+    fn crosstable(&self, order: &[usize]) -> Vec<Encounter> {
+        let place: HashMap<usize, usize> = order.iter().copied().zip(0..).collect();
+        let encounters = self.results.iter().map(|(couple, &tally)| {
+            let [first, second] = couple.map(|agent| place[&agent]);
+            let (places, tally) =
+                if first < second { ([first, second], tally) } else { ([second, first], tally.flipped()) };
+            let (wins, draws, losses) = (tally.wins(), tally.draws(), tally.losses());
+            Encounter { places, wins, draws, losses, score: tally.score(), los: tally.superiority() }
+        });
+        let mut crosstable: Vec<Encounter> = encounters.collect();
+        crosstable.sort_by_key(|encounter| encounter.places);
+        crosstable
+    }
+
+    fn warnings(&self, fit: &Fit, order: &[usize], labels: &[String]) -> Vec<String> {
+        const NAMED: usize = 5;
+        let bounds = graph::bounds(labels.len(), &self.results);
+        let names = |holds: &dyn Fn(usize) -> bool| {
+            let names: Vec<&str> = order.iter().filter(|&&agent| holds(agent)).map(|&agent| &*labels[agent]).collect();
+            let more = if names.len() > NAMED { format!(" and {} more", names.len() - NAMED) } else { String::new() };
+            (!names.is_empty()).then(|| names[..names.len().min(NAMED)].join(", ") + &more)
+        };
+        let apart = names(&|agent| !fit.is_anchored(agent)).map(|names| {
+            format!("the pool is disconnected: no games link {names} to random, so those ratings mean nothing yet")
+        });
+        let [unbeaten, winless] = [(0, "lost", "higher"), (1, "won", "lower")].map(|(side, verb, way)| {
+            let names = names(&|agent| fit.is_anchored(agent) && !bounds[agent][side])?;
+            Some(format!(
+                "the true rating of {names} may be far {way}: no point was {verb} in the games that link them to random"
+            ))
+        });
+        let circle = graph::circle(labels.len(), &self.results).map(|circle| {
+            let names: Vec<&str> = circle.iter().chain(&circle[..1]).map(|&agent| &*labels[agent]).collect();
+            format!("strength runs in a circle, which no rating can show: {}", names.join(" beats "))
+        });
+        let forfeits = order.iter().filter_map(|&agent| {
+            let (count @ 1.., reason) = &self.entrants[agent].forfeits else { return None };
+            Some(format!("{} forfeited {count} of its games, the last because: {}", labels[agent], printable(reason)))
+        });
+        [apart, unbeaten, winless, circle].into_iter().flatten().chain(forfeits).collect()
+    }
+}

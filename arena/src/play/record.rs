@@ -1,0 +1,67 @@
+//! A rated game as a line of JSON. It is an ordinary record, with keys added.
+
+use serde::{Deserialize, Serialize};
+use tavola_env::{Outcome, Player};
+
+use crate::{Agent, Pair};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GameRecord {
+    pub version: u32,
+    pub spec: String,
+    /// The two games of a pair have the same number.
+    pub pair: u64,
+    /// The names of player 0 and player 1, and their identities.
+    pub players: [String; 2],
+    pub identities: [String; 2],
+    /// `0`, `1` or `draw`.
+    pub result: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forfeit: Option<String>,
+    /// How many of the steps are the opening.
+    pub opening: usize,
+    pub steps: Vec<String>,
+    /// The CRC-32 of the line, as it would be with 0 here.
+    checksum: u32,
+}
+
+impl GameRecord {
+    pub(crate) const VERSION: u32 = 1;
+
+    /// The games of the pair with this number.
+    pub fn of_pair(number: u64, agents: [&Agent; 2], pair: Pair) -> impl Iterator<Item = GameRecord> {
+        pair.games.into_iter().zip([agents, [agents[1], agents[0]]]).map(move |(game, seated)| {
+            let mut record = GameRecord {
+                version: GameRecord::VERSION,
+                spec: seated[0].rules().spec().to_string(),
+                pair: number,
+                players: seated.map(|agent| agent.name().to_string()),
+                identities: seated.map(Agent::identity),
+                result: game.outcome.token().into(),
+                forfeit: game.forfeit,
+                opening: pair.opening,
+                steps: game.steps,
+                checksum: 0,
+            };
+            record.checksum = crc32fast::hash(record.line().as_bytes());
+            record
+        })
+    }
+
+    /// With its line break.
+    pub fn line(&self) -> String {
+        serde_json::to_string(self).expect("a record is plain data") + "\n"
+    }
+
+    /// `None` unless the line says what it said when it was written.
+    pub(crate) fn parse(line: &[u8]) -> Option<GameRecord> {
+        let mut record: GameRecord = serde_json::from_slice(line).ok()?;
+        let checksum = std::mem::take(&mut record.checksum);
+        let intact = checksum == crc32fast::hash(record.line().as_bytes()) && record.version == GameRecord::VERSION;
+        intact.then_some(GameRecord { checksum, ..record })
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        Player::BOTH.map(Outcome::Win).into_iter().find(|win| win.token() == self.result).unwrap_or(Outcome::Draw)
+    }
+}

@@ -1,0 +1,65 @@
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use tavola_arena::{Agent, Match};
+use tavola_env::{Error, Rules};
+use tavola_models::Model;
+use tavola_search::Budget;
+
+#[test]
+fn an_identity_follows_the_content_and_the_budget_but_not_the_name() {
+    let (rules, folder) = (Rules::parse("hex:size=4").unwrap(), tempfile::tempdir().unwrap());
+    let run = folder.path().join(if cfg!(unix) { "hex:size=4" } else { "hex" });
+    std::fs::create_dir(&run).unwrap();
+    let save = |seed| std::fs::write(run.join(Agent::MODEL_FILE), Model::untrained(&rules, seed).to_bytes()).unwrap();
+    let identity = |ending: &str| Agent::load(&format!("{}{ending}", run.display()), &rules).unwrap().identity();
+    save(1);
+    let first = identity("");
+    assert_eq!(first, identity("/model.safetensors:sims=200"));
+    assert_eq!(first, Agent::from_model("x", Arc::new(Model::untrained(&rules, 1)), Budget::Sims(200)).identity());
+    assert_ne!(first, identity(":sims=0"));
+    save(2);
+    assert_ne!(first, identity(""));
+    assert_eq!(Agent::load("MCTS", &rules).unwrap().identity(), "mcts:sims=1000");
+}
+
+#[test]
+fn a_bad_agent_is_bad_input_and_the_error_says_what_would_be_right() {
+    let (rules, folder) = (Rules::parse("hex:size=4").unwrap(), tempfile::tempdir().unwrap());
+    let other = folder.path().join("othello.safetensors");
+    std::fs::write(&other, Model::untrained(&Rules::parse("othello").unwrap(), 1).to_bytes()).unwrap();
+    for (name, hint) in [
+        ("mtcs", "did you mean `mcts`"),
+        ("", "a run folder or a model file"),
+        ("random:sims=3", "takes no budget"),
+        ("mcts:sims=0", "sims=1"),
+        (folder.path().to_str().unwrap(), "has no model.safetensors"),
+        (other.to_str().unwrap(), "plays `othello`"),
+    ] {
+        let error = Agent::load(name, &rules).unwrap_err();
+        assert!(matches!(error, Error::Input(_)) && error.to_string().contains(hint), "{name}: {error}");
+    }
+}
+
+#[test]
+fn agents_without_chance_never_play_the_same_game_twice() {
+    let rules = Rules::parse("othello:size=6").unwrap();
+    let bare = |seed| Agent::from_model("bare", Arc::new(Model::untrained(&rules, seed)), Budget::Sims(0));
+    let mut games = HashSet::new();
+    Match::new(&bare(1), &bare(2), 200, 1)
+        .play(&|| false, |pair, _| games.extend(pair.games.into_iter().map(|g| g.steps)));
+    assert_eq!(games.len(), 200);
+}
+
+#[test]
+fn both_games_of_a_pair_have_the_same_dice_and_other_pairs_have_others() {
+    let rules = Rules::parse("puluc").unwrap();
+    let [first, second] = ["mcts:sims=5", "random"].map(|name| Agent::load(name, &rules).unwrap());
+    let mut dice = HashSet::new();
+    Match::new(&first, &second, 20, 1).play(&|| false, |pair, _| {
+        let throws = |game: usize| pair.games[game].steps.iter().filter(|step| rules.throws().contains(step));
+        assert!(throws(0).zip(throws(1)).all(|(one, other)| one == other));
+        dice.insert(throws(0).cloned().collect::<Vec<_>>());
+    });
+    assert_eq!(dice.len(), 10);
+}
