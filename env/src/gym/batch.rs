@@ -1,6 +1,6 @@
 //! Many games of one spec, stepped together.
 
-use ndarray::{Array1, Array2, Array4, Axis, aview1};
+use ndarray::{Array1, Array2, Array4, ArrayView2, Axis, aview1};
 
 use super::episode::Episode;
 use crate::{InputError, Outcome, Player, Position, Record, Rules, derive_seed};
@@ -87,10 +87,7 @@ impl VecEnv {
 
     /// Makes one step in each game. If any action is illegal, none is made.
     pub fn step(&mut self, actions: &[usize]) -> Result<&TimeSteps, InputError> {
-        if actions.len() != self.count() {
-            let (given, count) = (actions.len(), self.count());
-            return Err(InputError::new(format!("there are {given} actions for {count} games; give one for each")));
-        }
+        self.check_one_each(actions.len())?;
         for (game, (episode, &action)) in self.episodes.iter().zip(actions).enumerate() {
             episode.check(action, self.now.masks.row(game)).map_err(|error| error.at(format_args!("game {game}")))?;
         }
@@ -99,6 +96,27 @@ impl VecEnv {
             self.show(game);
         }
         Ok(&self.now)
+    }
+
+    /// Makes one continuous step in each game, from games × [`Rules::controls`]. If any is illegal, none is made.
+    pub fn step_controls(&mut self, values: ArrayView2<f64>) -> Result<&TimeSteps, InputError> {
+        self.check_one_each(values.nrows())?;
+        let mut trial = self.position(0).clone();
+        for (game, row) in values.outer_iter().enumerate() {
+            trial.clone_from(self.position(game));
+            trial.step_controls(&row.to_vec()).map_err(|error| error.at(format_args!("game {game}")))?;
+        }
+        for (game, row) in values.outer_iter().enumerate() {
+            self.episodes[game].play_controls(&row.to_vec())?;
+            self.show(game);
+        }
+        Ok(&self.now)
+    }
+
+    fn check_one_each(&self, given: usize) -> Result<(), InputError> {
+        let count = self.count();
+        let refusal = || InputError::new(format!("there are {given} actions for {count} games; give one for each"));
+        (given == count).then_some(()).ok_or_else(refusal)
     }
 
     /// What the last reset or step gave.

@@ -11,17 +11,24 @@ pub struct Episode {
     pub viewer: Player,
     start: Position,
     /// Every step so far, chance's too.
-    actions: Vec<Action>,
+    steps: Vec<Made>,
     dice: Rng,
     features: Features,
     scratch: Vec<Action>,
 }
 
+/// A step as it was made. Writing a token for every action would slow the games that need none.
+#[derive(Clone, Debug)]
+enum Made {
+    Action(Action),
+    Token(String),
+}
+
 impl Episode {
     pub fn new(rules: &Rules, seed: u64) -> Episode {
         let (position, start, dice) = (rules.start(), rules.start(), Rng::with_seed(seed));
-        let (actions, features, scratch) = Default::default();
-        let mut episode = Episode { position, viewer: Player::Zero, start, actions, dice, features, scratch };
+        let (steps, features, scratch) = Default::default();
+        let mut episode = Episode { position, viewer: Player::Zero, start, steps, dice, features, scratch };
         episode.restart(None);
         episode
     }
@@ -35,7 +42,7 @@ impl Episode {
         }
         for _ in 0..MOST_TRIES {
             self.position.clone_from(&self.start);
-            self.actions.clear();
+            self.steps.clear();
             self.throw_dice();
             if self.position.outcome().is_none() {
                 break;
@@ -49,9 +56,7 @@ impl Episode {
         if mask.get(action) == Some(&true) {
             return Ok(action as Action);
         }
-        if self.position.outcome().is_some() {
-            return Err(InputError::new("the game is over; call `reset` before the next step"));
-        }
+        self.check_not_over()?;
         let legal: Vec<String> = (0..mask.len()).filter(|&a| mask[a]).map(|a| a.to_string()).collect();
         let (shown, more) = (legal[..legal.len().min(SHOWN)].join(", "), if legal.len() > SHOWN { ", …" } else { "" });
         Err(InputError::new(format!("action {action} is not legal here; the mask allows {shown}{more}")))
@@ -59,15 +64,30 @@ impl Episode {
 
     pub fn play(&mut self, action: Action) {
         self.position.play(action);
-        self.actions.push(action);
+        self.steps.push(Made::Action(action));
         self.throw_dice();
+    }
+
+    /// An illegal step changes nothing.
+    pub fn play_controls(&mut self, values: &[f64]) -> Result<(), InputError> {
+        self.check_not_over()?;
+        self.steps.push(Made::Token(self.position.step_controls(values)?));
+        self.throw_dice();
+        Ok(())
+    }
+
+    fn check_not_over(&self) -> Result<(), InputError> {
+        match self.position.outcome() {
+            Some(_) => Err(InputError::new("the game is over; call `reset` before the next step")),
+            None => Ok(()),
+        }
     }
 
     fn throw_dice(&mut self) {
         while self.position.actor() == Actor::Chance {
             let throw = self.position.random_action(&mut self.dice, &mut self.scratch);
             self.position.play(throw);
-            self.actions.push(throw);
+            self.steps.push(Made::Action(throw));
         }
         self.viewer = self.position.actor().player().unwrap_or(self.viewer);
     }
@@ -98,8 +118,12 @@ impl Episode {
 
     pub fn record(&self) -> Record {
         let mut record = Record::new(self.position.rules());
-        for &action in &self.actions {
-            record.push(&record.end().token(action)).expect("the steps were legal when they were made");
+        for step in &self.steps {
+            let token = match step {
+                Made::Action(action) => record.end().token(*action),
+                Made::Token(token) => token.clone(),
+            };
+            record.push(&token).expect("the steps were legal when they were made");
         }
         record
     }

@@ -85,6 +85,20 @@ impl Env {
         Ok(self.show())
     }
 
+    /// Makes a continuous step, with a value for each of [`Rules::controls`]. An illegal one is refused, and changes
+    /// nothing.
+    ///
+    /// ```
+    /// let mut env = tavola_env::Env::new("carrom")?;
+    /// env.step_controls(&[-3.5, 82.25, 100.0])?;
+    /// assert_eq!(env.record().steps()[0], "x-3.50a82.25f100.0");
+    /// # Ok::<(), tavola_env::InputError>(())
+    /// ```
+    pub fn step_controls(&mut self, values: &[f64]) -> Result<&TimeStep, InputError> {
+        self.episode.play_controls(values)?;
+        Ok(self.show())
+    }
+
     /// What the last reset or step gave.
     pub fn now(&self) -> &TimeStep {
         &self.now

@@ -129,6 +129,33 @@ fn one_illegal_action_stops_the_whole_batch() {
 }
 
 #[test]
+fn a_game_of_continuous_steps_and_actions_replays_from_its_record() {
+    let (mut env, rng) = (Env::new("carrom").unwrap(), &mut Rng::with_seed(4));
+    while !env.now().is_over() {
+        let values: Vec<f64> = env.rules().controls().iter().map(|c| c.low + rng.f64() * (c.high - c.low)).collect();
+        if rng.bool() || env.step_controls(&values).is_err() {
+            env.step(any_legal(env.now(), rng)).unwrap();
+        }
+    }
+    assert_eq!(env.record().end().key(), env.position().key());
+    assert!(env.step_controls(&[0.0, 90.0, 50.0]).unwrap_err().to_string().contains("`reset`"));
+    assert!(Env::new("hex").unwrap().step_controls(&[]).is_err());
+}
+
+#[test]
+fn a_batch_makes_all_its_continuous_steps_or_none() {
+    let (mut batch, mut single) = (VecEnv::new("carrom", 2).unwrap(), Env::new("carrom").unwrap());
+    let before = batch.now().clone();
+    let refusal = batch.step_controls(ndarray::aview2(&[[0.0, 90.0, 50.0], [99.0, 90.0, 50.0]])).unwrap_err();
+    assert!(refusal.to_string().starts_with("game 1: the place is out of range"));
+    assert_eq!((batch.now(), batch.record(0).steps().len()), (&before, 0));
+
+    let all = batch.step_controls(ndarray::aview2(&[[0.0, 90.0, 50.0], [5.0, 100.0, 90.0]])).unwrap();
+    single.reset(derive_seed(0, 1));
+    assert_eq!(all.observations.index_axis(Axis(0), 1), single.step_controls(&[5.0, 100.0, 90.0]).unwrap().observation);
+}
+
+#[test]
 fn a_batch_too_large_for_memory_is_refused() {
     assert!([0, 1 << 30, usize::MAX].iter().all(|&count| VecEnv::new("hex", count).is_err()));
 }
