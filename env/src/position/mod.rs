@@ -123,6 +123,11 @@ impl Position {
     /// The picture of the position, with a choice for each legal step of a player.
     pub fn scene(&self) -> Scene {
         let mut scene = self.playing.scene();
+        // A game does not know that a limit has ended it.
+        if self.outcome().is_some() {
+            scene.prompt = None;
+            scene.table.iter_mut().for_each(|table| table.aim = None);
+        }
         let legal = if self.actor().player().is_some() { self.legal() } else { Vec::new() };
         let steps = self.rules.encoding().steps();
         scene.offer(legal.into_iter().map(|action| {

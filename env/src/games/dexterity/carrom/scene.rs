@@ -1,7 +1,7 @@
 //! The board's picture, and the last shot played again for its paths.
 
 use super::aiming::Route;
-use super::board::{Edge, HALF_SIDE, MAN_RADIUS, POCKET_RADIUS, POCKETS, RAIL, STRIP_HALF_LENGTH, STRIP_HALF_WIDTH};
+use super::board::{Edge, HALF_SIDE, POCKET_RADIUS, POCKETS, RAIL, STRIP_HALF_LENGTH, STRIP_HALF_WIDTH};
 use super::men::owner;
 use super::menu::{FORCES, PASS, Purpose, Slot};
 use super::physics::{Disc, STRIKER, Slide, radius};
@@ -12,8 +12,8 @@ use super::{Carrom, State, Stroke};
 use crate::Player;
 use crate::scene::{Aim, Circle, Colour, Line, Piece, Point, Scene, Shape, Side, Spot, Table, Tone, Track, Waypoint};
 
-/// The scene's unit is the width of a man.
-const UNIT: f64 = 2.0 * MAN_RADIUS;
+/// The scene's unit is about the width of a man. The pockets lie on whole units, so that a terminal's drawing is even.
+const UNIT: f64 = (HALF_SIDE - POCKET_RADIUS) / 13.0;
 const FRAME: f64 = 5.0;
 const SIDES: [Side; 2] = [Side::WHITE, Side::BLACK];
 const POCKET_NAMES: [&str; 4] = ["bottom left", "bottom right", "top right", "top left"];
@@ -79,7 +79,8 @@ fn offer_shots(scene: &mut Scene, state: &State) {
     for x in [-20, -10, 0, 10, 20] {
         scene.label(point(edge.unview(Vector::new(x.into(), RAIL - 2.0 * UNIT))), x);
     }
-    scene.prompt = Some(format!("Shoot from the {} strip", EDGE_NAMES[usize::from(edge.0)]));
+    let strip = EDGE_NAMES[usize::from(edge.0)];
+    scene.prompt = Some(format!("Shoot from the {strip} strip: any place x, angle a (90 is ahead) and force f"));
     for action in state.menu.actions() {
         let (Some((slot, force)), Some(shot)) = (state.menu.slot(action), state.menu.shot(action)) else { continue };
         let (x, angle) = (PLACE.value(shot.place), ANGLE.value(shot.angle));

@@ -120,6 +120,7 @@ fn the_turn_limit_goes_to_the_side_with_more_men_down() {
         position.play(position.legal().into_iter().find(pockets_a_man).unwrap());
         position.step("x0a90f0").unwrap();
         assert_eq!((position.outcome(), position.cause()), (Some(outcome), Some(Cause::TurnLimit)));
+        assert_eq!((position.scene().prompt, position.scene().table.unwrap().aim), (None, None));
     }
 }
 
