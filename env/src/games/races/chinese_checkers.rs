@@ -1,7 +1,9 @@
 //! Chinese checkers: step and hop across a star, into the opposite camp.
 
+mod ranked;
 mod star;
 
+use ranked::Ranked;
 use star::{GRID, Hole, Holes, Hops, cell_of, cells_of, hole_at, in_class, is_hole};
 
 use super::progress::Progress;
@@ -30,6 +32,8 @@ struct ChineseCheckers {
     /// Each hole's six neighbours. Where the board ends, the hole itself stands in: its own piece blocks that way.
     neighbours: [[u8; 6]; 256],
     moves: Routes,
+    /// The holes that each move leaves and enters.
+    ends: Vec<[u8; 2]>,
     progress: Progress,
     limits: Limits,
 }
@@ -67,10 +71,13 @@ impl ChineseCheckers {
             let steps = neighbours[from].into_iter().map(Hole::from);
             steps.chain(in_class(from / 64, board.0[from / 64])).filter(move |&to| to != from).map(cell_of)
         };
+        let moves = Routes::new(GRID, |from| hole_at(from).into_iter().flat_map(targets));
+        let ends = |action| <[_; 2]>::from(moves.ends(action)).map(|cell| hole_at(cell).expect("a hole") as u8);
         ChineseCheckers {
             board,
             camps,
-            moves: Routes::new(GRID, |from| hole_at(from).into_iter().flat_map(targets)),
+            ends: (0..moves.count()).map(ends).collect(),
+            moves,
             neighbours,
             progress: Progress::new(GRID, camps.map(cells_of)),
             limits: Limits::from_options(options),
@@ -95,12 +102,6 @@ impl ChineseCheckers {
             |from: Hole| self.neighbours[from].iter().fold(false, |any, &to| any | !occupied.contains(to.into()));
         own.into_iter().any(can_step) || self.hops(occupied).iter().zip(own.0).any(|(hops, own)| hops.once(own) != 0)
     }
-}
-
-/// The place of the set bit that has `skipped` others below it.
-#[inline]
-fn nth_bit(bits: u64, skipped: u32) -> usize {
-    (0..skipped).fold(bits, |bits, _| bits & (bits - 1)).trailing_zeros() as usize
 }
 
 impl Game for ChineseCheckers {
@@ -137,12 +138,12 @@ impl Game for ChineseCheckers {
     fn random_action(&self, state: &State, rng: &mut Rng, _scratch: &mut Vec<Action>) -> Action {
         let (own, occupied) = (state.pieces[state.mover.index()].0, state.occupied());
         let hops = self.hops(occupied);
-        let ends: [u64; 4] = std::array::from_fn(|class| hops[class].chained(own[class]));
-        let (pieces, targets) = (own.map(u64::count_ones), ends.map(|ends| 6 + ends.count_ones()));
+        let (pieces, ends) = (own.map(Ranked::new), Hops::chained_in_each(&hops, own).map(Ranked::new));
+        let targets = ends.map(|ends| 6 + ends.count());
         let mut total = 0;
         let firsts: [u32; 4] = std::array::from_fn(|class| {
             let first = total;
-            total += pieces[class] * targets[class];
+            total += pieces[class].count() * targets[class];
             first
         });
         loop {
@@ -150,14 +151,14 @@ impl Game for ChineseCheckers {
             let class = firsts[1..].iter().map(|&first| usize::from(drawn >= first)).sum::<usize>();
             let candidate = drawn - firsts[class];
             let (piece, target) = (candidate / targets[class], candidate % targets[class]);
-            let start = nth_bit(own[class], piece);
+            let start = pieces[class].nth(piece);
             let from = class * 64 + start;
             if let Some(&to) = self.neighbours[from].get(target as usize) {
                 if !occupied.contains(to.into()) {
                     return self.action(from, to.into());
                 }
             } else {
-                let end = nth_bit(ends[class], target - 6);
+                let end = ends[class].nth(target - 6);
                 if CellSet([hops[class].chained(1 << start)]).contains(end) {
                     return self.action(from, class * 64 + end);
                 }
@@ -167,9 +168,8 @@ impl Game for ChineseCheckers {
 
     #[inline]
     fn play(&self, state: &mut State, action: Action) -> Flow {
-        let (mover, (from, to)) = (state.mover, self.moves.ends(action));
-        let [from, to] = [from, to].map(|cell| hole_at(cell).expect("moves join holes"));
-        state.pieces[mover.index()].shift(from, to);
+        let (mover, [from, to]) = (state.mover, self.ends[usize::from(action)]);
+        state.pieces[mover.index()].shift(from.into(), to.into());
         state.mover = mover.other();
         let home = state.pieces[mover.index()] == self.camps[mover.other().index()];
         if home || !self.can_move(state) { Flow::win(mover) } else { Flow::NextTurn }

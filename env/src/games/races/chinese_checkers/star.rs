@@ -78,13 +78,21 @@ impl Hops {
     /// Where a chain of hops from any of `starts` can end.
     #[inline(always)]
     pub fn chained(&self, starts: u64) -> u64 {
-        let mut ends = self.once(starts);
+        Hops::chained_in_each(&[*self], [starts])[0]
+    }
+
+    /// [`Hops::chained`] in several classes. One loop serves them all, as its exit costs more than its rounds.
+    #[inline(always)]
+    pub fn chained_in_each<const N: usize>(classes: &[Hops; N], starts: [u64; N]) -> [u64; N] {
+        let spread = |ends: [u64; N]| std::array::from_fn(|class| ends[class] | classes[class].once(ends[class]));
+        // Few chains have more than two hops, so the first test mostly ends the loop.
+        let mut ends = spread(std::array::from_fn(|class| classes[class].once(starts[class])));
         loop {
-            let further = self.once(ends) & !ends;
-            if further == 0 {
+            let further = spread(ends);
+            if (0..N).fold(0, |new, class| new | further[class] ^ ends[class]) == 0 {
                 return ends;
             }
-            ends |= further;
+            ends = further;
         }
     }
 }
