@@ -34,7 +34,11 @@ impl Board<'_> {
     /// Draws at the smallest comfortable scale at which no two spots touch, or a tighter one if that is too wide.
     pub fn draw(&self) -> Canvas {
         let comfortable = self.draw_at(self.scale(3));
-        if comfortable.width() <= WIDEST { comfortable } else { self.draw_at(self.scale(2)) }
+        if comfortable.width() <= WIDEST { comfortable } else { self.draw_tight() }
+    }
+
+    pub fn draw_tight(&self) -> Canvas {
+        self.draw_at(self.scale(2))
     }
 
     fn scale(&self, fewest_columns: u8) -> Scale {
@@ -91,7 +95,13 @@ impl Board<'_> {
         self.spots.iter().for_each(|(spot, face)| canvas.write(scale.place(spot.at), face));
         self.write_labels(&mut canvas, scale);
         self.scene.lines.iter().for_each(|line| self.draw_border(&mut canvas, line, scale));
-        self.loose.iter().for_each(|(at, face)| canvas.write(scale.place(*at), face));
+        let mut taken = Vec::new();
+        for (at, face) in &self.loose {
+            // Pieces that nearly touch can round to one place, and neither may be hidden.
+            let (row, column) = scale.place(*at);
+            let free = [0, 1, -1].map(|side| (row, column + side)).into_iter().find(|place| !taken.contains(place));
+            canvas.write(*taken.push_mut(free.unwrap_or((row, column))), face);
+        }
         canvas
     }
 
@@ -135,7 +145,7 @@ impl Board<'_> {
     /// A player's line is written in their letter, and likewise moves outward until it is clear.
     fn draw_border(&self, canvas: &mut Canvas, line: &Line, scale: Scale) {
         let Some(owner) = line.owner else { return };
-        let places: Vec<Place> = strokes(line, scale).into_iter().map(|(place, _)| place).collect();
+        let places = exact_places(line, scale);
         let Some(&middle) = places.get(places.len() / 2) else { return };
         let (down, across) = self.outward(middle, scale);
         let level = places.iter().all(|place| place.0 == middle.0);
@@ -143,7 +153,7 @@ impl Board<'_> {
             let (down, across) = if level { (by * down, 0) } else { (0, by * across) };
             places.iter().map(move |&(row, column)| (row + down, column + across))
         };
-        let free = |(row, column): Place| (-1..=1).all(|side| " xo".contains(canvas.at((row, column + side))));
+        let free = |(row, column): Place| (-2..=2).all(|side| " xo".contains(canvas.at((row, column + side))));
         let by = (0..8).find(|&by| shifted(by).all(free)).unwrap_or(0);
         let letter = Text::new(["x", "o"][owner.index()], Some(ink(self.scene.sides[owner.index()].colour)));
         for place in shifted(by).filter(|place| !level || place.1 % 2 == 0) {
@@ -170,4 +180,21 @@ fn strokes(line: &Line, scale: Scale) -> Vec<(Place, char)> {
         strokes.extend((0..=count).map(|i| ((along(from.0, down, i), along(from.1, across, i)), stroke)));
     }
     strokes
+}
+
+/// As [`strokes`], but for a line whose ends lie between rows: rounding those first would bend it.
+fn exact_places(line: &Line, scale: Scale) -> Vec<Place> {
+    let mut places = Vec::new();
+    for &[from, to] in line.points.array_windows() {
+        let (first, last) = (scale.place(from), scale.place(to));
+        if first.0 == last.0 {
+            places.extend((first.1.min(last.1)..=first.1.max(last.1)).map(|column| (first.0, column)));
+            continue;
+        }
+        places.extend((first.0.min(last.0)..=first.0.max(last.0)).map(|row| {
+            let y = scale.origin[1] - row as f32 / scale.rows;
+            scale.place([from[0] + (to[0] - from[0]) * (y - from[1]) / (to[1] - from[1]), y])
+        }));
+    }
+    places
 }

@@ -69,15 +69,20 @@ impl Canvas {
         right - left + 1
     }
 
-    /// Adds `other` to the right, row for row, or else underneath if the two would be wider than `widest`.
-    pub fn append(&mut self, other: Canvas, widest: i32) {
-        const GAP: i32 = 4;
-        let (((_, left), (bottom, right)), ((other_top, other_left), _)) = (self.corners(), other.corners());
-        let (down, across) = match self.width() + GAP + other.width() <= widest {
-            true => (0, right + GAP + 1 - other_left),
-            false => (bottom + 2 - other_top, left - other_left),
-        };
-        self.0.extend(other.0.into_iter().map(|((row, column), glyph)| ((row + down, column + across), glyph)));
+    /// Both canvases, with `other` to the right and row for row.
+    pub fn beside(self, other: &Canvas) -> Canvas {
+        let ((_, (_, right)), ((_, other_left), _)) = (self.corners(), other.corners());
+        self.with(other, (0, right + 3 - other_left))
+    }
+
+    pub fn above(self, other: &Canvas) -> Canvas {
+        let (((_, left), (bottom, _)), ((other_top, other_left), _)) = (self.corners(), other.corners());
+        self.with(other, (bottom + 2 - other_top, left - other_left))
+    }
+
+    fn with(mut self, other: &Canvas, (down, across): Place) -> Canvas {
+        self.0.extend(other.0.iter().map(|(&(row, column), &glyph)| ((row + down, column + across), glyph)));
+        self
     }
 
     /// The rows of text. With `ground`, they are in ANSI colours on those.

@@ -22,6 +22,8 @@ impl Faces<'_> {
         let face = match pile[..] {
             [] if !arrows.is_empty() => Text::default(),
             [] => Text::new(self.empty(spot), None),
+            // A bare letter would be lost among the arrows.
+            [top, ..] if !arrows.is_empty() => Text::new("[", None).then(self.piece(top)).then(Text::new("]", None)),
             [top, ..] if top.text.is_some() => self.piece(top),
             [top, ..] if pile.len() > 4 => self.piece(top).then(Text::new(&pile.len().to_string(), None)),
             _ => pile.iter().fold(Text::default(), |face, piece| face.then(self.piece(piece))),
@@ -53,6 +55,8 @@ impl Faces<'_> {
     fn body(&self, piece: &Piece) -> String {
         match (piece.form, piece.owner) {
             (Form::King, _) => "K".into(),
+            (_, Some(_)) if piece.hollow && self.coloured => "○".into(),
+            (_, Some(owner)) if piece.hollow => self.side(owner).to_lowercase(),
             (_, Some(owner)) => self.side(owner).into(),
             (_, None) if self.has_varied_neutrals() => {
                 let largest = self.neutrals().map(|piece| piece.size).fold(0.0, f32::max);
@@ -82,41 +86,35 @@ impl Faces<'_> {
 
     /// A face and its meaning, for each that the scene uses.
     pub fn legend(&self) -> Vec<(Text, String)> {
-        let side = |player: Player| self.scene.sides[player.index()];
-        let mut legend = Vec::from(
-            Player::BOTH.map(|p| (Text::new(self.side(p), Some(ink(side(p).colour))), side(p).name.to_string())),
-        );
-        let mut explain = |face: Text, meaning: String| {
-            if legend.iter().all(|(known, _)| *known != face) {
-                legend.push((face, meaning));
-            }
-        };
-        for piece in &self.scene.pieces {
-            let (body, colour) = (Text::new(&self.body(piece), Some(ink(piece.colour))), name(piece.colour));
-            match (piece.form, piece.owner) {
-                (Form::King, _) => explain(body, "king".into()),
-                (_, Some(_)) => {}
-                (_, None) if self.has_varied_neutrals() => {
-                    explain(Text::new(&initial(piece.colour).to_string(), Some(ink(piece.colour))), colour.into());
-                    explain(Text::new("Aa", None), "large, small".into());
-                    let (face, form) = if piece.form == Form::Square { ("[]", "square") } else { ("()", "round") };
-                    explain(Text::new(face, None), form.into());
-                    if piece.hollow {
-                        explain(Text::new("°", None), "hollow".into());
-                    }
-                }
-                (Form::Marker, None) => explain(body, "marker".into()),
-                (_, None) if piece.colour == Colour::Grey => explain(body, "neutral".into()),
-                (_, None) => explain(body, colour.into()),
-            }
-            if let Some((_, colour)) = piece.emblem {
-                explain(Text::new(&initial(colour).to_string(), Some(ink(colour))), name(colour).into());
-            }
-            if piece.active {
-                explain(Text::new("<>", None), "in play".into());
-            }
+        let (pieces, sides) = (&self.scene.pieces, self.scene.sides);
+        let plain = |face: &str, meaning: &str| (Text::new(face, None), meaning.to_string());
+        let inked = |face: &str, colour, meaning: &str| (Text::new(face, Some(ink(colour))), meaning.to_string());
+        let lettered = |colour| inked(&initial(colour).to_string(), colour, name(colour));
+        let mut legend = Vec::new();
+        if !self.has_varied_neutrals() || pieces.iter().any(|piece| piece.owner.is_some()) {
+            legend.extend(Player::BOTH.map(|p| inked(self.side(p), sides[p.index()].colour, sides[p.index()].name)));
         }
-        legend
+        if self.has_varied_neutrals() {
+            legend.extend(self.neutrals().map(|piece| lettered(piece.colour)));
+            legend.extend([plain("()", "round"), plain("[]", "square"), plain("Aa", "large, small")]);
+            legend.extend(self.neutrals().any(|piece| piece.hollow).then(|| plain("°", "hollow")));
+        }
+        for piece in pieces {
+            let meaning = match (piece.form, piece.owner) {
+                (Form::King, _) => Some("king"),
+                (_, Some(_)) => None,
+                (_, None) if self.has_varied_neutrals() => None,
+                (Form::Marker, None) => Some("marker"),
+                (_, None) => Some(if piece.colour == Colour::Grey { "neutral" } else { name(piece.colour) }),
+            };
+            legend.extend(meaning.map(|meaning| inked(&self.body(piece), piece.colour, meaning)));
+            legend.extend(piece.emblem.map(|(_, colour)| lettered(colour)));
+        }
+        let is_hollow = |piece: &Piece| piece.hollow && piece.owner.is_some();
+        legend.extend(pieces.iter().any(is_hollow).then(|| plain(if self.coloured { "○" } else { "x o" }, "hollow")));
+        legend.extend(pieces.iter().any(|piece| piece.active).then(|| plain("<>", "in play")));
+        let first_of_each = legend.iter().enumerate().filter(|&(index, entry)| !legend[..index].contains(entry));
+        first_of_each.map(|(_, entry)| entry.clone()).collect()
     }
 }
 

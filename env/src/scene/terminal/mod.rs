@@ -27,10 +27,14 @@ impl Scene {
         let (faces, ground) = (Faces { scene: self, coloured }, coloured.then_some(GROUND));
         let spots = self.spots.iter().map(|spot| (spot, faces.spot(spot))).collect();
         let loose = self.pieces.iter().filter(|piece| piece.spot.is_none()).map(|p| (p.at, faces.piece(p))).collect();
-        let mut canvas = Board { scene: self, spots, loose }.draw();
-        if let Some(names) = self.map_of_names() {
-            canvas.append(names, WIDEST);
-        }
+        let board = Board { scene: self, spots, loose };
+        let canvas = match self.map_of_names() {
+            None => board.draw(),
+            Some(names) => {
+                let pairs = [board.draw(), board.draw_tight()].map(|canvas| canvas.beside(&names));
+                pairs.into_iter().find(|pair| pair.width() <= WIDEST).unwrap_or_else(|| names.above(&board.draw()))
+            }
+        };
         let mut lines = canvas.lines(ground);
         lines.push(String::new());
 
@@ -63,3 +67,6 @@ impl fmt::Display for Scene {
         f.write_str(&self.draw(false))
     }
 }
+
+#[cfg(test)]
+mod tests;
