@@ -1,3 +1,41 @@
 //! A self-play reinforcement-learning lab for traditional board games.
+//!
+//! This crate is the whole supported API. The crates behind it are internal, and may change in any release.
+//!
+//! - [`Env`] and [`VecEnv`] are environments in the manner of Gym, with observations and masks as [`ndarray`] arrays.
+//! - [`Rules`] and [`Position`] are the games themselves, for a search of your own. [`Record`] reads and writes them.
+//! - [`game`] is what a game of your own needs, and [`cli::run`] then gives it every command.
+//!
+//! ```
+//! let mut env = tavola::Env::new("hex:size=5")?;
+//! let mut rng = tavola::Rng::with_seed(1);
+//! let mut now = env.reset(1);
+//! while !now.is_over() {
+//!     let legal: Vec<usize> = now.legal().collect();
+//!     now = env.step(legal[rng.usize(..legal.len())])?;
+//! }
+//! assert!(now.rewards == [1.0, -1.0] || now.rewards == [-1.0, 1.0]);
+//! println!("{}\n{}", env.record(), env.position().scene());
+//! # Ok::<(), tavola::InputError>(())
+//! ```
 
 pub mod cli;
+
+pub use tavola_env::{
+    Action, Actor, Cause, Encoding, Env, Error, InputError, Outcome, Player, Position, Record, RecordParser,
+    Relabelling, Rng, Rules, Spec, TimeStep, TimeSteps, Value, VecEnv, derive_seed, entries, ndarray, scene,
+};
+
+/// What a game of one's own needs: implement [`Game`](game::Game), describe it in an [`Entry`](game::Entry), check it
+/// with the [`harness`](game::harness), and [`register`](game::register) it. `examples/connect_four.rs` does all four.
+pub mod game {
+    pub use tavola_env::{
+        AnyGame, Cell, Control, Entry, Feature, Features, Flow, Game, Layout, Limits, Opt, Options, Step, Symmetry,
+        geometry, harness, register,
+    };
+}
+
+/// The manual's examples are compiled and run with the tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/environments.md")]
+struct Manual;

@@ -40,6 +40,7 @@ pub use features::{Feature, Features};
 pub use game::{Action, Flow, Game, Layout, Step};
 pub use geometry::Cell;
 pub use gym::{Env, TimeStep, TimeSteps, VecEnv};
+pub use ndarray;
 pub use options::{Opt, Options};
 pub use player::{Actor, Outcome, Player, Value};
 pub use position::Position;

@@ -1,12 +1,16 @@
 //! `tavola bench`
 
+use std::hint::black_box;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use clap::Args;
 use indicatif::HumanCount;
 use serde::Serialize;
 use serde_json::json;
-use tavola_env::{Error, Rng, Rules, Spec};
+use tavola_env::{Actor, Error, Position, Rng, Rules, Spec};
+use tavola_models::{Inference, Kernels, Model};
+use tavola_search::{Budget, Evaluator, Gumbel, GumbelSettings};
 
 use super::Output;
 use super::flags::Seed;
@@ -27,10 +31,17 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|seconds| (0.001..=3600.0).contains(seconds)).ok_or("give 0.001 to 3600 seconds")
 }
 
+/// The budget of each search that is timed: one that self-play would use.
+const SIMS: u32 = 32;
+/// How many positions are evaluated and searched, in turn.
+const POSITIONS: usize = 64;
+
 #[derive(Serialize)]
 struct Rates {
     spec: String,
     steps_per_second: u64,
+    evaluations_per_second: u64,
+    simulations_per_second: u64,
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
@@ -42,18 +53,64 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
     let each = Duration::from_secs_f64(arguments.seconds.unwrap_or((2.0 * count).min(12.0)) / count);
     let (cpu, rng) = (cpu_name(), &mut Rng::with_seed(arguments.seed.or_random()));
     let width = games.iter().map(|rules| rules.spec().to_string().len()).max().unwrap_or(0).max("game".len());
+    let kernels = Kernels::best().name();
+    let row = |game: &str, [a, b, c]: [String; 3]| format!("{game:width$}{a:>14}{b:>14}{c:>14}");
     if !output.json {
-        output.line(format_args!("One core of {cpu}, a second:\n{:width$}{:>14}", "game", "random steps"))?;
+        output.line(format_args!("Rates a second, on one core of {cpu} with {kernels} kernels"))?;
+        output.line(row("game", ["random steps", "evaluations", "simulations"].map(String::from)))?;
     }
     let mut measured = Vec::new();
     for rules in &games {
-        let rates = Rates { spec: rules.spec().to_string(), steps_per_second: random_steps(rules, each, rng) };
+        let rates = measure(rules, each, rng);
         if !output.json {
-            output.line(format_args!("{:width$}{:>14}", rates.spec, HumanCount(rates.steps_per_second).to_string()))?;
+            let figures = [rates.steps_per_second, rates.evaluations_per_second, rates.simulations_per_second];
+            output.line(row(&rates.spec, figures.map(|figure| HumanCount(figure).to_string())))?;
         }
         measured.push(rates);
     }
-    if output.json { output.line(json!({"cpu": cpu, "games": measured})) } else { Ok(()) }
+    if output.json { output.line(json!({"cpu": cpu, "kernels": kernels, "games": measured})) } else { Ok(()) }
+}
+
+/// The network is untrained, and of the shape that training would choose.
+fn measure(rules: &Rules, time: Duration, rng: &mut Rng) -> Rates {
+    let steps_per_second = random_steps(rules, time / 2, rng);
+    let (positions, mut network) = (positions(rules, rng), Inference::new(Arc::new(Model::untrained(rules, 0))));
+    let legal: Vec<_> = positions.iter().map(Position::legal).collect();
+    let (mut turns, mut logits) = (positions.iter().zip(&legal).cycle(), vec![0.0; rules.encoding().action_count()]);
+    let evaluations_per_second = rate(time / 4, || {
+        let Some((position, legal)) = turns.next() else { return 0 };
+        let mover = position.actor().player().expect("only players' positions are kept");
+        black_box(network.evaluate(position, mover, legal, &mut logits[..legal.len()]));
+        1
+    });
+    let mut search = Gumbel::new(GumbelSettings::PLAY);
+    let simulations_per_second = rate(time / 4, || {
+        let (Some((position, _)), before) = (turns.next(), search.simulations()) else { return 0 };
+        search.search(position, &mut network, Budget::Sims(SIMS), rng);
+        search.simulations() - before
+    });
+    Rates { spec: rules.spec().to_string(), steps_per_second, evaluations_per_second, simulations_per_second }
+}
+
+/// Positions with a player to move, from all stages of a few random games.
+fn positions(rules: &Rules, rng: &mut Rng) -> Vec<Position> {
+    const GAMES: usize = 4;
+    const MOST_STEPS: usize = 600;
+    let (mut kept, mut scratch) = (Vec::new(), Vec::new());
+    for _ in 0..GAMES {
+        let mut position = rules.start();
+        for _ in 0..MOST_STEPS {
+            match position.actor() {
+                Actor::Player(_) => kept.push(position.clone()),
+                Actor::Chance => {}
+                Actor::Nobody => break,
+            }
+            position.play(position.random_action(rng, &mut scratch));
+        }
+    }
+    rng.shuffle(&mut kept);
+    kept.truncate(POSITIONS);
+    kept
 }
 
 /// Whole random games from the start, chance's steps included.

@@ -5,6 +5,7 @@ mod output;
 mod records;
 
 mod bench;
+mod export;
 mod games;
 mod perft;
 mod play;
@@ -39,6 +40,8 @@ enum Command {
     Play(play::Arguments),
     /// Check records, and show where each ends
     Replay(replay::Arguments),
+    /// Write an agent's network to a file
+    Export(export::Arguments),
     /// Count the sequences of exactly so many steps
     Perft(perft::Arguments),
     /// Measure this machine's rates, on one core
@@ -62,6 +65,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Rules(arguments) => rules::run(arguments, output),
         Command::Play(arguments) => play::run(arguments, output),
         Command::Replay(arguments) => replay::run(arguments, output),
+        Command::Export(arguments) => export::run(arguments, output),
         Command::Perft(arguments) => perft::run(arguments, output),
         Command::Bench(arguments) => bench::run(arguments, output),
     };

@@ -75,25 +75,41 @@ impl Table {
         format!("\n{}\n\n{}{steps}", output::drawing(&position.scene()), output::standing(position))
     }
 
-    /// Makes the next step if it is chance's or the agent's, and says what it was.
+    /// Makes the next step if it is the agent's, or the next run of chance's, and says what happened.
     pub fn advance(&mut self) -> Result<Option<String>, Error> {
         let (position, mut rng) = (self.record.end(), self.rng());
-        let (action, who) = match (position.actor(), &mut self.opponent) {
-            (Actor::Chance, _) => (position.random_action(&mut rng, &mut Vec::new()), "Chance"),
+        let news = match (position.actor(), &mut self.opponent) {
+            (Actor::Chance, _) => self.throw()?,
             (Actor::Player(mover), Some(Opponent { side, name, player })) if mover == *side => {
                 let advice = player.advise(position, self.record.steps(), &mut rng);
-                let advice = advice.map_err(|forfeit| Error::Failure(format!("{name} cannot go on: {forfeit}")))?;
-                (advice.best, self.sides[mover.index()].name)
+                let best = advice.map_err(|forfeit| Error::Failure(format!("{name} cannot go on: {forfeit}")))?.best;
+                let news = format!("{}: {}", self.name(mover), self.describe(best));
+                self.record.push(&position.token(best))?;
+                news
             }
             _ => return Ok(None),
         };
-        let mut news = format!("{who}: {}", self.describe(action));
-        self.record.push(&position.token(action))?;
-        // The board is not drawn again before the agent's reply, which would hide what was called out.
-        if !self.awaits_person() && !self.is_over() {
-            news.extend(self.record.end().scene().announcement.map(|call| format!(" ({call})")));
+        Ok(Some([news].into_iter().chain(self.passing_call()).collect::<Vec<_>>().join("\n")))
+    }
+
+    fn throw(&mut self) -> Result<String, Error> {
+        const MOST_SHOWN: usize = 12;
+        let first = self.record.steps().len();
+        while self.record.end().actor() == Actor::Chance {
+            let position = self.record.end();
+            self.record.push(&position.token(position.random_action(&mut self.rng(), &mut Vec::new())))?;
         }
-        Ok(Some(news))
+        Ok(match &self.record.steps()[first..] {
+            thrown if thrown.len() > MOST_SHOWN => format!("Chance: {} steps", thrown.len()),
+            thrown => format!("Chance: {}", thrown.join(" ")),
+        })
+    }
+
+    /// What is called out in a position that will not be drawn, because the agent is to reply to it.
+    fn passing_call(&self) -> Option<String> {
+        let (position, agents_side) = (self.record.end(), self.opponent.as_ref()?.side);
+        let call = position.scene().announcement.filter(|_| position.actor() == Actor::from(agents_side))?;
+        Some(format!("Announced: {call}"))
     }
 
     /// Acts on a typed line, and gives the reply. There is none if the person is leaving.
@@ -103,8 +119,7 @@ impl Table {
         let token = typed.split(|c: char| c.is_whitespace()).filter(|&word| !["", "-"].contains(&word));
         let Err(refusal) = self.record.push(&token.collect::<Vec<_>>().join("-")) else {
             self.undo_points.push(before);
-            let call = self.record.end().scene().announcement.filter(|_| !self.awaits_person() && !self.is_over());
-            return Some(call.map(|call| format!("Announced: {call}")).unwrap_or_default());
+            return Some(self.passing_call().unwrap_or_default());
         };
         Some(match typed.to_lowercase().as_str() {
             "" => String::new(),
@@ -117,11 +132,6 @@ impl Table {
             "rules" => self.record.rules().spec().entry().rules.trim_end().into(),
             _ => format!("{refusal}. Try again, or type `help`."),
         })
-    }
-
-    fn awaits_person(&self) -> bool {
-        let agents_side = self.opponent.as_ref().map(|opponent| opponent.side);
-        self.record.end().actor().player().is_some_and(|mover| Some(mover) != agents_side)
     }
 
     fn legal_tokens(&self) -> Vec<String> {
