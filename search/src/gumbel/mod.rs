@@ -163,3 +163,6 @@ impl Gumbel {
         advice
     }
 }
+
+#[cfg(test)]
+mod tests;

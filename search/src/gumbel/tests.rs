@@ -1,0 +1,175 @@
+use std::time::Duration;
+
+use tavola_env::{Action, Actor, Rules};
+
+use super::*;
+
+/// Knows nothing, and counts its calls.
+#[derive(Default)]
+struct Blank {
+    logit: f32,
+    value: f32,
+    calls: u32,
+    forced_calls: u32,
+}
+
+impl Evaluator for Blank {
+    fn evaluate(&mut self, _: &Position, _: Player, legal: &[Action], logits: &mut [f32]) -> Value {
+        self.calls += 1;
+        self.forced_calls += u32::from(legal.len() == 1);
+        logits.fill(self.logit);
+        Value(self.value)
+    }
+}
+
+/// Plain expectimax, for player 0.
+fn truth(position: &Position) -> f32 {
+    let after = |action| {
+        let mut next = position.clone();
+        next.play(action);
+        truth(&next)
+    };
+    let actions = position.legal().into_iter();
+    match position.actor() {
+        Actor::Nobody => position.outcome().unwrap().value_for(Player::Zero).0,
+        Actor::Chance => actions.map(|throw| position.odds(throw) as f32 * after(throw)).sum(),
+        Actor::Player(Player::Zero) => actions.map(after).fold(-1.0, f32::max),
+        Actor::Player(Player::One) => actions.map(after).fold(1.0, f32::min),
+    }
+}
+
+/// Positions from random games, after at least `turns` turns, in which a player has a choice.
+fn late_positions(spec: &str, turns: u32, count: usize) -> Vec<(Position, Player)> {
+    let (rules, mut rng) = (Rules::parse(spec).unwrap(), Rng::with_seed(5));
+    let one = std::iter::repeat_with(|| {
+        let mut position = rules.start();
+        while position.outcome().is_none() {
+            if let Some(mover) =
+                position.actor().player().filter(|_| position.turns() >= turns && position.legal().len() > 1)
+            {
+                return Some((position, mover));
+            }
+            position.play(position.random_action(&mut rng, &mut Vec::new()));
+        }
+        None
+    });
+    one.flatten().take(count).collect()
+}
+
+fn search(position: &Position, evaluator: &mut Blank, sims: u32) -> Advice {
+    Gumbel::new(GumbelSettings::PLAY).search(position, evaluator, Budget::Sims(sims), &mut Rng::with_seed(1)).clone()
+}
+
+/// Quarto's player moves twice running, Othello's passes, and Hex turns the board for player 1.
+#[test]
+fn endgames_get_the_value_and_a_best_step_of_brute_force() {
+    for (spec, turns) in [("quarto", 13), ("othello:size=4", 6), ("hex:size=3", 3), ("hex:size=3", 4)] {
+        let mut seen = Vec::new();
+        for (mut position, mover) in late_positions(spec, turns, 40) {
+            let (advice, value) = (search(&position, &mut Blank::default(), 20_000), truth(&position));
+            assert!(
+                (advice.value.handed(mover, Player::Zero).0 - value).abs() < 0.05,
+                "{spec}: {advice:?} is not {value}"
+            );
+            position.play(advice.best);
+            assert_eq!(truth(&position), value, "{spec}");
+            seen.push(value);
+        }
+        assert!(seen.iter().any(|&value| value != seen[0]), "{spec} has only one value");
+    }
+}
+
+#[test]
+fn dice_are_weighed_by_their_odds() {
+    let mut uncertain = 0;
+    for (position, mover) in late_positions("puluc:pieces=2,max_turns=8,at_limit=score", 4, 60) {
+        let (found, value) = (search(&position, &mut Blank::default(), 20_000).value, truth(&position));
+        assert!((found.handed(mover, Player::Zero).0 - value).abs() < 0.04, "{found:?} is not {value}");
+        uncertain += u32::from(value.abs() > 0.1 && value.abs() < 0.9);
+    }
+    assert!(uncertain >= 5, "only {uncertain} positions depend on the dice");
+}
+
+#[test]
+fn the_policy_is_a_distribution_whatever_the_network_says() {
+    let broken = [f32::NAN, f32::NEG_INFINITY, f32::INFINITY, f32::MIN, 0.0];
+    // Othello opens with four steps, which is fewer than the search would consider.
+    for position in ["othello", "hex"].map(|spec| Rules::parse(spec).unwrap().start()) {
+        for (number, sims, noise) in
+            broken.into_iter().flat_map(|n| [(n, 0, 0.0), (n, 1, 1.0), (n, 3, 1.0), (n, 64, 1.0)])
+        {
+            let mut network = Blank { logit: number, value: number, ..Blank::default() };
+            let mut search = Gumbel::new(GumbelSettings { noise, ..GumbelSettings::PLAY });
+            let advice = search.search(&position, &mut network, Budget::Sims(sims), &mut Rng::with_seed(1));
+            assert_eq!(advice.policy.iter().map(|&(action, _)| action).collect::<Vec<_>>(), position.legal());
+            assert!((advice.policy.iter().map(|&(_, share)| share).sum::<f32>() - 1.0).abs() < 1e-4, "{advice:?}");
+            assert!(position.legal().contains(&advice.best) && advice.value.0.abs() <= 1.0);
+            assert_eq!(network.calls, sims + 1);
+        }
+    }
+}
+
+#[test]
+fn with_no_simulations_noise_samples_from_the_prior() {
+    struct Sloped;
+    impl Evaluator for Sloped {
+        fn evaluate(&mut self, _: &Position, _: Player, legal: &[Action], logits: &mut [f32]) -> Value {
+            legal.iter().zip(logits).for_each(|(&action, logit)| *logit = f32::from(action + 1).ln());
+            Value(0.0)
+        }
+    }
+    let (position, mut rng, mut counts) = (Rules::parse("hex:size=2").unwrap().start(), Rng::with_seed(1), [0; 4]);
+    let mut search = Gumbel::new(GumbelSettings { noise: 1.0, ..GumbelSettings::PLAY });
+    (0..10_000)
+        .for_each(|_| counts[usize::from(search.search(&position, &mut Sloped, Budget::Sims(0), &mut rng).best)] += 1);
+    assert!(
+        counts.iter().zip([1000, 2000, 3000, 4000]).all(|(count, wanted): (&i32, i32)| (count - wanted).abs() < 200),
+        "{counts:?}"
+    );
+}
+
+#[test]
+fn a_forced_pass_is_a_step_of_its_own_and_costs_no_evaluation() {
+    let mut passes = 0;
+    for (mut position, _) in late_positions("othello:size=4", 3, 50) {
+        while position.outcome().is_none() {
+            let (mut network, forced) = (Blank::default(), position.legal().len() == 1);
+            let best = search(&position, &mut network, 50).best;
+            assert_eq!(network.forced_calls, u32::from(forced), "only a root may be evaluated with no choice");
+            passes += u32::from(position.token(best) == "pass");
+            position.try_play(best).unwrap();
+        }
+    }
+    assert!(passes > 0);
+}
+
+#[test]
+fn a_line_thousands_of_steps_deep_fits_a_tiny_stack() {
+    /// Sure of one quiet step in every position, so that the tree is a single line.
+    struct Stubborn {
+        deepest: u32,
+    }
+    impl Evaluator for Stubborn {
+        fn evaluate(&mut self, position: &Position, _: Player, _: &[Action], logits: &mut [f32]) -> Value {
+            self.deepest = self.deepest.max(position.turns());
+            logits.fill(-30.0);
+            logits[position.key() as usize % logits.len()] = 0.0;
+            Value(0.0)
+        }
+    }
+    let position = Rules::parse("chinese-checkers:max_turns=10000").unwrap().start();
+    let deepest = move || {
+        let (mut network, mut search) =
+            (Stubborn { deepest: 0 }, Gumbel::new(GumbelSettings { considered: 1, ..GumbelSettings::PLAY }));
+        search.search(&position, &mut network, Budget::Sims(3000), &mut Rng::with_seed(1));
+        network.deepest
+    };
+    assert_eq!(std::thread::Builder::new().stack_size(64 << 10).spawn(deepest).unwrap().join().unwrap(), 3000);
+}
+
+#[test]
+fn a_search_with_no_time_still_gives_a_legal_step() {
+    let (position, mut search) = (Rules::parse("tablut").unwrap().start(), Gumbel::new(GumbelSettings::PLAY));
+    let advice = search.search(&position, &mut Blank::default(), Budget::Time(Duration::ZERO), &mut Rng::with_seed(1));
+    assert!(position.legal().contains(&advice.best));
+}
