@@ -19,6 +19,8 @@ mod file;
 mod floats;
 mod inference;
 mod kernels;
+#[cfg(feature = "learn")]
+pub mod learn;
 mod model;
 mod patterns;
 mod plan;

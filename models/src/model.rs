@@ -44,11 +44,8 @@ impl Model {
     }
 
     pub(crate) fn new(plan: Arc<Plan>, weights: Floats, card: Card) -> Model {
-        let (width, kernels) = (plan.architecture.dense, Kernels::best());
-        let mut keys = Floats::zeros(plan.key_rows.len() * width);
-        for (rows, key) in plan.key_rows.iter().zip(keys.chunks_exact_mut(width)) {
-            kernels.add_rows(&weights[plan.layers.keys.range()], rows, key);
-        }
+        let mut keys = Floats::zeros(plan.key_rows.len() * plan.architecture.dense);
+        plan.fold_keys(Kernels::best(), &weights[plan.layers.keys.range()], &mut keys);
         Model { plan, weights, keys, card }
     }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use tavola_env::{Feature, Rules};
 
 use crate::kernels::{LANES, NO_CELL, Reading, TAPS, Touch};
-use crate::{Architecture, patterns};
+use crate::{Architecture, Kernels, patterns};
 
 /// The heads' first outputs are the logits of a win, a draw and a loss, then the final lead. The queries that read
 /// cells start at the next whole vector.
@@ -130,6 +130,13 @@ impl Plan {
     #[inline]
     pub fn cell_count(&self) -> usize {
         self.neighbours.len()
+    }
+
+    /// Adds to each action's key its rows of `table`.
+    pub fn fold_keys(&self, kernels: Kernels, table: &[f32], keys: &mut [f32]) {
+        for (rows, key) in self.key_rows.iter().zip(keys.chunks_exact_mut(self.architecture.dense)) {
+            kernels.add_rows(table, rows, key);
+        }
     }
 
     /// The feature that is always on: the trunk's bias.

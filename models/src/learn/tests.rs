@@ -1,0 +1,154 @@
+use std::sync::Arc;
+
+use burn::optim::{AdamWConfig, Optimizer};
+use burn::tensor::{Device, Tensor};
+use tavola_env::{Features, Rng, Rules};
+
+use super::optimiser::{BETAS, EPSILON};
+use super::*;
+use crate::{Architecture, Card, Inference, Kernels, Model};
+
+const SETTINGS: LearningSettings =
+    LearningSettings { rate: 3e-3, weight_decay: 0.1, averaging: 1.0, outcome_weight: 0.7, lead_weight: 0.3 };
+
+fn architectures() -> [Architecture; 4] {
+    let trunk = Architecture { hidden: 304, dense: 48, channels: 0, patterns: false, convolutions: 0 };
+    [
+        trunk,
+        Architecture { hidden: 128, channels: 16, patterns: true, convolutions: 1, ..trunk },
+        Architecture { hidden: 32, channels: 32, convolutions: 2, ..trunk },
+        Architecture { hidden: 16, channels: 48, patterns: true, convolutions: 1, ..trunk },
+    ]
+}
+
+/// Positions from random games, with random targets.
+fn random_batch(rules: &Rules, size: usize) -> Batch {
+    let (mut rng, mut batch, mut features) = (Rng::with_seed(1), Batch::default(), Features::default());
+    let mut position = rules.start();
+    while batch.samples.len() < size {
+        if let Some(mover) = position.actor().player().filter(|_| rng.u8(..4) == 0) {
+            position.observe(mover, &mut features);
+            let weights: Vec<_> = position.legal().into_iter().map(|action| (action, rng.f32() + 0.01)).collect();
+            let sum: f32 = weights.iter().map(|&(_, weight)| weight).sum();
+            let win = rng.f32() * 0.8;
+            let targets = Targets { outcome: [win, 0.2, 0.8 - win], lead: rng.f32() - 0.5 };
+            batch.push(
+                features.active().iter().copied(),
+                weights.iter().map(|&(a, weight)| (a, weight / sum)),
+                targets,
+            );
+        }
+        position.play(position.random_action(&mut rng, &mut Vec::new()));
+        if position.outcome().is_some() {
+            position = rules.start();
+        }
+    }
+    batch
+}
+
+/// Models that have learnt a little, so that no layer is near zero, with a batch for each.
+fn cases() -> impl Iterator<Item = (Arc<Model>, Batch)> {
+    ["othello:size=6", "hex:size=5,swap=true", "quarto", "tablut", "puluc"].into_iter().flat_map(|spec| {
+        let rules = Rules::parse(spec).unwrap();
+        architectures().map(|architecture| {
+            let batch = random_batch(&rules, 12);
+            let mut learner = Learner::new(&Model::random(&rules, architecture, 2).unwrap(), Kernels::best());
+            for _ in 0..5 {
+                learner.step(batch.clone(), &SETTINGS).unwrap();
+            }
+            (Arc::new(learner.model(Card::default())), batch)
+        })
+    })
+}
+
+#[track_caller]
+fn assert_close(ours: &[f32], burns: &[f32], tolerance: f32, what: impl std::fmt::Debug) {
+    assert_eq!(ours.len(), burns.len());
+    for (index, (ours, burns)) in ours.iter().zip(burns).enumerate() {
+        assert!((ours - burns).abs() <= tolerance, "{what:?}: {ours} is not {burns} at {index}");
+    }
+}
+
+#[test]
+fn inference_in_every_instruction_set_agrees_with_burn() {
+    for (model, batch) in cases() {
+        let truth = reference::pass(&model, &batch, [1.0, 1.0]);
+        let (heads, actions) = (model.plan.layers.heads.columns, model.rules().encoding().action_count());
+        for kernels in Kernels::available() {
+            let mut inference = Inference::with_kernels(Arc::clone(&model), kernels);
+            for (row, sample) in batch.samples.iter().enumerate() {
+                let legal = &batch.legal[sample.legal.clone()];
+                let mut ours = vec![0.0; legal.len()];
+                let prediction = inference.predict(&batch.features[sample.features.clone()], legal, &mut ours);
+                ours.extend(prediction.outcome.into_iter().chain([prediction.lead]));
+
+                let heads = &truth.heads[row * heads..];
+                let sum: f32 = heads[..3].iter().map(|logit| logit.exp()).sum();
+                let mut burns: Vec<f32> = legal.iter().map(|&a| truth.logits[row * actions + usize::from(a)]).collect();
+                burns.extend(heads[..3].iter().map(|logit| logit.exp() / sum).chain([heads[3]]));
+                assert_close(&ours, &burns, 1e-4, (&model, kernels));
+            }
+        }
+    }
+}
+
+#[test]
+fn custom_operations_give_the_losses_and_gradients_of_burns_own() {
+    for (model, batch) in cases() {
+        let truth = reference::pass(&model, &batch, [SETTINGS.outcome_weight, SETTINGS.lead_weight]);
+        for kernels in Kernels::available() {
+            let mut learner = Learner::new(&model, kernels);
+            let parts = |losses: Losses| [losses.policy, losses.outcome, losses.lead];
+            assert_close(&parts(learner.step(batch.clone(), &SETTINGS).unwrap()), &parts(truth.losses), 1e-4, &model);
+            for part in model.plan.layers.iter() {
+                let burns = &truth.gradient[part.range()];
+                let size = burns.iter().fold(0.0_f32, |size, gradient| size.max(gradient.abs()));
+                assert!(size > 0.0, "{model:?}: no gradient reaches {}", part.name);
+                assert_close(&learner.gradient[part.range()], burns, size * 1e-3, (&model, kernels, &part.name));
+            }
+        }
+    }
+}
+
+#[test]
+fn the_fused_optimiser_agrees_with_burns_adamw() {
+    let model = Model::untrained(&Rules::parse("hex:size=2").unwrap(), 1);
+    let config = AdamWConfig::new().with_beta_1(BETAS[0]).with_beta_2(BETAS[1]).with_epsilon(EPSILON);
+    let adamw = config.with_weight_decay(SETTINGS.weight_decay).build();
+    let tensor = |floats: &[f32]| Tensor::<1>::from_floats(floats, &Device::flex());
+    for kernels in Kernels::available() {
+        let (mut learner, mut rng) = (Learner::new(&model, kernels), Rng::with_seed(3));
+        let (mut weights, mut moments) = (tensor(&model.weights), None);
+        for _ in 0..10 {
+            learner.gradient.fill_with(|| rng.f32() - 0.5);
+            (weights, moments) = adamw.step(SETTINGS.rate.into(), weights, tensor(&learner.gradient), moments);
+            learner.descend(&SETTINGS);
+        }
+        assert_close(&learner.model(Card::default()).weights, weights.into_data().as_slice().unwrap(), 1e-6, kernels);
+    }
+}
+
+#[test]
+fn a_restored_learner_goes_on_to_the_same_bits() {
+    let rules = Rules::parse("othello:size=6").unwrap();
+    let (batch, settings) = (random_batch(&rules, 16), LearningSettings { averaging: 50.0, ..SETTINGS });
+    let advance = |learner: &mut Learner| {
+        (0..45).for_each(|_| assert!(learner.step(batch.clone(), &settings).is_some()));
+        learner.model(Card::default()).to_bytes()
+    };
+    let mut learner = Learner::new(&Model::untrained(&rules, 1), Kernels::best());
+    let model = Model::from_bytes(&advance(&mut learner)).unwrap();
+    let (mut restored, progress) = Learner::restore::<u32>(&model, &learner.to_bytes(&7)).unwrap();
+    assert_eq!(progress, 7);
+    assert!(advance(&mut restored) == advance(&mut learner));
+}
+
+#[test]
+fn a_loss_that_is_not_a_number_leaves_the_weights_alone() {
+    let rules = Rules::parse("hex:size=3").unwrap();
+    let (model, mut batch) = (Model::untrained(&rules, 1), random_batch(&rules, 4));
+    batch.samples[0].targets.lead = f32::NAN;
+    let mut learner = Learner::new(&model, Kernels::best());
+    assert_eq!(learner.step(batch, &SETTINGS), None);
+    assert!(learner.model(Card::default()).to_bytes() == model.to_bytes());
+}
