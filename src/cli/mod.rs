@@ -1,6 +1,8 @@
 //! The `tavola` command: a file for each subcommand.
 
 mod flags;
+#[cfg(feature = "train")]
+mod interrupt;
 mod output;
 mod records;
 
@@ -11,6 +13,8 @@ mod perft;
 mod play;
 mod replay;
 mod rules;
+#[cfg(feature = "train")]
+mod train;
 
 use std::ffi::OsString;
 
@@ -32,6 +36,9 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Train an agent by self-play, or go on with a run
+    #[cfg(feature = "train")]
+    Train(train::Arguments),
     /// List the games and their options
     Games,
     /// Print a game's rules
@@ -61,6 +68,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     };
     let output = &mut Output::new(arguments.json);
     let result = match arguments.command {
+        #[cfg(feature = "train")]
+        Command::Train(arguments) => train::run(arguments, output),
         Command::Games => games::run(output),
         Command::Rules(arguments) => rules::run(arguments, output),
         Command::Play(arguments) => play::run(arguments, output),

@@ -1,1 +1,29 @@
-//! Tavola's self-play, replay store, learner and run folder.
+//! Training: self-play, the replay store, the learner's schedule, the run folder and its metrics. This crate knows no
+//! game, and prints nothing: it reports to a callback.
+//!
+//! ```
+//! use std::sync::atomic::AtomicBool;
+//! use tavola_train::{Allowance, Request, train};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let request = Request::of_spec("hex:size=3")?;
+//! let allowance = Allowance { time: None, games: Some(20) };
+//! let summary = train(&request, folder.path(), allowance, &AtomicBool::new(false), &|_| {})?;
+//! assert_eq!(summary.games, 20);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod config;
+mod episode;
+mod replay;
+mod report;
+mod round;
+mod run;
+mod self_play;
+mod strength;
+mod targets;
+mod trainer;
+
+pub use config::{Config, Request};
+pub use report::{Metrics, Report, Strength, Summary};
+pub use trainer::{Allowance, train};

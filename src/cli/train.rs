@@ -1,0 +1,146 @@
+//! `tavola train`
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+use tavola_env::Error;
+use tavola_train::{Allowance, Report, Request, Strength, Summary};
+
+use super::flags::{Seed, Threads};
+use super::output::tell;
+use super::{Output, interrupt};
+
+const DEFAULT_MINUTES: f64 = 5.0;
+const MOST_MINUTES: f64 = 525_600.0;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A game, such as `othello` or `hex:size=7`, or a config file ending in .toml
+    #[arg(value_name = "SPEC|CONFIG")]
+    what: String,
+    /// How long to train; fractions work too [default: 5, unless --games is given]
+    #[arg(long, value_parser = minutes, allow_negative_numbers = true)]
+    minutes: Option<Duration>,
+    /// Stop when the run has this many games in all
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..=1 << 50))]
+    games: Option<u64>,
+    /// The run's folder; a run that is there goes on [default: runs/GAME]
+    #[arg(long, value_name = "FOLDER")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    seed: Seed,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+fn minutes(text: &str) -> Result<Duration, String> {
+    let minutes = text.trim().parse().ok().filter(|&minutes| minutes > 0.0 && minutes <= MOST_MINUTES);
+    let accepted = || format!("give a number above 0 and up to {MOST_MINUTES}, such as 5 or 0.5");
+    minutes.map(|minutes: f64| Duration::from_secs_f64(minutes * 60.0)).ok_or_else(accepted)
+}
+
+pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
+    let path = Path::new(&arguments.what);
+    let is_config = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+    let request = match Request::of_spec(&arguments.what) {
+        Err(_) if is_config || path.is_file() => Request::of_file(path)?,
+        request => request?,
+    };
+    let request = request.with_seed(arguments.seed.seed);
+    let folder = arguments.out.unwrap_or_else(|| Path::new("runs").join(request.rules().spec().entry().name));
+    let default_time = arguments.games.is_none().then(|| Duration::from_secs_f64(DEFAULT_MINUTES * 60.0));
+    let allowance = Allowance { time: arguments.minutes.or(default_time), games: arguments.games };
+
+    let (stop, display) = (interrupt::flag(), Display::new(allowance));
+    let summary = arguments
+        .threads
+        .install(|| tavola_train::train(&request, &folder, allowance, stop, &|report| display.show(report)));
+    display.bar.finish_and_clear();
+    let summary = summary?;
+    output.result(&summary, || farewell(&summary, &folder))
+}
+
+/// A line for each checkpoint and, on a terminal, a live bar below them.
+struct Display {
+    allowance: Allowance,
+    bar: ProgressBar,
+    latest: Mutex<(Duration, Option<Strength>)>,
+}
+
+impl Display {
+    fn new(allowance: Allowance) -> Display {
+        let template = if allowance.time.is_some() { "{bar:20} {wide_msg}" } else { "{spinner} {wide_msg}" };
+        let bar = ProgressBar::new(allowance.time.map_or(1, |time| time.as_millis() as u64));
+        let bar = bar.with_style(ProgressStyle::with_template(template).expect("the template is valid"));
+        Display { allowance, bar, latest: Mutex::default() }
+    }
+
+    fn show(&self, report: Report) {
+        let (since_start, strength) = &mut *self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let line = |text: String| self.bar.suspend(|| tell(text));
+        match report {
+            Report::Notice(notice) => line(notice),
+            Report::Round { elapsed, games } => {
+                *since_start = elapsed;
+                let (left, rate) = (self.left(elapsed), games as f64 / elapsed.as_secs_f64());
+                self.bar.set_position(elapsed.as_millis() as u64);
+                self.bar.set_message(format!("{left}{rate:.1} games/s  {}  Ctrl-C saves and stops", elo(*strength)));
+            }
+            Report::Checkpoint { number, seconds, games, metrics, strength: rated } => {
+                *strength = rated.or(*strength);
+                let (trained, left, rate) =
+                    (clock(Duration::from_secs_f64(seconds)), self.left(*since_start), metrics.games_per_second());
+                line(format!(
+                    "checkpoint {number:<3} {trained:>5} trained  {left}{games:>8} games {rate:>7.1} games/s  {}",
+                    elo(rated)
+                ));
+            }
+            _ => {}
+        }
+    }
+
+    fn left(&self, elapsed: Duration) -> String {
+        self.allowance.time.map_or(String::new(), |time| format!("{:>5} left  ", clock(time.saturating_sub(elapsed))))
+    }
+}
+
+fn clock(time: Duration) -> String {
+    match time.as_secs_f64().round() as u64 {
+        seconds @ ..3600 => format!("{}:{:02}", seconds / 60, seconds % 60),
+        seconds => format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
+    }
+}
+
+fn elo(strength: Option<Strength>) -> String {
+    strength.map_or("not rated yet".into(), |Strength { elo, low, high, .. }| {
+        format!("Elo {elo:.0} ({low:.0} to {high:.0})")
+    })
+}
+
+fn farewell(summary: &Summary, folder: &Path) -> String {
+    let (spec, agent) = (shell_word(&summary.spec), shell_word(&as_agent(folder)));
+    let strength =
+        summary.strength.map_or(String::new(), |strength| format!(" {}, where `random` is 0.", elo(Some(strength))));
+    let (time, games) = (clock(Duration::from_secs_f64(summary.seconds)), summary.games);
+    format!(
+        "Trained {} for {time}, over {games} games.{strength}\n\
+         Rate it:  tavola match {spec} {agent} mcts\n\
+         Play it:  tavola play {spec} --against {agent}",
+        summary.spec
+    )
+}
+
+/// A folder in the current one gets `./`, so that it is not taken for an agent's name or a flag.
+fn as_agent(folder: &Path) -> String {
+    let is_bare = folder.is_relative() && !folder.starts_with(".") && !folder.starts_with("runs");
+    if is_bare { Path::new(".").join(folder) } else { folder.into() }.display().to_string()
+}
+
+/// Quoted, if a shell would read it as anything but text.
+fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "-_./:=,".contains(c) || c == std::path::MAIN_SEPARATOR);
+    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}

@@ -1,0 +1,148 @@
+//! A run's settings. They come in layers: the defaults here, the game's file in `configs/`, then the user's file.
+
+mod layer;
+mod request;
+
+use serde::{Deserialize, Serialize};
+use tavola_env::{InputError, Rules};
+use tavola_models::Architecture;
+
+use layer::Layer;
+pub use request::Request;
+
+const VERSION: u32 = 1;
+static SHIPPED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/configs.rs"));
+
+/// Every setting. `docs/training.md` says what each one does.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Config {
+    version: u32,
+    pub spec: String,
+    pub seed: u64,
+    pub network: Architecture,
+    pub self_play: SelfPlaySettings,
+    pub targets: TargetSettings,
+    pub learner: LearnerSettings,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SelfPlaySettings {
+    pub sims: u32,
+    pub considered: usize,
+    pub value_scale: f64,
+    pub opening_steps: u32,
+    pub explore: f64,
+    pub round: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TargetSettings {
+    pub lambda: f64,
+    pub discount: f64,
+    pub guidance: f64,
+    pub guidance_samples: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LearnerSettings {
+    pub batch: usize,
+    pub reuse: f64,
+    pub window: u64,
+    pub rate: f64,
+    pub rate_steps: u64,
+    pub weight_decay: f64,
+    pub averaging: u32,
+    pub outcome_weight: f64,
+    pub lead_weight: f64,
+}
+
+/// The least and the greatest value of each number. [`Architecture::check`] narrows the network's.
+const RANGES: &[(&str, f64, f64)] = &[
+    ("version", 1.0, 1e9),
+    ("seed", 0.0, i64::MAX as f64),
+    ("hidden", 16.0, 2048.0),
+    ("dense", 16.0, 512.0),
+    ("channels", 0.0, 128.0),
+    ("convolutions", 0.0, 32.0),
+    ("sims", 2.0, 100_000.0),
+    ("considered", 2.0, 1024.0),
+    ("value_scale", 0.001, 10.0),
+    ("opening_steps", 0.0, 1000.0),
+    ("explore", 0.0, 1.0),
+    ("round", 16.0, 100_000.0),
+    ("lambda", 0.0, 1.0),
+    ("discount", 0.0, 0.5),
+    ("guidance", 0.0, 0.5),
+    ("guidance_samples", 1.0, 1e15),
+    ("batch", 1.0, 8192.0),
+    ("reuse", 0.1, 100.0),
+    ("window", 100.0, 1e8),
+    ("rate", 1e-7, 1.0),
+    ("rate_steps", 1.0, 1e15),
+    ("weight_decay", 0.0, 1.0),
+    ("averaging", 1.0, 1e6),
+    ("outcome_weight", 0.0, 100.0),
+    ("lead_weight", 0.0, 100.0),
+];
+
+impl Config {
+    /// The settings that `rules` trains with when the user changes none.
+    pub fn for_rules(rules: &Rules, seed: u64) -> Config {
+        let shipped = SHIPPED.iter().find(|(game, _)| *game == rules.spec().entry().name);
+        let defaults = Config::defaults(rules, seed);
+        let Some((_, text)) = shipped else { return defaults };
+        let config = Layer::parse(text).and_then(|layer| layer.over(&defaults));
+        Config { spec: defaults.spec, ..config.expect("a test reads every shipped config") }
+    }
+
+    fn defaults(rules: &Rules, seed: u64) -> Config {
+        // A game with a turn limit may reach it every time at first, and then only its score says who did well.
+        let guidance = if rules.limits().max_turns.is_some() { 0.02 } else { 0.0 };
+        Config {
+            version: VERSION,
+            spec: rules.spec().to_string(),
+            seed,
+            network: Architecture::automatic(rules.encoding()),
+            self_play: SelfPlaySettings {
+                sims: 24,
+                considered: 8,
+                value_scale: 0.2,
+                opening_steps: 6,
+                explore: 0.02,
+                round: 2048,
+            },
+            targets: TargetSettings { lambda: 0.8, discount: 0.002, guidance, guidance_samples: 500_000 },
+            learner: LearnerSettings {
+                batch: 256,
+                reuse: 4.0,
+                window: 200_000,
+                rate: 0.004,
+                rate_steps: 10_000,
+                weight_decay: 0.01,
+                averaging: 200,
+                outcome_weight: 2.0,
+                lead_weight: 0.5,
+            },
+        }
+    }
+
+    /// The complete settings, as a run stores them.
+    pub fn to_toml(&self) -> String {
+        toml::to_string(self).expect("every setting is a TOML value")
+    }
+
+    /// Whether `text` gives every setting, with this config's value.
+    pub(crate) fn is_all_in(&self, text: &str) -> bool {
+        toml::from_str::<Config>(text).is_ok_and(|complete| complete == *self)
+    }
+
+    /// Reads a config that names its game. Whatever it leaves out is as [`Config::for_rules`] has it.
+    pub fn from_toml(text: &str) -> Result<Config, InputError> {
+        let layer = Layer::parse(text)?;
+        let rules = layer.rules()?;
+        Ok(Config { spec: rules.spec().to_string(), ..layer.over(&Config::for_rules(&rules, 0))? })
+    }
+}
+
+#[cfg(test)]
+mod tests;

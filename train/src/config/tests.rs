@@ -1,0 +1,51 @@
+use super::*;
+
+fn refusal(text: &str) -> String {
+    Config::from_toml(text).unwrap_err().to_string()
+}
+
+#[test]
+fn every_game_ships_a_config_that_names_it_and_survives_being_stored() {
+    let mut games: Vec<&str> = tavola_env::entries().iter().map(|entry| entry.name).collect();
+    games.sort();
+    assert_eq!(SHIPPED.iter().map(|(game, _)| *game).collect::<Vec<_>>(), games);
+    for (game, text) in SHIPPED {
+        let config = Config::from_toml(text).unwrap();
+        assert_eq!(config, Config::for_rules(&Rules::parse(game).unwrap(), 0));
+        assert_eq!(Config::from_toml(&config.to_toml()).unwrap(), config);
+    }
+}
+
+#[test]
+fn a_file_changes_only_what_it_names_in_any_letter_case() {
+    let config =
+        Config::from_toml("Spec = 'HEX: size=5'\n[Self-Play]\nSIMS = 1_000 # more\n[learner]\nreuse = 2\nwindow = 1e4");
+    let mut expected = Config::for_rules(&Rules::parse("hex:size=5").unwrap(), 0);
+    (expected.self_play.sims, expected.learner.reuse, expected.learner.window) = (1000, 2.0, 10_000);
+    assert_eq!(config.unwrap(), expected);
+}
+
+#[test]
+fn a_fault_is_named_with_its_line_and_its_fix() {
+    for (text, wanted) in [
+        ("spec = 'hex'\n[targets]\nlamda = 0.5", "line 3: there is no setting `lamda` (did you mean `lambda`?)"),
+        ("spec = 'hex'\nsims = 8", "line 2: `sims` belongs under `[self_play]`"),
+        ("spec = 'hex'\n[learner]\nseed = 8", "line 3: `seed` belongs at the top"),
+        ("spec = 'hex'\n[learner]\nrate = nan", "line 3: `rate` cannot be `nan`; it takes a number from"),
+        ("spec = 'hex'\n[learner]\nbatch = 0", "line 3: `batch` cannot be `0`; it takes a whole number from 1 to 8192"),
+        ("spec = 'hex'\n[learner]\nbatch = 2.5", "line 3: `batch` cannot be `2.5`"),
+        ("spec = 'hex'\n[learner]\nbatch = 2\nBatch = 3", "`batch` is given twice"),
+        ("spec = 'hex'\n[learner]\nrate = 0,5", "line 3: "),
+        ("spec = 'hex'\n[network]\nhidden = 100", "`hidden` cannot be 100; it takes a multiple of 16"),
+        ("\nspec = 'hexx'", "line 2: there is no game `hexx` (did you mean `hex`?)"),
+        ("[learner]\nbatch = 2", "it names no game"),
+        ("version = 2\nfuture = 1", "format version 2"),
+    ] {
+        assert!(refusal(text).contains(wanted), "{text:?} gave: {}", refusal(text));
+    }
+}
+
+#[test]
+fn deep_nesting_is_refused_without_overflowing_the_stack() {
+    assert!(refusal(&format!("spec = {}", "[".repeat(100_000))).starts_with("line 1: "));
+}

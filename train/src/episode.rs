@@ -1,0 +1,84 @@
+//! One game of self-play, as the learner keeps it.
+
+use std::ops::Range;
+
+use tavola_env::{Action, Feature, Features, Outcome, Player, Position, Value};
+use tavola_models::learn::Targets;
+
+/// A policy's shares are kept as whole numbers of this many parts, which rounds the tail to nothing.
+pub const PARTS: f32 = 4096.0;
+
+/// A position that was searched.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sample {
+    /// The number of steps before it.
+    pub ply: u32,
+    pub mover: Player,
+    /// What the search found it worth to the mover.
+    pub value: Value,
+    pub targets: Targets,
+    features: Range<u32>,
+    policy: Range<u32>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Episode {
+    /// Every step, dice and forced ones included.
+    pub steps: Vec<Action>,
+    pub samples: Vec<Sample>,
+    pub outcome: Option<Outcome>,
+    features: Vec<Feature>,
+    /// Every legal action, with its parts.
+    policies: Vec<(Action, u16)>,
+}
+
+impl Episode {
+    /// Adds a sample of `position`, which the steps so far have reached. Its targets are set later.
+    pub fn observe(
+        &mut self,
+        position: &Position,
+        mover: Player,
+        value: Value,
+        policy: impl Iterator<Item = (Action, f32)>,
+        scratch: &mut Features,
+    ) -> &mut Sample {
+        let (first_feature, first_action) = (self.features.len() as u32, self.policies.len() as u32);
+        position.observe(mover, scratch);
+        self.features.extend(scratch.active());
+        self.policies.extend(policy.map(|(action, share)| (action, (share * PARTS + 0.5) as u16)));
+        self.samples.push_mut(Sample {
+            ply: self.steps.len() as u32,
+            mover,
+            value,
+            targets: Targets { outcome: [0.0, 1.0, 0.0], lead: 0.0 },
+            features: first_feature..self.features.len() as u32,
+            policy: first_action..self.policies.len() as u32,
+        })
+    }
+
+    pub fn features(&self, sample: &Sample) -> &[Feature] {
+        &self.features[sample.features.start as usize..sample.features.end as usize]
+    }
+
+    pub fn policy(&self, sample: &Sample) -> &[(Action, u16)] {
+        &self.policies[sample.policy.start as usize..sample.policy.end as usize]
+    }
+
+    /// The memory that it holds, were there no spare capacity.
+    pub fn bytes(&self) -> usize {
+        size_of::<Episode>()
+            + size_of_val(&*self.steps)
+            + size_of_val(&*self.samples)
+            + size_of_val(&*self.features)
+            + size_of_val(&*self.policies)
+    }
+
+    /// Empties it, and keeps its capacity.
+    pub fn clear(&mut self) {
+        self.steps.clear();
+        self.samples.clear();
+        self.features.clear();
+        self.policies.clear();
+        self.outcome = None;
+    }
+}

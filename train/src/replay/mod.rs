@@ -1,0 +1,78 @@
+//! The recent games that the learner draws from.
+
+pub mod parquet;
+
+use std::collections::VecDeque;
+
+use tavola_env::{Encoding, Feature, Rng};
+use tavola_models::learn::Batch;
+
+use crate::episode::Episode;
+
+/// However large the window is set, the games in it take no more memory than this.
+const MOST_BYTES: usize = 400 << 20;
+
+#[derive(Default)]
+pub struct Replay {
+    /// Oldest first, each with its number among the run's games.
+    episodes: VecDeque<(u64, Episode)>,
+    /// For each episode, how many samples had been added up to its end.
+    ends: VecDeque<u64>,
+    dropped_samples: u64,
+    bytes: usize,
+}
+
+impl Replay {
+    pub fn first_game(&self) -> u64 {
+        self.episodes.front().map_or(0, |&(number, _)| number)
+    }
+
+    /// One more than the number of the newest game.
+    pub fn next_game(&self) -> u64 {
+        self.episodes.back().map_or(0, |&(number, _)| number + 1)
+    }
+
+    pub fn samples(&self) -> u64 {
+        self.ends.back().map_or(0, |end| end - self.dropped_samples)
+    }
+
+    /// The games from this number on that are still in the window, with their numbers.
+    pub fn since(&self, game: u64) -> impl Iterator<Item = (u64, &Episode)> {
+        let first = self.episodes.partition_point(|&(number, _)| number < game);
+        self.episodes.range(first..).map(|(number, episode)| (*number, episode))
+    }
+
+    /// Adds a game, then drops the oldest until about `window` samples are left.
+    pub fn push(&mut self, number: u64, episode: Episode, window: u64) {
+        self.ends.push_back(self.dropped_samples + self.samples() + episode.samples.len() as u64);
+        self.bytes += episode.bytes();
+        self.episodes.push_back((number, episode));
+        while self.episodes.len() > 1 && (self.samples() > window || self.bytes > MOST_BYTES) {
+            self.bytes -= self.episodes.pop_front().map_or(0, |(_, oldest)| oldest.bytes());
+            self.dropped_samples = self.ends.pop_front().unwrap_or(self.dropped_samples);
+        }
+    }
+
+    /// Adds `size` random samples to `batch`, each under a random symmetry. The window must hold a sample.
+    pub fn draw(&self, size: usize, encoding: &Encoding, rng: &mut Rng, batch: &mut Batch) {
+        // Finding all the samples first lets their cache misses overlap.
+        let found = (0..size).map(|_| {
+            let index = self.dropped_samples + rng.u64(..self.samples());
+            let game = self.ends.partition_point(|&end| end <= index);
+            let episode = &self.episodes[game].1;
+            let sample = &episode.samples[episode.samples.len() - (self.ends[game] - index) as usize];
+            (episode.features(sample), episode.policy(sample), sample.targets)
+        });
+        for (features, policy, targets) in found.collect::<Vec<_>>() {
+            let symmetry = encoding.relabelling(rng.u32(..encoding.symmetry_count() as u32) as usize);
+            let features = features.iter().map(|f| Feature { index: symmetry.features[f.index as usize], ..*f });
+            let part = (policy.iter().map(|&(_, parts)| u32::from(parts)).sum::<u32>().max(1) as f32).recip();
+            let policy =
+                policy.iter().map(|&(action, parts)| (symmetry.actions[usize::from(action)], f32::from(parts) * part));
+            batch.push(features, policy, targets);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

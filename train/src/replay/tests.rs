@@ -1,0 +1,84 @@
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use tavola_env::{Features, Player, Rules, Value};
+use tavola_models::Model;
+
+use super::*;
+use crate::Config;
+use crate::self_play::{Champion, Worker};
+use crate::targets::LeadScale;
+
+fn games(rules: &Rules, count: u64) -> Vec<Episode> {
+    let mut config = Config::for_rules(rules, 1);
+    config.self_play.sims = 4;
+    let mut worker = Worker::new(&config, rules, LeadScale::measure(rules));
+    let mut champion = Champion::new(&Arc::new(Model::untrained(rules, 1)), 0);
+    (0..count).map(|number| worker.play(number, &mut champion, &|| false).unwrap().episode).collect()
+}
+
+#[test]
+fn games_of_every_kind_come_back_from_parquet_bit_for_bit() {
+    for entry in tavola_env::entries() {
+        let rules = Rules::parse(entry.name).unwrap();
+        // Enough games of one to need several row groups.
+        let written = games(&rules, if entry.name == "othello" { 400 } else { 2 });
+        let mut read = Vec::new();
+        let bytes = parquet::write(&rules, (7..).zip(&written)).unwrap();
+        parquet::read(&rules, bytes, |number, episode| read.push((number, episode))).unwrap();
+        assert!(read == (7..).zip(written).collect::<Vec<_>>(), "{rules:?}");
+    }
+}
+
+#[test]
+fn a_file_of_another_game_is_refused_by_name() {
+    let [five, seven] = ["hex:size=5", "hex:size=7"].map(|spec| Rules::parse(spec).unwrap());
+    let bytes = parquet::write(&five, (0..).zip(&games(&five, 1))).unwrap();
+    assert!(parquet::read(&seven, bytes, |_, _| {}).unwrap_err().to_string().contains("hex:size=7"));
+}
+
+#[test]
+fn the_window_keeps_the_newest_games() {
+    let (played, mut replay) = (games(&Rules::parse("hex:size=5").unwrap(), 30), Replay::default());
+    (0..).zip(&played).for_each(|(number, episode)| replay.push(number, episode.clone(), 100));
+    assert!((76..=100).contains(&replay.samples()));
+    assert!(replay.since(0).all(|(number, episode)| *episode == played[number as usize]));
+    assert_eq!(replay.since(28).map(|(number, _)| number).collect::<Vec<_>>(), [28, 29]);
+}
+
+/// In this position one step wins, so the rules say where the policy must point in each image of the board.
+#[test]
+fn a_drawn_sample_turns_its_policy_with_its_board() {
+    let rules = Rules::parse("hex:size=3").unwrap();
+    let position = rules.after(["a2", "a1", "b2", "b1", "a3"]).unwrap();
+    let wins = |position: &tavola_env::Position, action| {
+        let mut next = position.clone();
+        next.play(action);
+        f32::from(next.outcome().is_some())
+    };
+    let (mut episode, mut replay, mut features) = (Episode::default(), Replay::default(), Features::default());
+    let policy = position.legal().into_iter().map(|action| (action, wins(&position, action)));
+    episode.observe(&position, Player::One, Value(1.0), policy, &mut features);
+    replay.push(0, episode, 10);
+
+    let describe = |features: &[Feature], policy: Vec<(u16, f32)>| {
+        let mut indices: Vec<u32> = features.iter().map(|feature| feature.index).collect();
+        indices.sort();
+        (indices, policy.into_iter().filter(|&(_, share)| share == 1.0).map(|(action, _)| action).collect::<Vec<_>>())
+    };
+    let images = (0..rules.encoding().symmetry_count()).map(|symmetry| {
+        let mut image = position.clone();
+        image.transform(symmetry);
+        image.observe(Player::One, &mut features);
+        describe(features.active(), image.legal().into_iter().map(|action| (action, wins(&image, action))).collect())
+    });
+    let images: HashSet<_> = images.collect();
+    assert!(images.len() == 2 && images.iter().all(|(_, winning)| winning.len() == 1));
+
+    let mut batch = Batch::default();
+    replay.draw(40, rules.encoding(), &mut Rng::with_seed(1), &mut batch);
+    assert_eq!(
+        batch.positions().map(|(features, policy)| describe(features, policy.collect())).collect::<HashSet<_>>(),
+        images
+    );
+}

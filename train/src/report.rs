@@ -1,0 +1,110 @@
+//! What a run tells its caller.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tavola_env::{Cause, Outcome, Player};
+use tavola_models::learn::Losses;
+
+use crate::self_play::Played;
+
+/// The totals of a run, over all the times that it was started.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    pub spec: String,
+    pub games: u64,
+    pub samples: u64,
+    pub checkpoints: u64,
+    pub seconds: f64,
+    pub model: PathBuf,
+    /// The newest checkpoint's, if there was time to rate it.
+    pub strength: Option<Strength>,
+}
+
+/// Elo with `random` at 0, and its 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Strength {
+    pub elo: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Report {
+    /// Something that the user should know: a run taken up again, or a damaged file.
+    Notice(String),
+    /// A round of play and learning is done. Both figures count from this start of the run.
+    Round {
+        elapsed: Duration,
+        games: u64,
+    },
+    Checkpoint {
+        number: u64,
+        seconds: f64,
+        games: u64,
+        metrics: Metrics,
+        strength: Option<Strength>,
+    },
+}
+
+/// Sums over the time between two checkpoints.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Metrics {
+    pub(crate) seconds: f64,
+    games: u64,
+    steps: u64,
+    samples: u64,
+    simulations: u64,
+    first_player_wins: u64,
+    draws: u64,
+    at_limit: u64,
+    batches: u64,
+    losses: [f64; 3],
+}
+
+impl Metrics {
+    pub(crate) fn count_game(&mut self, played: &Played) {
+        self.games += 1;
+        self.steps += played.episode.steps.len() as u64;
+        self.samples += played.episode.samples.len() as u64;
+        self.simulations += played.simulations;
+        self.first_player_wins += u64::from(played.outcome == Outcome::Win(Player::Zero));
+        self.draws += u64::from(played.outcome == Outcome::Draw);
+        self.at_limit += u64::from(played.cause == Cause::TurnLimit);
+    }
+
+    pub(crate) fn count_batch(&mut self, losses: Losses) {
+        self.batches += 1;
+        self.losses
+            .iter_mut()
+            .zip([losses.policy, losses.outcome, losses.lead])
+            .for_each(|(sum, loss)| *sum += f64::from(loss));
+    }
+
+    pub fn games_per_second(&self) -> f64 {
+        self.games as f64 / self.seconds.max(1e-9)
+    }
+
+    /// Each figure that has data, under its TensorBoard tag.
+    pub fn scalars(&self) -> impl Iterator<Item = (&'static str, f64)> {
+        let (games, batches) = (self.games as f64, self.batches as f64);
+        let ratios = [
+            ("loss/policy", self.losses[0], batches),
+            ("loss/outcome", self.losses[1], batches),
+            ("loss/lead", self.losses[2], batches),
+            ("self_play/steps_per_game", self.steps as f64, games),
+            ("self_play/player_0_score", self.first_player_wins as f64 + self.draws as f64 / 2.0, games),
+            ("self_play/draws", self.draws as f64, games),
+            ("self_play/ended_by_limit", self.at_limit as f64, games),
+            ("speed/games_per_second", games, self.seconds),
+            ("speed/samples_per_second", self.samples as f64, self.seconds),
+            ("speed/simulations_per_second", self.simulations as f64, self.seconds),
+            ("speed/batches_per_second", batches, self.seconds),
+        ];
+        ratios.into_iter().filter(|&(.., count)| count > 0.0).map(|(tag, sum, count)| (tag, sum / count))
+    }
+}

@@ -1,0 +1,114 @@
+//! Saving a run's state, and the rule for what is kept.
+
+use serde::{Deserialize, Serialize};
+use tavola_env::Error;
+use tavola_models::learn::Learner;
+use tavola_models::{Card, Model};
+
+use super::{CHECKPOINTS, REPLAY, Run};
+use crate::Metrics;
+use crate::replay::{Replay, parquet};
+
+/// All that a run needs to go on.
+pub struct State {
+    pub learner: Learner,
+    pub replay: Replay,
+    pub progress: Progress,
+}
+
+/// The counters. All luck is derived from the seed and these, so there is no random state to store.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Progress {
+    pub checkpoints: u64,
+    pub seconds: f64,
+    pub games: u64,
+    pub samples: u64,
+    /// The number that seeds the next game. It runs ahead of `games` when a stop cuts games short on several threads.
+    pub next_game: u64,
+    /// Samples played toward the next round of learning.
+    pub fresh: u64,
+    /// Training steps that are due.
+    pub owed: u64,
+    /// Since the checkpoint before the newest.
+    pub metrics: Metrics,
+    /// The oldest game in the replay window, and the files that hold the window.
+    pub(super) first_game: u64,
+    pub(super) shards: Vec<Shard>,
+}
+
+/// One file of replay.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Shard {
+    pub number: u64,
+    /// One more than the number of its last game.
+    pub end: u64,
+    pub checksum: u32,
+}
+
+impl State {
+    pub fn model(&self) -> Model {
+        let Progress { seconds, games, samples, .. } = self.progress;
+        self.learner.model(Card { seconds, games, samples })
+    }
+}
+
+impl Run {
+    /// Saves the next checkpoint. It exists from the moment that its model does, which is written after all that it
+    /// needs, so a crash at any point leaves either this checkpoint or the one before.
+    pub fn save(&self, state: &mut State) -> Result<(), Error> {
+        let (model, progress) = (state.model(), &mut state.progress);
+        let number = progress.checkpoints + 1;
+        let oldest_needed = progress.shards.first().map_or(number, |shard| shard.number);
+
+        let mut unsaved = state.replay.since(progress.shards.last().map_or(0, |shard| shard.end)).peekable();
+        if unsaved.peek().is_some() {
+            let path = self.replay(number);
+            let bytes = parquet::write(model.rules(), unsaved);
+            let bytes = bytes.map_err(|error| Error::Failure(format!("cannot encode {}: {error}", path.display())))?;
+            tavola_store::write(&path, &bytes)?;
+            progress.shards.push(Shard { number, end: state.replay.next_game(), checksum: crc32fast::hash(&bytes) });
+        }
+        progress.first_game = state.replay.first_game();
+        progress.shards.retain(|shard| shard.end > progress.first_game);
+        progress.checkpoints = number;
+        tavola_store::write(&self.learner(number), &state.learner.to_bytes(progress))?;
+        tavola_store::write(&self.checkpoint(number), &model.to_bytes())?;
+
+        self.publish(state)?;
+        self.prune(number, oldest_needed)
+    }
+
+    /// Writes `model.safetensors`. It leaves out the time taken, so that equal runs give equal files.
+    pub(super) fn publish(&self, state: &State) -> Result<(), Error> {
+        let card = Card { seconds: 0.0, games: state.progress.games, samples: state.progress.samples };
+        tavola_store::write(&self.model(), &state.learner.model(card).to_bytes())
+    }
+
+    /// Only the two newest checkpoints can be resumed, so only their optimisers and replay are kept.
+    fn prune(&self, newest: u64, oldest_shard: u64) -> Result<(), Error> {
+        let models = self.checkpoints()?.into_iter().filter(|&n| !keeps_model(n, newest)).map(|n| self.checkpoint(n));
+        let learners =
+            self.numbers(CHECKPOINTS, ".learner")?.into_iter().filter(|&n| n + 1 < newest).map(|n| self.learner(n));
+        let shards =
+            self.numbers(REPLAY, ".parquet")?.into_iter().filter(|&n| n < oldest_shard).map(|n| self.replay(n));
+        models.chain(learners).chain(shards).try_for_each(|path| tavola_store::remove(&path))
+    }
+}
+
+/// The first model, the newest sixteen, and eight more each time that the age doubles.
+fn keeps_model(number: u64, newest: u64) -> bool {
+    number <= 1 || newest.saturating_sub(number) >> number.trailing_zeros() < 16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::keeps_model;
+
+    #[test]
+    fn the_models_kept_grow_with_the_logarithm_of_the_runs_length() {
+        let kept = |newest: u64| (1..=newest).filter(|&number| keeps_model(number, newest)).count();
+        assert_eq!(kept(16), 16);
+        assert_eq!(kept(4096) - kept(2048), 8);
+        assert!(kept(4320) < 90, "a day's run keeps {}", kept(4320));
+    }
+}

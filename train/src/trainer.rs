@@ -1,0 +1,100 @@
+//! The training loop: play, learn, save, rate.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use tavola_env::Error;
+
+use crate::round::Rounds;
+use crate::run::{Run, State, events};
+use crate::strength::Rater;
+use crate::{Metrics, Report, Request, Strength, Summary};
+
+/// How long to train. It ends at whichever comes first.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    /// From now on.
+    pub time: Option<Duration>,
+    /// In the whole run, so that the same command after a crash ends at the same place.
+    pub games: Option<u64>,
+}
+
+/// The time between checkpoints is half the run's age, within these bounds, so that the curve's steep start shows.
+const INTERVAL_SECONDS: (f64, f64) = (3.0, 20.0);
+/// Rating may take this much of the time spent on training.
+const RATING_SHARE: f64 = 0.06;
+
+/// Trains in `folder` on the current rayon pool, going on from what is there. Setting `stop` saves and ends it.
+pub fn train(
+    request: &Request,
+    folder: &Path,
+    allowance: Allowance,
+    stop: &AtomicBool,
+    report: &(dyn Fn(Report) + Sync),
+) -> Result<Summary, Error> {
+    let (started, rules) = (Instant::now(), request.rules());
+    let notify = |notice| report(Report::Notice(notice));
+    let (run, config) = Run::open(folder, request)?;
+    let mut state = run.resume(&config, rules, &notify)?;
+    let mut rater = Rater::open(&run, rules, config.seed, &notify)?;
+    let mut strength = take_up(&run, &state, &mut rater, &notify)?;
+
+    let (most_games, games_before) = (allowance.games.unwrap_or(u64::MAX), state.progress.games);
+    let rounds = Rounds::new(&config, rules, most_games);
+    let mut last_save = Instant::now();
+    while state.progress.games < most_games || state.progress.checkpoints == 0 {
+        let interval =
+            Duration::from_secs_f64((state.progress.seconds / 2.0).clamp(INTERVAL_SECONDS.0, INTERVAL_SECONDS.1));
+        let (playing, time_left) = (Instant::now(), allowance.time.map(|time| time.saturating_sub(started.elapsed())));
+        // The last stretch leaves time for its own rating.
+        let play_left = time_left.map_or(Duration::MAX, |left| left.div_f64(1.0 + RATING_SHARE));
+        let stopped = || stop.load(Relaxed) || playing.elapsed() >= play_left;
+        // A last stretch that is too short to be worth a checkpoint joins the one before.
+        let stretch = if play_left < interval.mul_f64(1.25) { play_left } else { interval };
+
+        state.progress.metrics = Metrics::default();
+        while !stopped() && playing.elapsed() < stretch && state.progress.games < most_games {
+            rounds.run(&mut state, &stopped)?;
+            report(Report::Round { elapsed: started.elapsed(), games: state.progress.games - games_before });
+        }
+        let (finished, played_for) = (stopped(), playing.elapsed());
+        state.progress.metrics.seconds = played_for.as_secs_f64();
+        state.progress.seconds += std::mem::replace(&mut last_save, Instant::now()).elapsed().as_secs_f64();
+
+        let (number, model) = (state.progress.checkpoints + 1, state.model());
+        let rate = || rater.rate(number, model, played_for.mul_f64(RATING_SHARE), stop);
+        let (saved, rated) = rayon::join(|| run.save(&mut state), rate);
+        saved.and_then(|()| rater.save())?;
+        strength = rated;
+        write_events(&run, &state, strength)?;
+        let (seconds, games, metrics) = (state.progress.seconds, state.progress.games, state.progress.metrics);
+        report(Report::Checkpoint { number, seconds, games, metrics, strength });
+        if finished {
+            break;
+        }
+    }
+    let crate::run::Progress { games, samples, checkpoints, seconds, .. } = state.progress;
+    Ok(Summary { spec: config.spec, games, samples, checkpoints, seconds, model: run.model(), strength })
+}
+
+/// Tells of a run that has been here before, and completes its newest checkpoint's curves if a crash cut them off.
+fn take_up(run: &Run, state: &State, rater: &mut Rater, notify: &dyn Fn(String)) -> Result<Option<Strength>, Error> {
+    let number = state.progress.checkpoints;
+    if number == 0 {
+        return Ok(None);
+    }
+    notify(format!("Going on from checkpoint {number}, after {} games.", state.progress.games));
+    let strength = rater.recall(number, state.model());
+    if !run.events(number).exists() {
+        write_events(run, state, strength)?;
+    }
+    Ok(strength)
+}
+
+fn write_events(run: &Run, State { progress, .. }: &State, strength: Option<Strength>) -> Result<(), Error> {
+    let elo = strength
+        .into_iter()
+        .flat_map(|s| [("strength/elo", s.elo), ("strength/low", s.low), ("strength/high", s.high)]);
+    events::write(&run.events(progress.checkpoints), progress.games, progress.metrics.scalars().chain(elo))
+}
