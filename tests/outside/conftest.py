@@ -1,0 +1,28 @@
+"""Tests that hold Tavola against outside programs. They run the binary that `TAVOLA_BINARY` names."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def binary():
+    path = Path(os.environ.get("TAVOLA_BINARY", Path(__file__).parents[2] / "target/debug/tavola")).resolve()
+    assert path.exists(), f"{path} is missing; run `cargo build`, or set TAVOLA_BINARY"
+    return path
+
+
+@pytest.fixture(scope="session")
+def tavola(binary):
+    """Runs a command that must succeed, and gives its JSON."""
+
+    def run(*arguments, stdin=None):
+        command = [binary, *map(str, arguments), "--json"]
+        done = subprocess.run(command, input=stdin, capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    return run
