@@ -1,14 +1,16 @@
 //! The `tavola` command: a file for each subcommand.
 
 mod flags;
-#[cfg(feature = "train")]
+mod game_files;
 mod interrupt;
 mod output;
+mod progress;
 mod records;
 
 mod bench;
 mod export;
 mod games;
+mod matches;
 mod perft;
 mod play;
 mod replay;
@@ -45,6 +47,8 @@ enum Command {
     Rules(rules::Arguments),
     /// Play a game in the terminal
     Play(play::Arguments),
+    /// Play two agents against each other, and give the difference in Elo
+    Match(matches::Arguments),
     /// Check records, and show where each ends
     Replay(replay::Arguments),
     /// Write an agent's network to a file
@@ -73,6 +77,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Games => games::run(output),
         Command::Rules(arguments) => rules::run(arguments, output),
         Command::Play(arguments) => play::run(arguments, output),
+        Command::Match(arguments) => matches::run(arguments, output),
         Command::Replay(arguments) => replay::run(arguments, output),
         Command::Export(arguments) => export::run(arguments, output),
         Command::Perft(arguments) => perft::run(arguments, output),

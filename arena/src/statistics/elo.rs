@@ -16,6 +16,13 @@ pub struct Estimate {
     pub high: f64,
 }
 
+impl std::fmt::Display for Estimate {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [elo, low, high] = [self.elo, self.low, self.high].map(|value| value.round() as i64);
+        write!(f, "{elo:+} ({low:+} to {high:+})")
+    }
+}
+
 pub fn elo_of_score(score: f64) -> f64 {
     ELO_PER_LOGIT * (score / (1.0 - score)).ln()
 }
