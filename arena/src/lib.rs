@@ -11,12 +11,13 @@
 //! ```
 
 mod agent;
+pub mod gtp;
 mod ladder;
 mod play;
 pub mod report;
 mod statistics;
 
-pub use agent::{Advisor, Agent, AgentPlayer, Forfeit};
+pub use agent::{Advisor, Agent, AgentPlayer, Choice, Forfeit};
 pub use ladder::{Allowance, Effort, Encounter, Ladder, Rating, Standings, checkpoint_files};
 pub use play::{GameRecord, Match, Pair, PlayedGame, Stop};
 pub use statistics::{Estimate, Sprt, Tally, Verdict};

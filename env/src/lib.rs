@@ -13,9 +13,11 @@
 
 mod catalog;
 mod control;
+mod dialect;
 mod encoding;
 mod error;
 mod features;
+pub mod fuzz;
 mod game;
 mod games;
 pub mod geometry;
@@ -34,6 +36,7 @@ mod symmetry;
 
 pub use catalog::{Entry, entries, register};
 pub use control::Control;
+pub use dialect::{Dialect, Moves};
 pub use encoding::{Encoding, Relabelling};
 pub use error::{Error, InputError, suggestion};
 pub use features::{Feature, Features};

@@ -1,7 +1,8 @@
 //! The flags that several subcommands share.
 
 use clap::Args;
-use tavola_env::Error;
+use tavola_arena::Agent;
+use tavola_env::{Error, Rules};
 
 #[derive(Args)]
 pub struct Seed {
@@ -13,6 +14,20 @@ pub struct Seed {
 impl Seed {
     pub fn or_random(&self) -> u64 {
         self.seed.unwrap_or_else(|| tavola_env::Rng::new().u32(..).into())
+    }
+}
+
+#[derive(Args)]
+pub struct Judge {
+    /// random, mcts, perfect, zoo, a run folder or a model file, then optionally `:sims=N` or `:ms=N`; or gtp:COMMAND
+    /// [default: the zoo's agent if it has one, or else `mcts`]
+    #[arg(long)]
+    agent: Option<String>,
+}
+
+impl Judge {
+    pub fn load(&self, rules: &Rules) -> Result<Agent, Error> {
+        self.agent.as_ref().map_or_else(|| super::play::house_agent(rules), |name| Agent::load(name, rules))
     }
 }
 

@@ -7,9 +7,12 @@ mod output;
 mod progress;
 mod records;
 
+mod analyse;
 mod bench;
+mod engine;
 mod export;
 mod games;
+mod ladder;
 mod matches;
 mod perft;
 mod play;
@@ -49,6 +52,12 @@ enum Command {
     Play(play::Arguments),
     /// Play two agents against each other, and give the difference in Elo
     Match(matches::Arguments),
+    /// Rate a run's checkpoints, or any agents, on one scale
+    Ladder(ladder::Arguments),
+    /// Judge the position where each record ends
+    Analyse(analyse::Arguments),
+    /// Speak GTP on stdin and stdout, for other programs to play against
+    Engine(engine::Arguments),
     /// Check records, and show where each ends
     Replay(replay::Arguments),
     /// Write an agent's network to a file
@@ -78,6 +87,9 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Rules(arguments) => rules::run(arguments, output),
         Command::Play(arguments) => play::run(arguments, output),
         Command::Match(arguments) => matches::run(arguments, output),
+        Command::Ladder(arguments) => ladder::run(arguments, output),
+        Command::Analyse(arguments) => analyse::run(arguments, output),
+        Command::Engine(arguments) => engine::run(arguments, output),
         Command::Replay(arguments) => replay::run(arguments, output),
         Command::Export(arguments) => export::run(arguments, output),
         Command::Perft(arguments) => perft::run(arguments, output),

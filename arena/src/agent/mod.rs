@@ -8,12 +8,16 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use tavola_env::{Error, InputError, Position, Rng, Rules, suggestion};
+use tavola_env::{Action, Error, InputError, Position, Rng, Rules, suggestion};
 use tavola_models::Model;
 use tavola_search::{Advice, Budget};
 
+use crate::{Stop, gtp};
 use name::Name;
 pub(crate) use name::budget_of;
+
+const ILLEGAL: &str = "it chose an illegal step";
+const NO_MOVER: &str = "no player is to move";
 
 /// An agent at work on one thread, with its buffers or its process.
 pub trait Advisor: Send {
@@ -27,11 +31,40 @@ pub trait Advisor: Send {
         budget: Budget,
         rng: &mut Rng,
     ) -> Result<Advice, Forfeit>;
+
+    /// The step alone. An advisor overrides this if it can wait for long, or make continuous steps of its own.
+    fn choose(
+        &mut self,
+        position: &Position,
+        steps: &[String],
+        budget: Budget,
+        rng: &mut Rng,
+        _stop: Stop,
+    ) -> Result<Choice, Forfeit> {
+        self.advise(position, steps, budget, rng).map(|advice| Choice::Action(advice.best))
+    }
+}
+
+/// A step that is not yet known to be legal.
+pub enum Choice {
+    Action(Action),
+    Token(String),
 }
 
 /// Why an agent could not go on. It loses the game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Forfeit(pub String);
+
+impl Forfeit {
+    /// The one way to stop that is no fault.
+    pub(crate) fn resignation() -> Forfeit {
+        Forfeit("it resigned".into())
+    }
+
+    pub(crate) fn is_resignation(&self) -> bool {
+        *self == Forfeit::resignation()
+    }
+}
 
 impl fmt::Display for Forfeit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -69,6 +102,7 @@ impl Agent {
             "random" => baselines::random(),
             "mcts" => baselines::mcts(budget)?,
             "zoo" => return Ok(with_model(network::zoo(rules)?)),
+            _ if let Some(command) = name::command_of(base) => gtp::controller::kind(command, rules)?,
             _ if Path::new(base).exists() => return Ok(with_model(network::load(Path::new(base), rules)?)),
             _ => return Err(unknown(base)),
         };
@@ -133,13 +167,38 @@ impl AgentPlayer {
     /// Judges a position in which a player is to move, and which `steps` led to. The step advised is legal.
     pub fn advise(&mut self, position: &Position, steps: &[String], rng: &mut Rng) -> Result<Advice, Forfeit> {
         if position.actor().player().is_none() {
-            return Err(Forfeit("no player is to move".into()));
+            return Err(Forfeit(NO_MOVER.into()));
         }
         let advice = self.advisor.advise(position, steps, self.budget, rng)?;
-        if position.legal().contains(&advice.best) {
-            Ok(advice)
-        } else {
-            Err(Forfeit("it chose an illegal step".into()))
+        if position.legal().contains(&advice.best) { Ok(advice) } else { Err(Forfeit(ILLEGAL.into())) }
+    }
+
+    /// Makes the agent's step, and gives its token. A forced step is made without asking. Unlike advice, the step of
+    /// an outside engine may be any continuous one.
+    pub fn step(
+        &mut self,
+        position: &mut Position,
+        steps: &[String],
+        rng: &mut Rng,
+        stop: Stop,
+    ) -> Result<String, Forfeit> {
+        let legal = position.legal();
+        let choice = match legal[..] {
+            _ if position.actor().player().is_none() => return Err(Forfeit(NO_MOVER.into())),
+            [forced] if position.rules().controls().is_empty() => Choice::Action(forced),
+            _ => self.advisor.choose(position, steps, self.budget, rng, stop)?,
+        };
+        match choice {
+            Choice::Action(action) if legal.contains(&action) => {
+                let token = position.token(action);
+                position.play(action);
+                Ok(token)
+            }
+            Choice::Action(_) => Err(Forfeit(ILLEGAL.into())),
+            Choice::Token(token) => match position.step(&token) {
+                Ok(()) => Ok(token),
+                Err(_) => Err(Forfeit(format!("{ILLEGAL}, {}", InputError::quote(&token)))),
+            },
         }
     }
 }

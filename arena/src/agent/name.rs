@@ -25,7 +25,7 @@ impl Name<'_> {
         let text = text.trim();
         let whole = Name { base: text, budget: None };
         // A command or a path may hold colons of its own.
-        let is_command = text.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("gtp:"));
+        let is_command = command_of(text).is_some();
         let Some((base, setting)) = text.rsplit_once(':').filter(|_| !is_command && !Path::new(text).exists()) else {
             return Ok(whole);
         };
@@ -35,6 +35,11 @@ impl Name<'_> {
         let budget = parse_budget(setting).map_err(|error| error.at(InputError::quote(text)))?;
         Ok(Name { base: base.trim(), budget: Some(budget) })
     }
+}
+
+/// What follows `gtp:`.
+pub fn command_of(name: &str) -> Option<&str> {
+    name.split_at_checked(4).filter(|(start, _)| start.eq_ignore_ascii_case("gtp:")).map(|(_, command)| command)
 }
 
 /// The budget at the end of an agent's identity.

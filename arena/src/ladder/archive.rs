@@ -20,6 +20,32 @@ const LARGEST_FILE: u64 = 1 << 30;
 struct Index {
     spec: String,
     agents: Vec<Entrant>,
+    checksum: u32,
+}
+
+impl Index {
+    /// `None` if it is damaged.
+    fn read(path: &Path) -> Result<Option<Index>, Error> {
+        let bytes = read(path)?;
+        refuse_newer(&bytes, VERSION, path)?;
+        Ok(serde_json::from_slice(&bytes)
+            .ok()
+            .filter(|index: &Index| index.checksum == checksum(&index.spec, &index.agents)))
+    }
+}
+
+fn checksum(spec: &str, agents: &[Entrant]) -> u32 {
+    crc32fast::hash(serde_json::json!([spec, agents]).to_string().as_bytes())
+}
+
+/// The spec that a ladder's index gives, or else its games.
+pub fn stored_spec(folder: &Path) -> Result<Option<String>, Error> {
+    let path = folder.join(INDEX);
+    if let Some(index) = path.exists().then(|| Index::read(&path)).transpose()?.flatten() {
+        return Ok(Some(index.spec));
+    }
+    let Some((_, newest)) = numbered_files(folder, "games-", ".jsonl")?.pop() else { return Ok(None) };
+    Ok(read_games(&newest)?.0.pop().map(|game| game.spec))
 }
 
 #[derive(Default)]
@@ -46,9 +72,7 @@ impl Archive {
         if !path.exists() {
             return Ok((archive, Vec::new()));
         }
-        let bytes = read(&path)?;
-        refuse_newer(&bytes, VERSION, &path)?;
-        let Ok(index) = serde_json::from_slice::<Index>(&bytes) else {
+        let Some(index) = Index::read(&path)? else {
             let aside = tavola_store::set_aside(&path)?;
             warn(format!(
                 "{} is damaged, and is now {}; the games still name their agents",
@@ -96,7 +120,9 @@ impl Archive {
 
     pub fn save(&mut self, rules: &Rules, entrants: &[Entrant]) -> Result<(), Error> {
         let Some((folder, _)) = &self.folder else { return Ok(()) };
-        let index = serde_json::json!({"version": VERSION, "spec": rules.spec().to_string(), "agents": entrants});
+        let spec = rules.spec().to_string();
+        let checksum = checksum(&spec, entrants);
+        let index = serde_json::json!({"version": VERSION, "spec": spec, "agents": entrants, "checksum": checksum});
         tavola_store::write(&folder.join(INDEX), format!("{index:#}\n").as_bytes())?;
         while self.unsaved {
             let path = folder.join(format!("games-{:06}.jsonl", self.number));

@@ -94,6 +94,13 @@ impl Ladder {
         Ok(ladder)
     }
 
+    /// The game of the ladder in `folder`, if there is one.
+    pub fn rules_in(folder: &Path) -> Result<Option<Rules>, Error> {
+        archive::stored_spec(folder)?
+            .map(|spec| Ok(Rules::parse(&spec).map_err(|e| e.at(folder.display()))?))
+            .transpose()
+    }
+
     /// Writes what is new to the ladder's folder, if it has one.
     pub fn save(&mut self) -> Result<(), Error> {
         self.archive.save(&self.rules, &self.entrants)
@@ -123,6 +130,7 @@ impl Ladder {
             for (name, identity) in game.players.iter_mut().zip(&game.identities) {
                 self.by_identity.get(identity).inspect(|&&index| name.clone_from(&labels[index]));
             }
+            game.seal();
             visit(game);
         })
     }

@@ -14,6 +14,7 @@ pub struct PlayedGame {
     pub outcome: Outcome,
     /// Why the loser forfeited, if it did.
     pub forfeit: Option<String>,
+    pub resigned: bool,
 }
 
 /// Two games from one opening. The first agent is player 0 in the first, and player 1 in the second.
@@ -81,31 +82,30 @@ impl Pairing {
         // The dice have a stream of their own, so that both games get the same throws however much the agents draw.
         let [mut dice, mut rng] = [0, 1 + number].map(|stream| Rng::with_seed(derive_seed(self.seed, stream)));
         loop {
-            position.legal_into(&mut legal);
-            let (actor, started) = (position.actor(), Instant::now());
-            let action = match actor {
-                Actor::Nobody => return Some(PlayedGame { steps, outcome: position.outcome()?, forfeit: None }),
+            let mover = match position.actor() {
+                Actor::Nobody => {
+                    return Some(PlayedGame { steps, outcome: position.outcome()?, forfeit: None, resigned: false });
+                }
                 _ if stop() => return None,
-                Actor::Chance => position.random_action(&mut dice, &mut legal),
-                Actor::Player(_) if legal.len() == 1 => legal[0],
-                Actor::Player(mover) => match players[mover.index()].advise(&position, &steps, &mut rng) {
-                    Ok(advice) => advice.best,
-                    // Ctrl-C reaches outside engines too, and that is no fault of theirs.
-                    Err(_) if stop() => return None,
-                    Err(reason) => {
-                        return Some(PlayedGame {
-                            steps,
-                            outcome: Outcome::Win(mover.other()),
-                            forfeit: Some(reason.0),
-                        });
-                    }
-                },
+                Actor::Chance => {
+                    let throw = position.random_action(&mut dice, &mut legal);
+                    steps.push(position.token(throw));
+                    position.play(throw);
+                    continue;
+                }
+                Actor::Player(mover) => mover,
             };
-            if let Actor::Player(mover) = actor {
-                thinking[mover.index()] += started.elapsed();
+            let started = Instant::now();
+            match players[mover.index()].step(&mut position, &steps, &mut rng, stop) {
+                Ok(token) => steps.push(token),
+                // An agent that was cut short is not at fault.
+                Err(_) if stop() => return None,
+                Err(reason) => {
+                    let (outcome, resigned) = (Outcome::Win(mover.other()), reason.is_resignation());
+                    return Some(PlayedGame { steps, outcome, forfeit: (!resigned).then_some(reason.0), resigned });
+                }
             }
-            steps.push(position.token(action));
-            position.play(action);
+            thinking[mover.index()] += started.elapsed();
         }
     }
 }

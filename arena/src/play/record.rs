@@ -18,6 +18,8 @@ pub struct GameRecord {
     pub result: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub forfeit: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub resigned: bool,
     /// How many of the steps are the opening.
     pub opening: usize,
     pub steps: Vec<String>,
@@ -39,13 +41,20 @@ impl GameRecord {
                 identities: seated.map(Agent::identity),
                 result: game.outcome.token().into(),
                 forfeit: game.forfeit,
+                resigned: game.resigned,
                 opening: pair.opening,
                 steps: game.steps,
                 checksum: 0,
             };
-            record.checksum = crc32fast::hash(record.line().as_bytes());
+            record.seal();
             record
         })
+    }
+
+    /// Makes the checksum right.
+    pub(crate) fn seal(&mut self) {
+        self.checksum = 0;
+        self.checksum = crc32fast::hash(self.line().as_bytes());
     }
 
     /// With its line break.

@@ -1,6 +1,6 @@
 //! The standings for a terminal.
 
-use crate::{Estimate, Rating, Standings};
+use crate::{Rating, Standings};
 
 /// A crosstable of more agents than this does not fit a screen.
 const MOST_IN_CROSSTABLE: usize = 22;
@@ -10,13 +10,12 @@ pub fn percent(share: Option<f64>) -> String {
 }
 
 pub fn table(standings: &Standings) -> String {
-    let Standings { spec, games, advantage: Estimate { elo, low, high }, first_side_score, draw_rate, .. } = standings;
+    let Standings { spec, games, advantage, first_side_score, draw_rate, .. } = standings;
     let mut parts = vec![format!("{spec}, {games} games"), ratings(&standings.ratings)];
     if let Some(score) = *first_side_score {
-        let [elo, low, high] = [elo, low, high].map(|value| value.round() as i64);
         let [zero, one, draws] = [score, 1.0 - score, *draw_rate].map(|share| percent(Some(share)));
         parts.push(format!(
-            "Player 0 scored {zero} and player 1 {one}; being player 0 is worth {elo:+} Elo ({low:+} to {high:+}).\n\
+            "Player 0 scored {zero} and player 1 {one}; being player 0 is worth {advantage} Elo.\n\
              Draws between equals: {draws}. LOS is the likelihood of being stronger than the next agent."
         ));
         parts.push(crosstable(standings));

@@ -48,7 +48,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
 }
 
 /// The best that is at hand without being named.
-fn house_agent(rules: &Rules) -> Result<Agent, Error> {
+pub fn house_agent(rules: &Rules) -> Result<Agent, Error> {
     Agent::load("zoo", rules).or_else(|_| Agent::load("mcts", rules))
 }
 

@@ -1,0 +1,141 @@
+//! The agent `gtp:COMMAND`: an outside engine, which is told the game and asked for its move.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use tavola_env::{InputError, Moves, Position, Record, Rng, Rules, Value};
+use tavola_search::{Advice, Budget};
+
+use super::command::Command;
+use super::process::Process;
+use super::{colour, game_name};
+use crate::agent::{Choice, Kind};
+use crate::{Advisor, Forfeit, Stop};
+
+/// `command` is what follows `gtp:`. No process starts before it is needed.
+pub fn kind(command: &str, rules: &Rules) -> Result<Kind, InputError> {
+    let command = Command::parse(command)?;
+    command.check()?;
+    let (identity, rules) = (command.identity(), rules.clone());
+    let pool = Arc::new(Pool { command, idle: Mutex::default() });
+    let advisor = move || -> Box<dyn Advisor> {
+        Box::new(Controller { pool: Arc::clone(&pool), session: None, game: Record::new(&rules), moves: Moves::new() })
+    };
+    Ok(Kind { identity, default_budget: None, advisor: Box::new(advisor) })
+}
+
+/// An engine may be slow to start, so it lives from game to game, for as long as its agent does.
+struct Pool {
+    command: Command,
+    idle: Mutex<Vec<Session>>,
+}
+
+struct Controller {
+    pool: Arc<Pool>,
+    session: Option<Session>,
+    /// The game that was last asked about, and who made each of its steps.
+    game: Record,
+    moves: Moves,
+}
+
+struct Session {
+    process: Process,
+    /// The moves on the engine's board, if they are known.
+    board: Option<Moves>,
+}
+
+impl Advisor for Controller {
+    fn advise(&mut self, position: &Position, steps: &[String], _: Budget, _: &mut Rng) -> Result<Advice, Forfeit> {
+        let token = self.generate(position, steps, &|| false)?;
+        let best = position.action(&token).map_err(|error| Forfeit(format!("its step cannot be used: {error}")))?;
+        let policy = position.legal().into_iter().map(|action| (action, f32::from(action == best))).collect();
+        Ok(Advice { best, value: Value(0.0), policy })
+    }
+
+    fn choose(
+        &mut self,
+        at: &Position,
+        steps: &[String],
+        _: Budget,
+        _: &mut Rng,
+        stop: Stop,
+    ) -> Result<Choice, Forfeit> {
+        self.generate(at, steps, stop).map(Choice::Token)
+    }
+}
+
+impl Controller {
+    /// The engine's step as a token, which may be illegal.
+    fn generate(&mut self, position: &Position, steps: &[String], stop: Stop) -> Result<String, Forfeit> {
+        let (rules, dialect) = (position.rules(), position.rules().dialect());
+        let mut moves = self.follow(steps).map_err(|error| Forfeit(format!("it cannot be told the game: {error}")))?;
+        moves.retain(|(_, token)| Some(&**token) != dialect.unspoken);
+        (dialect.retell)(rules, &mut moves);
+        let session = self.session(rules, stop)?;
+        let told = match session.board.take() {
+            Some(board) if moves.starts_with(&board) => board.len(),
+            _ => session.demand("clear_board", stop).map(|_| 0)?,
+        };
+        for (actor, token) in &moves[told..] {
+            session.demand(&format!("play {} {}", colour(*actor), dialect.word(token)), stop)?;
+        }
+        let token = dialect.token(&session.demand(&format!("genmove {}", colour(position.actor())), stop)?);
+        if token == "resign" {
+            return Err(Forfeit::resignation());
+        }
+        moves.push((position.actor(), token.clone()));
+        session.board = Some(moves);
+        Ok(token)
+    }
+
+    /// Who made each of these steps. Only those that are new are replayed.
+    fn follow(&mut self, steps: &[String]) -> Result<Moves, InputError> {
+        if !steps.starts_with(self.game.steps()) {
+            (self.game, self.moves) = (Record::new(self.game.rules()), Moves::new());
+        }
+        for token in &steps[self.moves.len()..] {
+            let actor = self.game.end().actor();
+            self.game.push(token)?;
+            self.moves.push((actor, token.clone()));
+        }
+        Ok(self.moves.clone())
+    }
+
+    fn session(&mut self, rules: &Rules, stop: Stop) -> Result<&mut Session, Forfeit> {
+        // Only an engine that has been found at fault is replaced. One that has died unnoticed is to forfeit.
+        let own = self.session.take().filter(|session| session.process.is_in_step());
+        let session = match own.or_else(|| self.pool.idle.lock().unwrap_or_else(PoisonError::into_inner).pop()) {
+            Some(session) => session,
+            None => Session::start(&self.pool.command, rules, stop)?,
+        };
+        Ok(self.session.insert(session))
+    }
+}
+
+impl Drop for Controller {
+    fn drop(&mut self) {
+        let Some(mut session) = self.session.take() else { return };
+        if session.process.is_sound() {
+            session.board = None;
+            self.pool.idle.lock().unwrap_or_else(PoisonError::into_inner).push(session);
+        }
+    }
+}
+
+impl Session {
+    fn start(command: &Command, rules: &Rules, stop: Stop) -> Result<Session, Forfeit> {
+        let mut session = Session { process: Process::start(command)?, board: None };
+        if session.process.ask("known_command set_game", stop)?.is_ok_and(|known| known == "true") {
+            session.demand(&format!("set_game {}", game_name(rules)), stop)?;
+        }
+        let grid = rules.encoding().layout().grid;
+        let ranks = (rules.dialect().two_sizes || grid.files != grid.ranks).then(|| format!(" {}", grid.ranks));
+        session.demand(&format!("boardsize {}{}", grid.files, ranks.unwrap_or_default()), stop)?;
+        Ok(session)
+    }
+
+    /// Sends a command that must succeed.
+    fn demand(&mut self, command: &str, stop: Stop) -> Result<String, Forfeit> {
+        let response = self.process.ask(command, stop)?;
+        response.map_err(|message| Forfeit(format!("it refused `{command}` with {}", InputError::quote(&message))))
+    }
+}

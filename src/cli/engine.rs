@@ -1,0 +1,30 @@
+//! `tavola engine`
+
+use clap::Args;
+use tavola_arena::gtp::Engine;
+use tavola_env::{Error, Rules};
+
+use super::flags::{Judge, Seed};
+use super::{Output, output};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The game and its options, such as `hex:size=7`
+    spec: String,
+    #[command(flatten)]
+    agent: Judge,
+    #[command(flatten)]
+    seed: Seed,
+}
+
+pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
+    if output.json {
+        return Err(Error::input("the engine speaks GTP and not JSON; leave out --json"));
+    }
+    let Arguments { spec, agent, seed } = arguments;
+    let mut engine = Engine::new(&Rules::parse(&spec)?, |rules| agent.load(rules), seed.or_random())?;
+    engine.converse(std::io::stdin().lock(), |reply| {
+        reply.note.iter().for_each(output::tell);
+        output.line(reply.text + "\n")
+    })
+}
