@@ -16,8 +16,10 @@ mod ladder;
 mod play;
 pub mod report;
 mod statistics;
+mod truth;
 
 pub use agent::{Advisor, Agent, AgentPlayer, Choice, Forfeit};
 pub use ladder::{Allowance, Effort, Encounter, Ladder, Rating, Standings, checkpoint_files};
 pub use play::{GameRecord, Match, Pair, PlayedGame, Stop};
 pub use statistics::{Estimate, Sprt, Tally, Verdict};
+pub use truth::{MistakeRate, Sample, Truth};

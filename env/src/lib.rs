@@ -46,7 +46,7 @@ pub use gym::{Env, TimeStep, TimeSteps, VecEnv};
 pub use ndarray;
 pub use options::{Opt, Options};
 pub use player::{Actor, Outcome, Player, Value};
-pub use position::Position;
+pub use position::{Position, StateKey, States};
 pub use random::{Rng, derive_seed};
 pub use record::{Record, RecordParser};
 pub use referee::{Cause, Limits};

@@ -28,6 +28,11 @@ impl Limits {
         Limits { repetition: true, ..self }
     }
 
+    /// How a game ends when its turn limit comes.
+    pub(crate) fn outcome<G: Game>(self, game: &G, state: &G::State) -> Outcome {
+        if self.by_score { Outcome::by_score(game.score(state)) } else { Outcome::Draw }
+    }
+
     /// The names of the globals that [`Referee::observe`] adds after the game's own.
     pub(crate) fn globals(self) -> impl Iterator<Item = String> {
         let limit = ["share of the turns left", "nearness of the turn limit"].map(|n| self.max_turns.map(|_| n));
@@ -55,7 +60,7 @@ pub(crate) struct Referee<S> {
     pub turns: u32,
     pub ending: Option<(Outcome, Cause)>,
     seen_before: bool,
-    history: Vec<u64>,
+    pub history: Vec<u64>,
 }
 
 impl<S: Clone> Clone for Referee<S> {
@@ -105,8 +110,7 @@ impl<S> Referee<S> {
         } else if self.limits.repetition && self.is_third_occurrence(game.repetition_key(&self.state)) {
             self.ending = Some((Outcome::Draw, Cause::Repetition));
         } else if flow == Flow::AsAtLimit || self.limits.max_turns == Some(self.turns) {
-            let outcome = if self.limits.by_score { Outcome::by_score(game.score(&self.state)) } else { Outcome::Draw };
-            self.ending = Some((outcome, Cause::TurnLimit));
+            self.ending = Some((self.limits.outcome(game, &self.state), Cause::TurnLimit));
         }
     }
 

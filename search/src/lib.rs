@@ -4,9 +4,11 @@
 mod advice;
 mod evaluator;
 mod gumbel;
+mod solve;
 mod uct;
 
 pub use advice::{Advice, Budget};
 pub use evaluator::Evaluator;
 pub use gumbel::{Gumbel, GumbelSettings};
+pub use solve::{Method, Solution, Solver, SolverBudget};
 pub use uct::Uct;

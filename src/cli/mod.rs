@@ -18,6 +18,7 @@ mod perft;
 mod play;
 mod replay;
 mod rules;
+mod solve;
 #[cfg(feature = "train")]
 mod train;
 
@@ -60,6 +61,8 @@ enum Command {
     Engine(engine::Arguments),
     /// Check records, and show where each ends
     Replay(replay::Arguments),
+    /// Find the value of a game or a position with best play, or an agent's mistake rate
+    Solve(solve::Arguments),
     /// Write an agent's network to a file
     Export(export::Arguments),
     /// Count the sequences of exactly so many steps
@@ -91,6 +94,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Analyse(arguments) => analyse::run(arguments, output),
         Command::Engine(arguments) => engine::run(arguments, output),
         Command::Replay(arguments) => replay::run(arguments, output),
+        Command::Solve(arguments) => solve::run(arguments, output),
         Command::Export(arguments) => export::run(arguments, output),
         Command::Perft(arguments) => perft::run(arguments, output),
         Command::Bench(arguments) => bench::run(arguments, output),

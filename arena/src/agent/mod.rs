@@ -3,6 +3,7 @@
 mod baselines;
 mod name;
 mod network;
+mod perfect;
 
 use std::fmt;
 use std::path::Path;
@@ -101,6 +102,7 @@ impl Agent {
         let kind = match base.to_lowercase().as_str() {
             "random" => baselines::random(),
             "mcts" => baselines::mcts(budget)?,
+            "perfect" => perfect::perfect(rules),
             "zoo" => return Ok(with_model(network::zoo(rules)?)),
             _ if let Some(command) = name::command_of(base) => gtp::controller::kind(command, rules)?,
             _ if Path::new(base).exists() => return Ok(with_model(network::load(Path::new(base), rules)?)),

@@ -11,8 +11,8 @@ mod sprt;
 mod tally;
 mod uncertainty;
 
-pub(crate) use elo::ELO_PER_LOGIT;
 pub use elo::Estimate;
+pub(crate) use elo::{ELO_PER_LOGIT, Z_95};
 pub(crate) use fit::{Fit, Results};
 pub(crate) use planner::Planner;
 pub use sprt::{Sprt, Verdict};

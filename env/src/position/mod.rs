@@ -1,9 +1,11 @@
 //! A game in progress, of any type.
 
 mod perft;
+mod states;
 mod tokens;
 mod typed;
 
+pub use states::{StateKey, States};
 pub(crate) use typed::{Playing, Typed};
 
 use crate::scene::Scene;
@@ -54,6 +56,18 @@ impl Position {
     /// A hash of the game's own state, without the count of turns or the repetitions. Do not store it.
     pub fn key(&self) -> u64 {
         self.playing.key()
+    }
+
+    /// A list that holds this position's bare state, for a solver.
+    #[doc(hidden)]
+    pub fn states(&self) -> Box<dyn States> {
+        self.playing.states(self.rules.clone())
+    }
+
+    /// The repetition key of the start and of each turn's end, in a game with that rule.
+    #[doc(hidden)]
+    pub fn history(&self) -> &[u64] {
+        self.playing.history()
     }
 
     /// Replaces `actions` with the legal ones: none if the game is over.

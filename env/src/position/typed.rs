@@ -4,9 +4,10 @@ use std::any::Any;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use super::states::{List, States};
 use crate::referee::Referee;
 use crate::scene::Scene;
-use crate::{Action, Actor, Cause, Features, Game, InputError, Outcome, Player, Rng, Symmetry};
+use crate::{Action, Actor, Cause, Features, Game, InputError, Outcome, Player, Rng, Rules, Symmetry};
 
 /// A game in progress, in board coordinates.
 pub(crate) trait Playing: Any + Send + Sync {
@@ -18,6 +19,8 @@ pub(crate) trait Playing: Any + Send + Sync {
     fn turns(&self) -> u32;
     fn score(&self) -> [i32; 2];
     fn key(&self) -> u64;
+    fn states(&self, rules: Rules) -> Box<dyn States>;
+    fn history(&self) -> &[u64];
     fn legal(&self, actions: &mut Vec<Action>);
     fn odds(&self, throw: Action) -> f64;
     fn play(&mut self, action: Action);
@@ -70,6 +73,14 @@ impl<G: Game> Playing for Typed<G> {
 
     fn key(&self) -> u64 {
         foldhash::quality::FixedState::default().hash_one(&self.referee.state)
+    }
+
+    fn states(&self, rules: Rules) -> Box<dyn States> {
+        Box::new(List::of(Arc::clone(&self.game), rules, self.referee.state.clone()))
+    }
+
+    fn history(&self) -> &[u64] {
+        &self.referee.history
     }
 
     fn legal(&self, actions: &mut Vec<Action>) {

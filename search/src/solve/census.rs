@@ -1,0 +1,31 @@
+//! A quick estimate of a graph's size, so that a hopeless table is refused before its memory is spent.
+
+use tavola_env::{Flow, Position, Rng};
+
+const LONGEST_WALK: usize = 150;
+
+/// Whether more than `most` states seem to follow `root`.
+///
+/// Many random games go in step. The fewer of them that meet, the more states there are at that step: Chao's estimate,
+/// from those seen once and twice. It tends to be low, and a table that is let through still stops at its budget.
+pub fn seems_larger(root: &Position, most: usize) -> bool {
+    let (mut states, mut rng) = (root.states(), Rng::with_seed(0));
+    // Among `most` equally likely states, 8 pairs of so many games would meet.
+    let mut games = 4 * most.isqrt();
+    (1..games).for_each(|game| states.copy(0, game));
+    (0..LONGEST_WALK).any(|_| {
+        let mut hashes = Vec::new();
+        for game in 0..games {
+            let legal = states.legal(game);
+            let action = legal[rng.u32(..legal.len() as u32) as usize];
+            if matches!(states.play(game, action), Flow::SameTurn | Flow::NextTurn) {
+                states.copy(game, hashes.len());
+                hashes.push(states.canonical_key(game).hash);
+            }
+        }
+        games = hashes.len();
+        hashes.sort_unstable();
+        let seen = |times| hashes.chunk_by(u64::eq).filter(|equal| equal.len() == times).count();
+        seen(1).pow(2) / (2 * seen(2) + 2) > most
+    })
+}

@@ -1,0 +1,157 @@
+//! From a table or a search to the value under the rules as played: with the turns that are left, and the positions
+//! that have occurred.
+
+use tavola_env::{Action, Outcome, Player, Position};
+
+use super::proof::{Prover, Question};
+use super::table::{Table, Values};
+use super::{Method, NEVER, Refusal, Solution, turns_left};
+
+/// With dice, steps whose values differ by less than this are equally good.
+const TIE: f64 = 1e-9;
+
+/// The search deepens a turn at a time up to this horizon, and from there by doubling.
+const SHORT: u32 = 8;
+
+pub struct Judge<'a> {
+    /// If there is one, it covers the position.
+    pub table: Option<&'a Table>,
+    pub prover: &'a mut Prover,
+}
+
+/// A forced win, in from `least` to `most` turns.
+struct Win {
+    winner: Player,
+    least: u32,
+    most: u32,
+}
+
+impl Judge<'_> {
+    pub fn solve(&mut self, position: &Position) -> Result<Solution, Refusal> {
+        let (method, positions) = match self.table {
+            None => (Method::Search, None),
+            Some(Table { values: Values::Distances { .. }, hashes }) => (Method::Retrograde, Some(hashes.len())),
+            Some(Table { hashes, .. }) => (Method::ValueIteration, Some(hashes.len())),
+        };
+        if let Some(value) = self.table.and_then(|table| table.expectation(position)) {
+            return Ok(Solution { value, outcome: None, turns: None, method, positions });
+        }
+        let win = self.shortest_win(position)?;
+        let outcome = win.as_ref().map_or(Outcome::Draw, |win| Outcome::Win(win.winner));
+        let turns = win.map(|win| win.most);
+        Ok(Solution { value: worth(outcome), outcome: Some(outcome), turns, method, positions })
+    }
+
+    /// The value of each legal step for `mover`.
+    pub fn values(&mut self, position: &Position, mover: Player) -> Result<Vec<(Action, f64)>, Refusal> {
+        let sign = worth(Outcome::Win(mover));
+        // Adding 0 turns −0 into 0.
+        children(position).map(|(action, child)| Ok((action, sign * self.value(&child)? + 0.0))).collect()
+    }
+
+    /// The steps that win soonest, keep the draw, or lose latest; or with dice, those of the highest value.
+    pub fn best(&mut self, position: &Position, mover: Player) -> Result<(Vec<Action>, Solution), Refusal> {
+        let solution = self.solve(position)?;
+        let Some(outcome) = solution.outcome else {
+            let mut values = self.values(position, mover)?;
+            let highest = values.iter().fold(-1.0, |highest, &(_, value)| value.max(highest));
+            values.retain(|&(_, value)| value > highest - TIE);
+            return Ok((values.into_iter().map(|(action, _)| action).collect(), solution));
+        };
+        let mut best = Vec::new();
+        for (action, child) in children(position) {
+            let turns = solution.turns.map_or(NEVER, |turns| turns - (child.turns() - position.turns()));
+            let is_best = match outcome {
+                Outcome::Win(winner) if winner == mover => self.bound(&child, winner, turns)? <= turns,
+                Outcome::Win(winner) => turns == 0 || self.bound(&child, winner, turns - 1)? >= turns,
+                Outcome::Draw => self.any_win(&child, &[mover.other()])?.is_none(),
+            };
+            best.extend(is_best.then_some(action));
+        }
+        Ok((best, solution))
+    }
+
+    fn value(&mut self, position: &Position) -> Result<f64, Refusal> {
+        let expected = self.table.and_then(|table| table.expectation(position));
+        match position.outcome().map(worth).or(expected) {
+            Some(value) => Ok(value),
+            None => Ok(self.any_win(position, &Player::BOTH)?.map_or(0.0, |win| worth(Outcome::Win(win.winner)))),
+        }
+    }
+
+    fn shortest_win(&mut self, position: &Position) -> Result<Option<Win>, Refusal> {
+        let Some(mut win) = self.any_win(position, &Player::BOTH)? else { return Ok(None) };
+        while win.least < win.most {
+            match self.bound(position, win.winner, win.most - 1)? {
+                sooner if sooner < win.most => win.most = sooner,
+                _ => break,
+            }
+        }
+        Ok(Some(win))
+    }
+
+    /// Looks ever further ahead, until one of `players` has a win or none can have.
+    fn any_win(&mut self, position: &Position, players: &[Player]) -> Result<Option<Win>, Refusal> {
+        let mut open: Vec<Win> = players.iter().map(|&winner| Win { winner, least: 0, most: NEVER }).collect();
+        let mut horizon = 0;
+        while let Some(least) = open.iter().map(|win| win.least).min() {
+            horizon = least.max(if horizon < SHORT { horizon + 1 } else { 2 * horizon });
+            // A win by the score is the dearest to look for, so every shorter one comes first.
+            let left = turns_left(position);
+            horizon = horizon.min(if least < left { left - 1 } else { left });
+            for win in open.iter_mut().filter(|win| win.least <= horizon) {
+                match self.bound(position, win.winner, horizon)? {
+                    most if most <= horizon => return Ok(Some(Win { most, ..*win })),
+                    least => win.least = least,
+                }
+            }
+            open.retain(|win| win.least != NEVER);
+        }
+        Ok(None)
+    }
+
+    /// The bound, as [`super::proof`] has it, on a win for `winner` within `horizon` turns.
+    fn bound(&mut self, position: &Position, winner: Player, horizon: u32) -> Result<u32, Refusal> {
+        if let Some(outcome) = position.outcome() {
+            return Ok(if outcome == Outcome::Win(winner) { 0 } else { NEVER });
+        }
+        let left = turns_left(position);
+        if !position.rules().limits().by_score || self.table.is_some_and(|table| !table.limit_can_give_a_win()) {
+            let bound = self.outright(position, winner, horizon.min(left))?;
+            return Ok(if bound > left { NEVER } else { bound });
+        }
+        let bound = self.outright(position, winner, horizon.min(left - 1))?.min(left);
+        if bound < left || horizon < left {
+            return Ok(bound);
+        }
+        let wins = self.prover.bound(position, (winner, Question::ByTheLimit), left, None)? <= left;
+        Ok(if wins { left } else { NEVER })
+    }
+
+    fn outright(&mut self, position: &Position, winner: Player, horizon: u32) -> Result<u32, Refusal> {
+        let (states, past) = (position.states(), position.history());
+        // Repetition can only spoil a win, so the table's distance is the least that one can take.
+        let distance = self.table.and_then(|table| table.distance(states.canonical_key(0), winner));
+        let mut bound = distance.unwrap_or(1);
+        let repeated = || (1..past.len()).any(|at| past[..at].contains(&past[at]));
+        if bound <= horizon && (distance.is_none() || repeated()) {
+            bound = self.prover.bound(position, (winner, Question::Outright), horizon, self.table)?;
+        }
+        if bound <= horizon && !past.is_empty() && !states.repeats_exactly(0) {
+            bound = self.prover.bound(position, (winner, Question::OutrightWithTwins), horizon, self.table)?;
+        }
+        Ok(bound)
+    }
+}
+
+fn worth(outcome: Outcome) -> f64 {
+    outcome.value_for(Player::Zero).0.into()
+}
+
+fn children(position: &Position) -> impl Iterator<Item = (Action, Position)> {
+    position.legal().into_iter().map(|action| {
+        let mut child = position.clone();
+        child.play(action);
+        (action, child)
+    })
+}

@@ -1,0 +1,299 @@
+//! Exact values, for any game that is small enough and for late positions of the others.
+//!
+//! A [`Solver`] tries the cheapest way first: a table that is cached or small, then a search, then a large table.
+
+mod cache;
+mod census;
+mod graph;
+mod iteration;
+mod judge;
+mod proof;
+mod retrograde;
+mod table;
+mod transpositions;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use tavola_env::{Action, InputError, Limits, Outcome, Player, Position, Rules};
+
+use judge::Judge;
+use proof::Prover;
+use table::Table;
+
+/// The turns that a win takes when there is none, and those left in a game without a limit.
+const NEVER: u32 = u32::MAX;
+
+/// A table of so many positions is made in a moment.
+const SMALL_TABLE: usize = 300_000;
+
+/// Value iteration passes over its table hundreds of times, so the table gets this fraction of the budget.
+const DICE_SHARE: usize = 8;
+
+/// How much a [`Solver`] may spend before it refuses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SolverBudget {
+    /// The positions in a table. Building one may take 100 bytes for each.
+    table: usize,
+    /// The positions that a search may look at, for one answer.
+    search: usize,
+}
+
+impl SolverBudget {
+    pub const DEFAULT_GIGABYTES: f64 = 4.0;
+    /// More would overflow a table's 32-bit indices.
+    pub const MOST_GIGABYTES: f64 = 32.0;
+
+    /// The budget whose tables are built in this much memory. The search's grows in proportion.
+    pub fn of_gigabytes(gigabytes: f64) -> SolverBudget {
+        let table = (gigabytes.min(SolverBudget::MOST_GIGABYTES) * 1e9) as usize / graph::BYTES_PER_POSITION;
+        SolverBudget { table, search: table * 5 / 2 }
+    }
+}
+
+impl Default for SolverBudget {
+    fn default() -> SolverBudget {
+        SolverBudget::of_gigabytes(SolverBudget::DEFAULT_GIGABYTES)
+    }
+}
+
+/// What a position is worth with best play on both sides.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Solution {
+    /// For player 0, from −1 to 1.
+    pub value: f64,
+    /// `None` if dice will decide.
+    pub outcome: Option<Outcome>,
+    /// The turns of both players that a win takes, when the winner hurries and the loser delays.
+    pub turns: Option<u32>,
+    pub method: Method,
+    /// The size of the table, if there is one.
+    pub positions: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    Search,
+    Retrograde,
+    ValueIteration,
+}
+
+impl Method {
+    pub fn name(self) -> &'static str {
+        match self {
+            Method::Search => "search",
+            Method::Retrograde => "retrograde analysis",
+            Method::ValueIteration => "value iteration",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Refusal {
+    TooLarge,
+    Unsupported(&'static str),
+}
+
+/// Solves positions of one set of rules, under their turn limit and repetition. Make a clone for each thread: clones
+/// share the whole game's table. What takes long, and any trouble with the cache, is told on stderr.
+pub struct Solver {
+    game: Arc<WholeGame>,
+    /// The table of what can follow some late position.
+    late: Option<Arc<Table>>,
+    prover: Prover,
+}
+
+struct WholeGame {
+    rules: Rules,
+    budget: SolverBudget,
+    folder: Option<PathBuf>,
+    /// The table if it is cached or small.
+    cheap: OnceLock<Option<Arc<Table>>>,
+    large: OnceLock<Result<Arc<Table>, Refusal>>,
+}
+
+impl Clone for Solver {
+    fn clone(&self) -> Solver {
+        Solver { game: Arc::clone(&self.game), late: None, prover: Prover::default() }
+    }
+}
+
+impl Solver {
+    /// With the default budget and cache folder. Nothing is loaded or solved until it is asked for.
+    pub fn new(rules: &Rules) -> Solver {
+        Solver::with(rules, SolverBudget::default(), Solver::default_folder())
+    }
+
+    /// Tables are cached in `folder`, if there is one.
+    pub fn with(rules: &Rules, budget: SolverBudget, folder: Option<PathBuf>) -> Solver {
+        let game = WholeGame { rules: rules.clone(), budget, folder, cheap: OnceLock::new(), large: OnceLock::new() };
+        Solver { game: Arc::new(game), late: None, prover: Prover::default() }
+    }
+
+    /// `tables` in `$TAVOLA_CACHE`, or else in `tavola` in the user's cache folder.
+    pub fn default_folder() -> Option<PathBuf> {
+        cache::default_folder()
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.game.rules
+    }
+
+    pub fn solve(&mut self, position: &Position) -> Result<Solution, InputError> {
+        self.answer(position, |judge| judge.solve(position))
+    }
+
+    /// Each legal step of the player to move, with its value for that player.
+    pub fn values(&mut self, position: &Position) -> Result<Vec<(Action, f64)>, InputError> {
+        let mover = mover(position)?;
+        self.answer(position, |judge| judge.values(position, mover))
+    }
+
+    /// The steps that win soonest, keep the draw or lose latest, or with dice have the highest value.
+    pub fn best(&mut self, position: &Position) -> Result<(Vec<Action>, Solution), InputError> {
+        let mover = mover(position)?;
+        self.answer(position, |judge| judge.best(position, mover))
+    }
+
+    /// Whether the whole game is solved already, or can be in a second or so. Finding out takes no longer.
+    pub fn is_cheap(&mut self) -> bool {
+        let (rules, start) = (self.rules().clone(), self.rules().start());
+        if !rules.controls().is_empty() {
+            return false;
+        }
+        if let Some(table) = self.game.cheap_table() {
+            // A score at the limit is left to the search, which may not get so far.
+            return !rules.limits().by_score || !table.limit_can_give_a_win() || table.expectation(&start).is_some();
+        }
+        self.prover.allowance = self.game.budget.search / 8;
+        !self.game.may_cycle() && Judge { table: None, prover: &mut self.prover }.solve(&start).is_ok()
+    }
+
+    fn answer<T>(
+        &mut self,
+        position: &Position,
+        ask: impl Fn(&mut Judge) -> Result<T, Refusal>,
+    ) -> Result<T, InputError> {
+        assert!(position.rules().spec() == self.rules().spec(), "a solver is asked about its own game");
+        self.try_each_way(position, ask).map_err(|refusal| self.game.explain(refusal, position))
+    }
+
+    fn try_each_way<T>(
+        &mut self,
+        position: &Position,
+        ask: impl Fn(&mut Judge) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let Solver { game, late, prover } = self;
+        let mut ask = |table: Option<&Table>| {
+            prover.allowance = game.budget.search;
+            ask(&mut Judge { table, prover })
+        };
+        if position.outcome().is_some() {
+            return ask(None);
+        }
+        if !game.rules.controls().is_empty() {
+            return Err(Refusal::Unsupported("its steps are continuous"));
+        }
+        let ready = [game.cheap_table(), game.large.get().cloned().and_then(Result::ok), late.clone()];
+        if let Some(table) = ready.into_iter().flatten().find(|table| table.covers(position)) {
+            return ask(Some(&table));
+        }
+        // Without cycles, a search reaches further than a table does.
+        if !game.may_cycle() {
+            return ask(None);
+        }
+        let is_late = position.key() != game.rules.start().key() || position.turns() > 0;
+        if is_late && let Ok(table) = Table::build(position, game.small()) {
+            return ask(Some(late.insert(Arc::new(table))));
+        }
+        if game.rules.throws().is_empty()
+            && let Ok(answer) = ask(None)
+        {
+            return Ok(answer);
+        }
+        match game.large_table() {
+            Ok(table) if table.covers(position) => ask(Some(&table)),
+            Err(refusal) if !is_late => Err(refusal),
+            _ => ask(Some(late.insert(game.build_large(position)?))),
+        }
+    }
+}
+
+impl WholeGame {
+    fn may_cycle(&self) -> bool {
+        self.rules.limits() != Limits::NONE || !self.rules.throws().is_empty()
+    }
+
+    fn largest(&self) -> usize {
+        self.budget.table / if self.rules.throws().is_empty() { 1 } else { DICE_SHARE }
+    }
+
+    fn small(&self) -> usize {
+        SMALL_TABLE.min(self.largest())
+    }
+
+    fn cheap_table(&self) -> Option<Arc<Table>> {
+        let cached = || cache::load(self.folder.as_ref()?, &self.rules);
+        let small = || Table::build(&self.rules.start(), self.small()).ok().inspect(|table| self.keep(table));
+        self.cheap.get_or_init(|| cached().or_else(small).map(Arc::new)).clone()
+    }
+
+    fn large_table(&self) -> Result<Arc<Table>, Refusal> {
+        let build = || self.build_large(&self.rules.start()).inspect(|table| self.keep(table));
+        self.large.get_or_init(|| self.cheap_table().map_or_else(build, Ok)).clone()
+    }
+
+    fn build_large(&self, root: &Position) -> Result<Arc<Table>, Refusal> {
+        if census::seems_larger(root, self.largest()) {
+            return Err(Refusal::TooLarge);
+        }
+        let (spec, gigabytes) = (self.rules.spec(), self.gigabytes());
+        notify(format_args!("building a table for {spec}, which may take some minutes and {gigabytes} GB"));
+        Table::build(root, self.largest()).map(Arc::new)
+    }
+
+    fn keep(&self, table: &Table) {
+        if let Some(Err(error)) = self.folder.as_ref().map(|folder| cache::save(folder, &self.rules, table)) {
+            notify(format_args!("warning: the table is not cached: {error} (TAVOLA_CACHE names the folder)"));
+        }
+    }
+
+    fn gigabytes(&self) -> f64 {
+        (self.budget.table * graph::BYTES_PER_POSITION) as f64 / 1e9
+    }
+
+    fn explain(&self, refusal: Refusal, position: &Position) -> InputError {
+        let (spec, millions) = (self.rules.spec(), |count: usize| count as f64 / 1e6);
+        if let Refusal::Unsupported(reason) = refusal {
+            return InputError::new(format!("{spec} cannot be solved: {reason}"));
+        }
+        let table = format!("a table of {} million positions in {} GB", millions(self.largest()), self.gigabytes());
+        let search = format!("a search of {} million positions", millions(self.budget.search));
+        let budget = match (self.may_cycle(), self.rules.throws().is_empty()) {
+            (false, _) => search,
+            (true, false) => table,
+            (true, true) => format!("{search}, or {table}"),
+        };
+        let from = match position.turns() {
+            0 => "from its start".into(),
+            turns => format!("after turn {turns}"),
+        };
+        InputError::new(format!(
+            "{spec} is too large to solve {from}: the budget is {budget}; choose smaller options or a later position"
+        ))
+    }
+}
+
+fn mover(position: &Position) -> Result<Player, InputError> {
+    position.actor().player().ok_or_else(|| InputError::new("no player is to move, so there are no steps to judge"))
+}
+
+fn turns_left(position: &Position) -> u32 {
+    position.rules().limits().max_turns.map_or(NEVER, |limit| limit - position.turns())
+}
+
+fn notify(text: std::fmt::Arguments) {
+    // The work goes on even if nobody is listening.
+    let _ = writeln!(std::io::stderr(), "{text}");
+}

@@ -1,0 +1,59 @@
+//! Retrograde analysis: results spread backwards from the ends of the game, nearest first. What they never reach is a
+//! draw, since neither player can force an end to their liking.
+
+use tavola_env::{Actor, Player};
+
+use super::Refusal;
+use super::graph::{Edge, Edges, Graph};
+
+/// For each node, the turns in which player 0 can force a win; negated, those in which player 1 can; or 0.
+pub fn distances(graph: &Graph) -> Result<Vec<i16>, Refusal> {
+    let parents = reversed(&graph.edges);
+    let mut distances = vec![0; graph.len()];
+    for (winner, sign) in Player::BOTH.into_iter().zip([1, -1]) {
+        // The winner needs one step that wins, and the loser must have no other kind.
+        let needed = |node| if graph.actors[node] == Actor::Player(winner) { 1 } else { graph.edges.range(node).len() };
+        let mut needed: Vec<u16> = (0..graph.len()).map(|node| needed(node) as u16).collect();
+        let mut spread = |node: u32, ends_turn: bool, turns: i16, won: &mut Vec<u32>| {
+            for parent in parents.of(node as usize).iter().filter(|edge| edge.ends_turn() == ends_turn) {
+                let needed = &mut needed[parent.node()];
+                if *needed == 1 {
+                    distances[parent.node()] = sign * turns;
+                    won.push(parent.node() as u32);
+                }
+                *needed = needed.saturating_sub(1);
+            }
+        };
+        let (mut layer, mut turns) = (vec![winner.index() as u32], 0i16);
+        while !layer.is_empty() {
+            turns = turns.checked_add(1).ok_or(Refusal::TooLarge)?;
+            let mut won = Vec::new();
+            layer.iter().for_each(|&node| spread(node, true, turns, &mut won));
+            // The earlier steps of the same turns.
+            let mut done = 0;
+            while let Some(&node) = won.get(done) {
+                spread(node, false, turns, &mut won);
+                done += 1;
+            }
+            layer = won;
+        }
+    }
+    Ok(distances)
+}
+
+fn reversed(edges: &Edges) -> Edges {
+    let mut starts = vec![0u32; edges.starts.len()];
+    edges.all.iter().for_each(|edge| starts[edge.node()] += 1);
+    for node in 1..starts.len() {
+        starts[node] += starts[node - 1];
+    }
+    // Each node's edges are filled from their end, which leaves `starts` at their start.
+    let mut all = vec![Edge::default(); edges.all.len()];
+    for parent in 0..edges.starts.len() - 1 {
+        for edge in edges.of(parent) {
+            starts[edge.node()] -= 1;
+            all[starts[edge.node()] as usize] = Edge::new(parent, edge.ends_turn());
+        }
+    }
+    Edges { starts, all }
+}

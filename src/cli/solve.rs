@@ -1,0 +1,138 @@
+//! `tavola solve`
+
+use std::path::Path;
+
+use clap::Args;
+use serde_json::json;
+use tavola_arena::{Agent, Sample, Truth};
+use tavola_env::{Error, Outcome, Player, Record};
+use tavola_search::{Solution, Solver, SolverBudget};
+
+use super::flags::{Seed, Threads};
+use super::{Output, records};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A game such as `hex:size=4`, then any steps that lead to the position; or a file of records, or `-` for stdin
+    #[arg(required = true, value_name = "SPEC")]
+    record: Vec<String>,
+    /// Give the value of each legal step too
+    #[arg(long, conflicts_with = "agent")]
+    each_step: bool,
+    /// The memory for building a table; the positions that a search may look at grow in proportion
+    #[arg(long, value_name = "GB", default_value_t = SolverBudget::DEFAULT_GIGABYTES, value_parser = gigabytes)]
+    budget: f64,
+    /// Measure this agent's mistake rate instead; give it again for more agents, on the same positions
+    #[arg(long)]
+    agent: Vec<String>,
+    /// How many positions the agent is asked about
+    #[arg(long, requires = "agent", default_value_t = Sample::DEFAULT_POSITIONS as u32)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    positions: u32,
+    /// Ask only about positions after at least so many steps
+    #[arg(long, requires = "agent", value_name = "STEPS", default_value_t = 0)]
+    after: usize,
+    /// Ask only about positions after at most so many steps
+    #[arg(long, requires = "agent", value_name = "STEPS")]
+    until: Option<usize>,
+    #[command(flatten)]
+    seed: Seed,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+fn gigabytes(text: &str) -> Result<f64, String> {
+    let (least, most) = (0.001, SolverBudget::MOST_GIGABYTES);
+    let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+    number.ok_or_else(|| format!("give a number of gigabytes from {least} to {most}"))
+}
+
+pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
+    let (budget, mut kept) = (SolverBudget::of_gigabytes(arguments.budget), None);
+    let mut answer = |record: Record| {
+        kept.take_if(|solver: &mut Solver| solver.rules().spec() != record.rules().spec());
+        let solver = kept.get_or_insert_with(|| Solver::with(record.rules(), budget, Solver::default_folder()));
+        if arguments.agent.is_empty() {
+            solve(solver, &record, arguments.each_step, output)
+        } else {
+            measure(solver, &record, &arguments, output)
+        }
+    };
+    let text = arguments.record.join(" ");
+    match Record::parse(&text) {
+        Err(_) if text == "-" || Path::new(&text).is_file() => records::for_each(Path::new(&text), answer),
+        record => answer(record?),
+    }
+}
+
+fn solve(solver: &mut Solver, record: &Record, each_step: bool, output: &mut Output) -> Result<(), Error> {
+    let position = record.end();
+    let solution = solver.solve(position)?;
+    let mut data = json!({
+        "value": solution.value,
+        "result": solution.outcome,
+        "turns": solution.turns,
+        "method": solution.method.name(),
+        "positions": solution.positions,
+        "spec": record.rules().spec().to_string(),
+        "steps": record.steps(),
+    });
+    let mut text = format!("{record}\n{}", verdict(record, &solution));
+    if each_step {
+        let mut values = solver.values(position)?;
+        values.sort_by(|a, b| b.1.total_cmp(&a.1));
+        data["values"] = values.iter().map(|&(action, value)| (position.token(action), value)).collect();
+        text += "\nEach step, for the player to move:";
+        for equal in values.chunk_by(|a, b| number(a.1) == number(b.1)) {
+            let tokens: Vec<String> = equal.iter().map(|&(action, _)| position.token(action)).collect();
+            text += &format!("\n{:>10}  {}", number(equal[0].1), tokens.join(" "));
+        }
+    }
+    output.result(&data, || text)
+}
+
+fn number(value: f64) -> String {
+    if value.fract() == 0.0 { value.to_string() } else { format!("{value:.6}") }
+}
+
+fn verdict(record: &Record, solution: &Solution) -> String {
+    let sides = record.end().scene().sides;
+    let side = |player: Player| format!("{} (player {})", sides[player.index()].name, player.index());
+    let result = match (solution.outcome, solution.turns) {
+        _ if record.end().outcome().is_some() => super::output::standing(record.end()),
+        (Some(Outcome::Win(winner)), Some(1)) => format!("{} wins in 1 turn", side(winner)),
+        (Some(Outcome::Win(winner)), Some(turns)) => format!("{} wins in {turns} turns", side(winner)),
+        (Some(_), _) => "A draw".into(),
+        (None, _) => format!("{} expects to score {:.4}%", side(Player::Zero), 50.0 + 50.0 * solution.value),
+    };
+    let table = solution.positions.map(|count| format!(" of {count} positions")).unwrap_or_default();
+    format!("{result}: the value for player 0 is {}, by {}{table}", number(solution.value), solution.method.name())
+}
+
+fn measure(solver: &mut Solver, record: &Record, arguments: &Arguments, output: &mut Output) -> Result<(), Error> {
+    if !record.steps().is_empty() {
+        return Err(Error::input(
+            "a mistake rate is over many games; give no steps, and use --after for late positions",
+        ));
+    }
+    let steps = arguments.after..=arguments.until.unwrap_or(usize::MAX);
+    if steps.is_empty() {
+        return Err(Error::input("--until is less than --after; make it the same or more"));
+    }
+    let load = |name: &String| Agent::load(name, record.rules());
+    let agents: Vec<Agent> = arguments.agent.iter().map(load).collect::<Result<_, _>>()?;
+    let sample = Sample { positions: arguments.positions as usize, steps, seed: arguments.seed.or_random() };
+    let truth = Truth::new(solver, sample)?;
+    let (spec, sample) = (record.rules().spec().to_string(), truth.sample());
+    if !output.json {
+        output.line(format_args!("{spec}: mistakes in {sample}, with 95% intervals"))?;
+    }
+    for agent in agents {
+        let rate = arguments.threads.install(|| truth.mistake_rate(&agent))?;
+        let mut data = json!(rate);
+        (data["agent"], data["spec"], data["seed"]) = (json!(agent.name()), json!(spec), json!(sample.seed));
+        (data["after"], data["until"]) = (json!(arguments.after), json!(arguments.until));
+        output.result(&data, || format!("{:>22}  {}", rate.to_string(), agent.name()))?;
+    }
+    Ok(())
+}
