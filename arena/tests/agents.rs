@@ -2,7 +2,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use tavola_arena::{Agent, Match};
-use tavola_env::{Error, Rules};
+use tavola_env::fuzz::fuzz;
+use tavola_env::{Actor, Error, Rules, Spec, entries};
 use tavola_models::Model;
 use tavola_search::Budget;
 
@@ -43,12 +44,54 @@ fn a_bad_agent_is_bad_input_and_the_error_says_what_would_be_right() {
 
 #[test]
 fn agents_without_chance_never_play_the_same_game_twice() {
-    let rules = Rules::parse("othello:size=6").unwrap();
-    let bare = |seed| Agent::from_model("bare", Arc::new(Model::untrained(&rules, seed)), Budget::Sims(0));
-    let mut games = HashSet::new();
-    Match::new(&bare(1), &bare(2), 200, 1)
-        .play(&|| false, |pair, _| games.extend(pair.games.into_iter().map(|g| g.steps)));
-    assert_eq!(games.len(), 200);
+    let small = (Rules::parse("othello:size=6").unwrap(), 200);
+    let all = entries().into_iter().map(|entry| (Rules::new(Spec::default_of(entry)).unwrap(), 8));
+    for (rules, count) in all.chain([small]) {
+        let bare = |seed| Agent::from_model("bare", Arc::new(Model::untrained(&rules, seed)), Budget::Sims(0));
+        let mut games = HashSet::new();
+        Match::new(&bare(1), &bare(2), count, 1)
+            .play(&|| false, |pair, _| games.extend(pair.games.into_iter().map(|g| g.steps)));
+        assert_eq!(games.len() as u64, count, "{rules:?}");
+    }
+}
+
+#[test]
+fn a_network_plays_whole_games_of_dice_and_the_dice_fall_by_their_odds() {
+    for rules in ["puluc", "tablan"].map(|spec| Rules::parse(spec).unwrap()) {
+        let network = Agent::from_model("network", Arc::new(Model::untrained(&rules, 1)), Budget::Sims(4));
+        let (mut seen, mut expected) = (vec![0.0; rules.throws().len()], vec![0.0; rules.throws().len()]);
+        Match::new(&network, &Agent::load("random", &rules).unwrap(), 300, 1).play(&|| false, |pair, _| {
+            // The second game has the same dice.
+            let (game, mut position) = (&pair.games[0], rules.start());
+            for token in &game.steps {
+                if position.actor() == Actor::Chance {
+                    seen[usize::from(position.action(token).unwrap())] += 1.0;
+                    position.legal().into_iter().for_each(|throw| expected[usize::from(throw)] += position.odds(throw));
+                }
+                position.step(token).unwrap();
+            }
+            assert_eq!((position.outcome(), &game.forfeit), (Some(game.outcome), &None));
+        });
+        let is_near =
+            |(seen, expected): (&f64, &f64)| *expected > 30.0 && (seen - expected).abs() < 4.0 * expected.sqrt();
+        assert!(seen.iter().zip(&expected).all(is_near), "{rules:?}: {seen:?}, not {expected:?}");
+    }
+}
+
+/// Loading an agent starts no program.
+#[test]
+fn any_name_is_refused_or_loads_again_as_the_same_agent() {
+    let rules = Rules::parse("hex:size=2").unwrap();
+    let engine = format!("gtp:timeout=2.5 '{}' --level \"a b\"", std::env::current_exe().unwrap().display());
+    let seeds = ["random", "mcts", "mcts:sims=20", "MCTS: ms = 5", "zoo:sims=0", "no/such/run:ms=1", &engine];
+    fuzz(&seeds.map(|seed| (seed.to_string(), ())), |name, ()| match Agent::load(name, &rules) {
+        Ok(agent) => {
+            assert_eq!(Agent::load(agent.name(), &rules).unwrap().identity(), agent.identity());
+            Ok(())
+        }
+        Err(Error::Input(refusal)) => Err(refusal),
+        Err(failure) => panic!("{failure}"),
+    });
 }
 
 #[test]

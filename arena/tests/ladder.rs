@@ -158,6 +158,27 @@ fn a_hundred_agents_are_all_rated() {
     assert!(standings.ratings.iter().all(|rating| rating.games >= 4 && rating.high.is_finite()));
 }
 
+#[cfg(unix)]
+#[test]
+fn an_agent_that_loses_every_game_does_not_draw_the_games_to_itself() {
+    let standings = play(&mut Ladder::new(&rules(), 1), &["mcts:sims=50", "gtp:false"], 200);
+    let loser = standings.ratings.last().unwrap();
+    assert_eq!((&*loser.agent, loser.forfeits), ("gtp:false", loser.games));
+    assert!(loser.games < 130, "it played {} of the 400 games", loser.games);
+}
+
+#[test]
+fn an_index_that_was_altered_is_set_aside() {
+    let folder = tempfile::tempdir().unwrap();
+    play(&mut open(folder.path()), &["mcts:sims=5"], 2);
+    let path = folder.path().join("ladder.json");
+    fs::write(&path, fs::read_to_string(&path).unwrap().replace("sims=5", "sims=6")).unwrap();
+    assert_eq!(Ladder::rules_in(folder.path()).unwrap().unwrap().spec(), rules().spec());
+    let mut warnings = 0;
+    let standings = Ladder::open(folder.path(), &rules(), 1, |_| warnings += 1).unwrap().standings();
+    assert_eq!((warnings, games_of(&standings, "mcts:sims=5")), (1, Some(4)));
+}
+
 #[test]
 fn a_name_stays_text_in_every_format() {
     let mut ladder = Ladder::new(&rules(), 1);

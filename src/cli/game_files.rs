@@ -11,7 +11,7 @@ pub struct GameFiles {
     /// Write every game to this file as a record, one on each line
     #[arg(long, value_name = "FILE", value_parser = file_to_write)]
     records: Option<PathBuf>,
-    /// Write every game to this file as PGN, which Ordo and BayesElo read
+    /// Write every game to this file as PGN, for rating programs such as Ordo
     #[arg(long, value_name = "FILE", value_parser = file_to_write)]
     pgn: Option<PathBuf>,
 }

@@ -9,7 +9,7 @@ use tavola_env::Error;
 use super::Ladder;
 use crate::Stop;
 use crate::play::play_in_order;
-use crate::statistics::Planner;
+use crate::statistics::{Planner, graph};
 
 /// The fewest pairs between two fits. It must not depend on the threads, or the games would.
 const ROUND: u64 = 16;
@@ -72,8 +72,18 @@ impl Ladder {
         if !links.is_empty() || !in_time {
             return (links, true);
         }
-        let mut planner = Planner::new(&fit, &players, &players);
+        let mut planner = Planner::new(&fit, &players, &self.targets(&players));
         let size = ROUND.max(players.len() as u64).max(self.next_pair / 20).min(effort.pairs).min(1000 * ROUND);
         ((0..size).map_while(|_| planner.next(|_| Some(1.0))).collect(), false)
+    }
+
+    /// The players whose intervals are worth narrowing. That of one who wins or loses every game never narrows, and
+    /// would draw all games to itself, so it counts only while it has had half as many as the median player, or fewer.
+    fn targets(&self, players: &[usize]) -> Vec<usize> {
+        let bounds = graph::bounds(self.entrants.len(), &self.results);
+        let mut games: Vec<u64> = players.iter().map(|&agent| self.games_of(agent)).collect();
+        games.sort_unstable();
+        let counts = |&agent: &usize| bounds[agent] == [true; 2] || 2 * self.games_of(agent) <= games[games.len() / 2];
+        players.iter().copied().filter(counts).collect()
     }
 }

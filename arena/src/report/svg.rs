@@ -85,6 +85,7 @@ pub fn svg(standings: &Standings) -> String {
             r##"stroke="#888" stroke-dasharray="4 4""##,
         ));
         parts.push(line([bar, y.at(rating.low)], [bar, y.at(rating.high)], r##"stroke="#888" stroke-width="2""##));
+        parts.push(format!(r##"<circle cx="{bar:.1}" cy="{}" r="3" fill="#888"/>"##, y.at(rating.elo)));
         labels.push(Label { height: y.at(rating.elo), name: rating.agent.clone(), colour: "#555" });
     }
     for ((budget, mut points), colour) in curves.into_iter().zip(COLOURS.into_iter().cycle()) {

@@ -15,7 +15,7 @@ pub fn table(standings: &Standings) -> String {
     if let Some(score) = *first_side_score {
         let [zero, one, draws] = [score, 1.0 - score, *draw_rate].map(|share| percent(Some(share)));
         parts.push(format!(
-            "Player 0 scored {zero} and player 1 {one}; being player 0 is worth {advantage} Elo.\n\
+            "Player 0 scored {zero} and player 1 {one}; being player 0 is worth {advantage} in Elo.\n\
              Draws between equals: {draws}. LOS is the likelihood of being stronger than the next agent."
         ));
         parts.push(crosstable(standings));

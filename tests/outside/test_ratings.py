@@ -1,0 +1,131 @@
+"""`match`, `ladder` and `analyse` as a user runs them, and the ratings against a fit by statsmodels."""
+
+import json
+import math
+import re
+import signal
+import subprocess
+from collections import Counter, defaultdict
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+
+ELO = 400 / math.log(10)
+POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
+
+
+def read_pgn(path):
+    tags = re.findall(r'^\[(?:White|Black|Result) "(.*)"\]$', path.read_text(), re.MULTILINE)
+    return [(white, black, POINTS[result]) for white, black, result in zip(*[iter(tags)] * 3, strict=True)]
+
+
+def refit(games):
+    """The model of docs/ratings.md, as a weighted logistic regression."""
+    opponents = defaultdict(set)
+    for zero, one, _ in games:
+        opponents[zero].add(one)
+        opponents[one].add(zero)
+    rows = [(*game, count) for game, count in Counter(games).items()]
+    for zero, others in opponents.items():
+        rows += [(zero, one, 0.5, min(1 / len(others) + 1 / len(opponents[one]), 1) / 4) for one in others]
+    design = pd.DataFrame([{zero: 1, one: -1, "advantage": 1} for zero, one, _, _ in rows]).fillna(0)
+    points, weights = [row[2] for row in rows], [row[3] for row in rows]
+    model = sm.GLM(points, design.drop(columns="random"), family=sm.families.Binomial(), freq_weights=weights)
+    return {"random": 0.0, **(ELO * model.fit().params)}
+
+
+@pytest.mark.parametrize("spec", ["hex:size=5", "othello:size=4", "puluc:pieces=2"])
+def test_statsmodels_finds_the_same_ratings_within_one_elo(tavola, tmp_path, spec):
+    agents = ["mcts:sims=5", "mcts:sims=60", "mcts:sims=200"]
+    ladder = tavola("ladder", spec, *agents, "--games", 600, "--top", 100, "--seed", 1, "--pgn", tmp_path / "all.pgn")
+    games = read_pgn(tmp_path / "all.pgn")
+    assert len(games) == ladder["games"] == 600
+    ours = {rating["agent"]: rating["elo"] for rating in ladder["ratings"]} | {"advantage": ladder["advantage"]["elo"]}
+    theirs = refit(games)
+    print(f"{spec}: the largest difference is {max(abs(ours[name] - theirs[name]) for name in ours):.1e} Elo")
+    assert ours == pytest.approx(theirs, abs=1)
+
+
+def test_a_match_reports_what_its_records_show(tavola, binary, tmp_path):
+    path = tmp_path / "games.jsonl"
+    result = tavola("match", "othello:size=4", "mcts:sims=9", "random", "--games", 51, "--seed", 1, "--records", path)
+    replayed = subprocess.run([binary, "replay", path, "--json"], capture_output=True, check=True).stdout.splitlines()
+    firsts = [{"0": 1, "draw": 0.5, "1": 0}[json.loads(line)["result"]] for line in replayed]
+    points = [1 - first if number % 2 else first for number, first in enumerate(firsts)]
+    assert [result[key] for key in ("games", "wins", "draws", "losses")] == [51, *map(points.count, (1, 0.5, 0))]
+    assert result["first_side_score"] == pytest.approx(sum(firsts) / 51)
+    assert result["score_by_side"] == pytest.approx([sum(points[::2]) / 26, sum(points[1::2]) / 25])
+    assert result["low"] < result["elo"] == pytest.approx(ELO * math.log(sum(points) / (51 - sum(points))))
+
+
+@pytest.mark.parametrize(("agent", "verdict"), [("mcts:sims=100", "H1"), ("random", "H0")])
+def test_an_sprt_stops_once_it_has_decided(tavola, agent, verdict):
+    result = tavola("match", "hex:size=5", agent, "mcts:sims=30", "--sprt", "-10,40", "--seed", 1)
+    assert result["sprt"]["verdict"] == verdict
+    assert result["games"] < 300
+
+
+def test_ctrl_c_gives_the_result_so_far(binary):
+    command = [binary, "match", "hex:size=5", "gtp:false", "random", "--games", "10000000", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert b"forfeits game 1" in process.stderr.readline()
+        process.send_signal(signal.SIGINT)
+        result = json.loads(process.communicate(timeout=60)[0])
+    assert (process.returncode, result["interrupted"]) == (0, True)
+    assert 0 < result["games"] == result["losses"] < 10000000
+
+
+def test_a_ladder_goes_on_from_its_folder_and_writes_every_format(tavola, tmp_path):
+    folder, csv, svg = tmp_path / "ladder", tmp_path / "elo.csv", tmp_path / "elo.svg"
+    tavola("ladder", "hex:size=4", "mcts:sims=5", "--games", 60, "--out", folder)
+    before = (folder / "games-000000.jsonl").read_text()
+    ladder = tavola("ladder", folder, "mcts:sims=7", "--games", 40, "--csv", csv, "--svg", svg)
+    assert ladder["games"] == 100
+    assert (folder / "games-000000.jsonl").read_text().startswith(before)
+    assert tavola("ladder", folder)["games"] == 100
+    table, names = pd.read_csv(csv), [rating["agent"] for rating in ladder["ratings"]]
+    assert list(table.agent) == names
+    assert list(table.elo) == pytest.approx(
+        sorted((rating["elo"] for rating in ladder["ratings"]), reverse=True), abs=0.1
+    )
+    assert {"mcts:sims=5", "mcts:sims=7", "random"} <= set(names) <= set(ElementTree.parse(svg).getroot().itertext())
+
+
+def test_analyse_finds_the_winning_step_for_either_player(tavola):
+    for record, best in [("hex:size=3 a1 c3 a2 b2", "a3"), ("hex:size=3 a3 a1 b3 b1 a2", "c1")]:
+        analysis = tavola("analyse", "-", "--agent", "mcts", "--seed", 1, stdin=record)
+        assert (analysis["best"], next(iter(analysis["policy"]))) == (best, best)
+        assert analysis["value"] > 0.5
+        assert sum(analysis["policy"].values()) == pytest.approx(1, abs=1e-4)
+
+
+def test_analyse_has_no_advice_where_no_player_is_to_move(tavola):
+    assert tavola("analyse", "-", stdin="puluc").items() >= {"best": None, "actor": "chance"}.items()
+    assert tavola("analyse", "-", stdin="hex:size=2 a1 b1 a2").items() >= {"best": None, "result": "0"}.items()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "hint"),
+    [
+        ("match hex mcts rnadom", "did you mean `random`"),
+        ("match hex mcts random --games 0", "1..="),
+        ("match hex mcts random --sprt 5,0", "less than"),
+        ("match hex mcts random --pgn no/such.pgn", "there is no folder"),
+        ("match hex mcts gtp:", "needs the command"),
+        ("match hex mcts gtp:no-such-engine", "there is no program"),
+        ("match hex mcts gtp:timeout=0", "from 0.001"),
+        ("ladder hex", "name the agents"),
+        ("ladder runs/hex", "there is no run folder"),
+        ("ladder .", "no checkpoints"),
+        ("ladder hex mcts --minutes nan", "above 0"),
+        ("engine hex --agent nobody", "an agent is"),
+    ],
+)
+def test_bad_input_is_refused_with_the_fix_and_nothing_is_written(binary, tmp_path, arguments, hint):
+    done = subprocess.run(
+        [binary, *arguments.split()], cwd=tmp_path, input="", capture_output=True, text=True, check=False
+    )
+    assert (done.returncode, done.stdout, list(tmp_path.iterdir())) == (2, "", [])
+    assert hint in done.stderr
