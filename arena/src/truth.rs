@@ -9,7 +9,7 @@ use tavola_env::{Action, Error, Position, Rng, Rules, derive_seed};
 use tavola_search::Solver;
 
 use crate::statistics::Z_95;
-use crate::{Agent, AgentPlayer};
+use crate::{Agent, AgentPlayer, Stop};
 
 /// A step is a mistake if its value is so far below the best. Only dice make a gap of less than 1.
 const MISTAKE: f64 = 0.01;
@@ -115,7 +115,14 @@ impl Truth {
 
     /// Asks `agent` about every position, on the current rayon pool. The threads do not change the result.
     pub fn mistake_rate(&self, agent: &Agent) -> Result<MistakeRate, Error> {
+        self.mistake_rate_until(agent, &|| false)
+    }
+
+    pub(crate) fn mistake_rate_until(&self, agent: &Agent, stop: Stop) -> Result<MistakeRate, Error> {
         let loss = |player: &mut AgentPlayer, (number, case): (usize, &Case)| {
+            if stop() {
+                return Err(Error::Failure("stopped".into()));
+            }
             let mut rng = Rng::with_seed(derive_seed(!self.sample.seed, number as u64));
             let advice = player.advise(&case.position, &case.steps, &mut rng).map_err(|forfeit| {
                 let (name, spec, steps) = (agent.name(), agent.rules().spec(), case.steps.join(" "));

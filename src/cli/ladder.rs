@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
-use tavola_arena::{Agent, Effort, Ladder, checkpoint_files, report};
+use tavola_arena::{Agent, Effort, Ladder, Standings, checkpoint_files, report};
 use tavola_env::{Error, InputError, Rules, Spec};
 use tavola_models::Model;
 use tavola_search::{Budget, Uct};
@@ -48,7 +48,8 @@ pub struct Arguments {
     #[arg(long, value_parser = value_parser!(u32).range(..=i64::from(Uct::MOST_SIMS)))]
     sims: Option<u32>,
     /// How many of a run's checkpoints play, evenly spread and ending with the newest
-    #[arg(long, value_name = "COUNT", default_value_t = 100, value_parser = value_parser!(u16).range(1..=MOST_AGENTS as i64))]
+    #[arg(long, value_name = "COUNT", default_value_t = 100)]
+    #[arg(value_parser = value_parser!(u16).range(1..=MOST_AGENTS as i64))]
     checkpoints: u16,
     /// Write the ratings to this file as CSV
     #[arg(long, value_name = "FILE", value_parser = file_to_write)]
@@ -97,9 +98,13 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
     let stop = interrupt::flag();
     let standings = arguments.threads.install(|| {
         if effort.pairs > 0 {
-            let (mut progress, started) = (Progress::new(), Instant::now());
-            let watch = |pairs| progress.show(|| so_far(pairs, effort, started.elapsed()));
-            ladder.play(effort, &|| stop.load(Relaxed), watch)?;
+            let (mut progress, started, stop) = (Progress::new(), Instant::now(), &|| stop.load(Relaxed));
+            ladder.play(effort, stop, |pairs| progress.show(|| so_far(pairs, effort, started.elapsed())))?;
+            let watch = |done, count| progress.show(|| format!("{done} of {count} mistake rates measured"));
+            let failures = ladder.measure_mistakes(stop, watch);
+            drop(progress);
+            failures.into_iter().for_each(warn);
+            ladder.save()?;
         }
         Ok(ladder.standings())
     })?;
@@ -166,6 +171,7 @@ fn load_agents(names: &[String], rules: &Rules) -> Result<Vec<Agent>, Error> {
     let (mut agents, mut seen) = (Vec::new(), HashMap::new());
     for name in names {
         let agent = Agent::load(name, rules)?;
+        agent.check_plays_whole_games()?;
         let quoted = InputError::quote(name);
         match seen.get(&agent.identity()) {
             Some(first) => warn(format!("{quoted} is the same agent as {first}, and is rated once")),
@@ -220,7 +226,7 @@ fn so_far(pairs: u64, effort: Effort, elapsed: Duration) -> String {
     format!("{} games played, about {}:{:02} left", 2 * pairs, left / 60, left % 60)
 }
 
-fn write_files(arguments: &Arguments, ladder: &Ladder, standings: &tavola_arena::Standings) -> Result<(), Error> {
+fn write_files(arguments: &Arguments, ladder: &Ladder, standings: &Standings) -> Result<(), Error> {
     let mut games = Vec::new();
     if arguments.files.are_wanted() {
         ladder.for_each_game(|game| games.push(game))?;

@@ -84,6 +84,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
     let Arguments { spec, a, b, games, sprt, files, seed, threads } = arguments;
     let (rules, seed) = (Rules::parse(&spec)?, seed.or_random());
     let mut agents = [Agent::load(&a, &rules)?, Agent::load(&b, &rules)?];
+    agents.iter().try_for_each(Agent::check_plays_whole_games)?;
     // Records and PGN tell the two apart by name.
     if a.trim() == b.trim() {
         let [first, second] = agents;

@@ -16,6 +16,11 @@ ELO = 400 / math.log(10)
 POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
 
 
+@pytest.fixture(autouse=True)
+def own_cache(monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("TAVOLA_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
+
+
 def read_pgn(path):
     tags = re.findall(r'^\[(?:White|Black|Result) "(.*)"\]$', path.read_text(), re.MULTILINE)
     return [(white, black, POINTS[result]) for white, black, result in zip(*[iter(tags)] * 3, strict=True)]
@@ -93,6 +98,28 @@ def test_a_ladder_goes_on_from_its_folder_and_writes_every_format(tavola, tmp_pa
     assert {"mcts:sims=5", "mcts:sims=7", "random"} <= set(names) <= set(ElementTree.parse(svg).getroot().itertext())
 
 
+def test_the_ladder_of_a_solved_game_gives_and_keeps_mistake_rates(tavola, tmp_path):
+    folder, csv = tmp_path / "ladder", tmp_path / "elo.csv"
+    ladder = tavola("ladder", "hex:size=3", "perfect", "mcts:sims=50", "--games", 40, "--out", folder)
+    rates = {rating["agent"]: rating["mistake_rate"] for rating in ladder["ratings"]}
+    assert 0 == rates["perfect"] < rates["mcts:sims=50"] < rates["random"]
+    assert tavola("ladder", folder, "--csv", csv)["ratings"] == ladder["ratings"]
+    assert list(pd.read_csv(csv).mistake_rate) == list(rates.values())
+    assert {rating["mistake_rate"] for rating in tavola("ladder", "hex", "random", "--games", 2)["ratings"]} == {None}
+
+
+def test_a_ladder_rates_the_checkpoints_of_a_run(tavola, tmp_path):
+    run = tmp_path / "run"
+    for _ in range(2):
+        tavola("train", "hex:size=3", "--minutes", 0.01, "--out", run, "--seed", 1)
+    before = tavola("ladder", run, "--games", 0)["games"]
+    ladder = tavola("ladder", run, "--games", 200, "--svg", tmp_path / "elo.svg")
+    rated = [rating["agent"] for rating in ladder["ratings"] if rating["training"] and rating["games"]]
+    assert sorted(rated) == sorted(path.stem for path in run.glob("checkpoints/*.safetensors"))
+    assert ladder["games"] == before + 200
+    assert ElementTree.parse(tmp_path / "elo.svg").find("{*}polygon") is not None
+
+
 def test_analyse_finds_the_winning_step_for_either_player(tavola):
     for record, best in [("hex:size=3 a1 c3 a2 b2", "a3"), ("hex:size=3 a3 a1 b3 b1 a2", "c1")]:
         analysis = tavola("analyse", "-", "--agent", "mcts", "--seed", 1, stdin=record)
@@ -116,6 +143,8 @@ def test_analyse_has_no_advice_where_no_player_is_to_move(tavola):
         ("match hex mcts gtp:", "needs the command"),
         ("match hex mcts gtp:no-such-engine", "there is no program"),
         ("match hex mcts gtp:timeout=0", "from 0.001"),
+        ("match carrom perfect random", "cannot play whole games"),
+        ("ladder carrom perfect", "cannot play whole games"),
         ("ladder hex", "name the agents"),
         ("ladder runs/hex", "there is no run folder"),
         ("ladder .", "no checkpoints"),

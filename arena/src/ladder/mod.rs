@@ -3,6 +3,7 @@
 mod archive;
 mod chain;
 mod checkpoints;
+mod mistakes;
 mod newcomer;
 mod standings;
 mod tournament;
@@ -40,13 +41,15 @@ pub struct Ladder {
 }
 
 /// An agent's place on the ladder, which outlives its model file.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Entrant {
     identity: String,
     name: String,
     /// How long it was trained, if it is a checkpoint of the run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     training: Option<Card>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    mistake_rate: Option<f64>,
     /// `None` while it cannot play.
     #[serde(skip)]
     agent: Option<Agent>,
@@ -88,6 +91,7 @@ impl Ladder {
         for entrant in entrants {
             let index = ladder.admit(&entrant.identity, &entrant.name);
             ladder.entrants[index].training = entrant.training;
+            ladder.entrants[index].mistake_rate = entrant.mistake_rate;
         }
         archive.load(rules, &mut warn, |games| ladder.count(games))?;
         ladder.archive = archive;
@@ -149,8 +153,7 @@ impl Ladder {
             return index;
         }
         self.by_identity.insert(identity.into(), self.entrants.len());
-        let (identity, name, forfeits) = (identity.into(), name.into(), Default::default());
-        self.entrants.push(Entrant { identity, name, training: None, agent: None, invited: false, forfeits });
+        self.entrants.push(Entrant { identity: identity.into(), name: name.into(), ..Entrant::default() });
         self.entrants.len() - 1
     }
 

@@ -23,7 +23,7 @@ pub struct Rating {
     pub score_by_side: [Option<f64>; 2],
     /// The likelihood that it is stronger than the next agent in the standings.
     pub los: Option<f64>,
-    /// The ladder leaves this for whoever knows the truth to fill in.
+    /// See [`Ladder::measure_mistakes`].
     pub mistake_rate: Option<f64>,
     pub forfeits: u64,
     pub identity: String,
@@ -100,7 +100,7 @@ impl Ladder {
             score: (total.games() > 0).then(|| total.score()),
             score_by_side: total.score_by_seat(),
             los: None,
-            mistake_rate: None,
+            mistake_rate: entrant.mistake_rate,
             forfeits: entrant.forfeits.0,
             identity: entrant.identity.clone(),
             training: entrant.training,

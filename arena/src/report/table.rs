@@ -18,6 +18,11 @@ pub fn table(standings: &Standings) -> String {
             "Player 0 scored {zero} and player 1 {one}; being player 0 is worth {advantage} in Elo.\n\
              Draws between equals: {draws}. LOS is the likelihood of being stronger than the next agent."
         ));
+        if standings.ratings.iter().any(|rating| rating.mistake_rate.is_some()) {
+            parts.push(
+                "Mistakes are the share of positions, among those where the choice matters, that it gets wrong.".into(),
+            );
+        }
         parts.push(crosstable(standings));
     }
     parts.join("\n\n")
