@@ -42,7 +42,7 @@ pub use error::{Error, InputError, suggestion};
 pub use features::{Feature, Features};
 pub use game::{Action, Flow, Game, Layout, Step};
 pub use geometry::Cell;
-pub use gym::{Env, TimeStep, TimeSteps, VecEnv};
+pub use gym::{Env, Episode, Episodes, Sheet, TimeStep, TimeSteps, VecEnv};
 pub use ndarray;
 pub use options::{Opt, Options};
 pub use player::{Actor, Outcome, Player, Value};

@@ -77,7 +77,7 @@ impl Analysis {
 
     fn text(&self, record: &Record) -> String {
         let end = record.end();
-        let mut text = format!("{record}\n\n{}\n {}", output::drawing(&end.scene()), output::standing(end));
+        let mut text = format!("{record}\n\n{}\n {}", output::drawing(&end.scene()), end.standing());
         if let (Some(best), Some(value)) = (&self.best, self.value) {
             text += &format!(": {best} is best, and the value is {value:+.2}\n");
             for (token, share) in self.policy.iter().take(SHOWN).filter(|(_, share)| *share >= 0.0005) {

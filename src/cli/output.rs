@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::io::{ErrorKind, IsTerminal, Write};
 
 use serde::Serialize;
+use tavola_env::Error;
 use tavola_env::scene::Scene;
-use tavola_env::{Cause, Error, Outcome, Position};
 
 pub struct Output {
     pub json: bool,
@@ -50,22 +50,6 @@ pub fn drawing(scene: &Scene) -> String {
     let refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
     let able = std::io::stdout().is_terminal() && std::env::var_os("TERM").is_some_and(|term| term != "dumb");
     if able && !refused { scene.coloured() } else { scene.to_string() }
-}
-
-/// How the game has ended, or who is to act, in a few words.
-pub fn standing(position: &Position) -> String {
-    let sides = position.scene().sides;
-    let result = match (position.outcome(), position.actor().player()) {
-        (Some(Outcome::Win(winner)), _) => format!("Won by {} (player {})", sides[winner.index()].name, winner.index()),
-        (Some(Outcome::Draw), _) => "Drawn".into(),
-        (None, Some(mover)) => format!("{} (player {}) to move", sides[mover.index()].name, mover.index()),
-        (None, None) => "Chance to act".into(),
-    };
-    match position.cause() {
-        Some(Cause::Repetition) => result + " by repetition",
-        Some(Cause::TurnLimit) => result + " at the turn limit",
-        _ => result,
-    }
 }
 
 /// Prints a prompt on stderr, and stays on its line.

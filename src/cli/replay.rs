@@ -28,7 +28,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
     records::for_each(&arguments.file, |record| {
         let end = record.end();
         if !output.json {
-            let (drawing, standing) = (output::drawing(&end.scene()), output::standing(end));
+            let (drawing, standing) = (output::drawing(&end.scene()), end.standing());
             return output.line(format_args!("{record}\n\n{drawing}\n {standing}\n"));
         }
         let (mut position, mut actors, mut legal) = (record.rules().start(), Vec::new(), Vec::new());

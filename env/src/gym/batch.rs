@@ -2,8 +2,8 @@
 
 use ndarray::{Array1, Array2, Array4, ArrayView2, Axis, aview1};
 
-use super::episode::Episode;
-use crate::{InputError, Outcome, Player, Position, Record, Rules, derive_seed};
+use super::{Episode, Episodes, Sheet, flat};
+use crate::{InputError, Outcome, Player, Position, Record, Rules};
 
 /// Many games that each take one step a call. A game that ends is replaced by a new one within the same call.
 ///
@@ -16,7 +16,7 @@ use crate::{InputError, Outcome, Player, Position, Record, Rules, derive_seed};
 /// ```
 #[derive(Clone, Debug)]
 pub struct VecEnv {
-    episodes: Vec<Episode>,
+    episodes: Episodes,
     now: TimeSteps,
 }
 
@@ -45,7 +45,7 @@ pub struct TimeSteps {
 
 impl VecEnv {
     /// The most bytes that the arrays may take.
-    pub const MOST_BYTES: usize = 1 << 31;
+    pub const MOST_BYTES: usize = Episodes::MOST_BYTES;
 
     /// `count` games of a spec such as `hex:size=7`, as after `reset(0)`.
     pub fn new(spec: &str, count: usize) -> Result<VecEnv, InputError> {
@@ -53,12 +53,8 @@ impl VecEnv {
     }
 
     pub fn of(rules: &Rules, count: usize) -> Result<VecEnv, InputError> {
-        const BYTES_A_POSITION: usize = 1024;
+        let episodes = Episodes::new(rules, count)?;
         let ([planes, ranks, files], actions) = (rules.encoding().shape(), rules.encoding().action_count());
-        let most = VecEnv::MOST_BYTES / (2 * size_of::<f32>() * planes * ranks * files + actions + BYTES_A_POSITION);
-        if !(1..=most).contains(&count) {
-            return Err(InputError::new(format!("there can be 1 to {most} games of {}, not {count}", rules.spec())));
-        }
         let now = TimeSteps {
             players: vec![Player::Zero; count],
             observations: Array4::zeros((count, planes, ranks, files)),
@@ -69,7 +65,7 @@ impl VecEnv {
             outcomes: vec![None; count],
             final_observations: Array4::zeros((count, planes, ranks, files)),
         };
-        let mut envs = VecEnv { episodes: (0..count).map(|_| Episode::new(rules, 0)).collect(), now };
+        let mut envs = VecEnv { episodes, now };
         envs.reset(0);
         Ok(envs)
     }
@@ -77,46 +73,20 @@ impl VecEnv {
     /// Begins all the games anew. Game `i` has the dice of an [`crate::Env`] with the seed `derive_seed(seed, i)`, and
     /// with `None` for the seed they go on from where they were.
     pub fn reset(&mut self, seed: impl Into<Option<u64>>) -> &TimeSteps {
-        let seed = seed.into();
-        for game in 0..self.count() {
-            self.episodes[game].restart(seed.map(|seed| derive_seed(seed, game as u64)));
-            self.show(game);
-        }
+        self.episodes.reset(seed.into(), &mut self.now);
         &self.now
     }
 
     /// Makes one step in each game. If any action is illegal, none is made.
     pub fn step(&mut self, actions: &[usize]) -> Result<&TimeSteps, InputError> {
-        self.check_one_each(actions.len())?;
-        for (game, (episode, &action)) in self.episodes.iter().zip(actions).enumerate() {
-            episode.check(action, self.now.masks.row(game)).map_err(|error| error.at(format_args!("game {game}")))?;
-        }
-        for (game, &action) in actions.iter().enumerate() {
-            self.episodes[game].play(action as crate::Action);
-            self.show(game);
-        }
+        self.episodes.step(actions, &mut self.now)?;
         Ok(&self.now)
     }
 
     /// Makes one continuous step in each game, from games × [`Rules::controls`]. If any is illegal, none is made.
     pub fn step_controls(&mut self, values: ArrayView2<f64>) -> Result<&TimeSteps, InputError> {
-        self.check_one_each(values.nrows())?;
-        let mut trial = self.position(0).clone();
-        for (game, row) in values.outer_iter().enumerate() {
-            trial.clone_from(self.position(game));
-            trial.step_controls(&row.to_vec()).map_err(|error| error.at(format_args!("game {game}")))?;
-        }
-        for (game, row) in values.outer_iter().enumerate() {
-            self.episodes[game].play_controls(&row.to_vec())?;
-            self.show(game);
-        }
+        self.episodes.step_controls(values, &mut self.now)?;
         Ok(&self.now)
-    }
-
-    fn check_one_each(&self, given: usize) -> Result<(), InputError> {
-        let count = self.count();
-        let refusal = || InputError::new(format!("there are {given} actions for {count} games; give one for each"));
-        (given == count).then_some(()).ok_or_else(refusal)
     }
 
     /// What the last reset or step gave.
@@ -125,7 +95,7 @@ impl VecEnv {
     }
 
     pub fn count(&self) -> usize {
-        self.episodes.len()
+        self.episodes.all().len()
     }
 
     pub fn rules(&self) -> &Rules {
@@ -134,29 +104,31 @@ impl VecEnv {
 
     /// The position in one of the games. It panics if there is no such game.
     pub fn position(&self, game: usize) -> &Position {
-        &self.episodes[game].position
+        self.episodes.all()[game].position()
     }
 
     /// One of the games so far, with its throws. It panics if there is no such game.
     pub fn record(&self, game: usize) -> Record {
-        self.episodes[game].record()
+        self.episodes.all()[game].record()
     }
+}
 
-    /// Writes a game's rows, and replaces it if it has ended.
-    fn show(&mut self, game: usize) {
-        let (episode, now) = (&mut self.episodes[game], &mut self.now);
-        now.rewards.row_mut(game).assign(&aview1(&episode.rewards()));
-        (now.terminated[game], now.truncated[game]) = (episode.is_terminated(), episode.is_truncated());
-        let ended_before = std::mem::replace(&mut now.outcomes[game], episode.position.outcome()).is_some();
-        let mut last_sight = now.final_observations.index_axis_mut(Axis(0), game);
-        if now.outcomes[game].is_some() {
+impl Sheet for TimeSteps {
+    fn write_result(&mut self, game: usize, episode: &mut Episode) {
+        self.rewards.row_mut(game).assign(&aview1(&episode.rewards()));
+        (self.terminated[game], self.truncated[game]) = (episode.is_terminated(), episode.is_truncated());
+        let ended_before = std::mem::replace(&mut self.outcomes[game], episode.position().outcome()).is_some();
+        let last_sight = flat(self.final_observations.index_axis_mut(Axis(0), game));
+        if self.outcomes[game].is_some() {
             episode.write_observation(last_sight);
-            episode.restart(None);
         } else if ended_before {
             last_sight.fill(0.0);
         }
-        now.players[game] = episode.viewer;
-        episode.write_observation(now.observations.index_axis_mut(Axis(0), game));
-        episode.write_mask(now.masks.row_mut(game));
+    }
+
+    fn write_turn(&mut self, game: usize, episode: &mut Episode) {
+        self.players[game] = episode.viewer();
+        episode.write_observation(flat(self.observations.index_axis_mut(Axis(0), game)));
+        episode.write_mask(flat(self.masks.row_mut(game)));
     }
 }

@@ -1,20 +1,20 @@
 //! One game after another, with chance's steps made out of sight.
 
-use ndarray::{ArrayView1, ArrayViewMut1, ArrayViewMut3};
+use std::fmt::Display;
 
 use crate::{Action, Actor, Cause, Features, InputError, Player, Position, Record, Rng, Rules};
 
+/// An environment without its arrays, for callers that have their own.
 #[derive(Clone, Debug)]
 pub struct Episode {
-    pub position: Position,
-    /// The player to move, or the last one who did once the game is over.
-    pub viewer: Player,
+    position: Position,
+    viewer: Player,
     start: Position,
     /// Every step so far, chance's too.
     steps: Vec<Made>,
     dice: Rng,
     features: Features,
-    scratch: Vec<Action>,
+    legal: Vec<Action>,
 }
 
 /// A step as it was made. Writing a token for every action would slow the games that need none.
@@ -27,8 +27,8 @@ enum Made {
 impl Episode {
     pub fn new(rules: &Rules, seed: u64) -> Episode {
         let (position, start, dice) = (rules.start(), rules.start(), Rng::with_seed(seed));
-        let (steps, features, scratch) = Default::default();
-        let mut episode = Episode { position, viewer: Player::Zero, start, steps, dice, features, scratch };
+        let (steps, features, legal) = Default::default();
+        let mut episode = Episode { position, viewer: Player::Zero, start, steps, dice, features, legal };
         episode.restart(None);
         episode
     }
@@ -50,18 +50,30 @@ impl Episode {
         }
     }
 
-    /// Refuses an action that `mask`, this position's, does not allow.
-    pub fn check(&self, action: usize, mask: ArrayView1<bool>) -> Result<Action, InputError> {
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The player to move, or the last one who did once the game is over.
+    pub fn viewer(&self) -> Player {
+        self.viewer
+    }
+
+    /// Refuses an action that the mask does not allow.
+    pub fn check(&self, action: impl TryInto<Action> + Display + Copy) -> Result<Action, InputError> {
         const SHOWN: usize = 16;
-        if mask.get(action) == Some(&true) {
-            return Ok(action as Action);
+        if let Some(action) = action.try_into().ok().filter(|action| self.legal.contains(action)) {
+            return Ok(action);
         }
         self.check_not_over()?;
-        let legal: Vec<String> = (0..mask.len()).filter(|&a| mask[a]).map(|a| a.to_string()).collect();
-        let (shown, more) = (legal[..legal.len().min(SHOWN)].join(", "), if legal.len() > SHOWN { ", …" } else { "" });
+        let mut legal = self.legal.clone();
+        legal.sort();
+        let shown = legal.iter().take(SHOWN).map(Action::to_string).collect::<Vec<_>>().join(", ");
+        let more = if legal.len() > SHOWN { ", …" } else { "" };
         Err(InputError::new(format!("action {action} is not legal here; the mask allows {shown}{more}")))
     }
 
+    /// Makes a step that has passed [`Episode::check`].
     pub fn play(&mut self, action: Action) {
         self.position.play(action);
         self.steps.push(Made::Action(action));
@@ -76,6 +88,34 @@ impl Episode {
         Ok(())
     }
 
+    /// An illegal step changes nothing.
+    pub fn play_token(&mut self, token: &str) -> Result<(), InputError> {
+        self.position.step(token)?;
+        self.steps.push(Made::Token(token.into()));
+        self.throw_dice();
+        Ok(())
+    }
+
+    /// Makes the legal continuous step that needs the least change of one value, or else the first legal action. A
+    /// learner has no mask for these steps, so each must mean something. Values out of range are refused.
+    pub fn play_near_controls(&mut self, values: &[f64]) -> Result<(), InputError> {
+        const PARTS_OF_A_RANGE: i32 = 1000;
+        let controls = self.position.rules().controls();
+        self.check_not_over()?;
+        crate::control::ticks(controls, values)?;
+        for parts in (0..=PARTS_OF_A_RANGE).flat_map(|parts| [parts, -parts]) {
+            for (index, control) in controls.iter().enumerate() {
+                let mut near = values.to_vec();
+                near[index] += (control.high - control.low) * f64::from(parts) / f64::from(PARTS_OF_A_RANGE);
+                if self.play_controls(&near).is_ok() {
+                    return Ok(());
+                }
+            }
+        }
+        self.play(self.legal[0]);
+        Ok(())
+    }
+
     fn check_not_over(&self) -> Result<(), InputError> {
         match self.position.outcome() {
             Some(_) => Err(InputError::new("the game is over; call `reset` before the next step")),
@@ -85,11 +125,12 @@ impl Episode {
 
     fn throw_dice(&mut self) {
         while self.position.actor() == Actor::Chance {
-            let throw = self.position.random_action(&mut self.dice, &mut self.scratch);
+            let throw = self.position.random_action(&mut self.dice, &mut self.legal);
             self.position.play(throw);
             self.steps.push(Made::Action(throw));
         }
         self.viewer = self.position.actor().player().unwrap_or(self.viewer);
+        self.position.legal_into(&mut self.legal);
     }
 
     pub fn rewards(&self) -> [f32; 2] {
@@ -104,27 +145,35 @@ impl Episode {
         self.position.cause() == Some(Cause::TurnLimit)
     }
 
-    pub fn write_observation(&mut self, mut tensor: ArrayViewMut3<f32>) {
+    /// What [`Episode::viewer`] sees, in row-major order.
+    pub fn write_observation(&mut self, tensor: &mut [f32]) {
         self.position.observe(self.viewer, &mut self.features);
-        let tensor = tensor.as_slice_mut().expect("an environment's arrays are contiguous");
         self.position.rules().encoding().write_dense(self.features.active(), tensor);
     }
 
-    pub fn write_mask(&mut self, mut mask: ArrayViewMut1<bool>) {
+    pub fn legal(&self) -> &[Action] {
+        &self.legal
+    }
+
+    pub fn write_mask(&self, mask: &mut [bool]) {
         mask.fill(false);
-        self.position.legal_into(&mut self.scratch);
-        self.scratch.iter().for_each(|&action| mask[usize::from(action)] = true);
+        self.legal.iter().for_each(|&action| mask[usize::from(action)] = true);
     }
 
     pub fn record(&self) -> Record {
         let mut record = Record::new(self.position.rules());
-        for step in &self.steps {
+        self.complete(&mut record);
+        record
+    }
+
+    /// Adds the steps that an earlier record of this same game lacks.
+    pub fn complete(&self, record: &mut Record) {
+        for step in &self.steps[record.steps().len()..] {
             let token = match step {
                 Made::Action(action) => record.end().token(*action),
                 Made::Token(token) => token.clone(),
             };
             record.push(&token).expect("the steps were legal when they were made");
         }
-        record
     }
 }

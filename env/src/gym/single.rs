@@ -2,8 +2,8 @@
 
 use ndarray::{Array1, Array3};
 
-use super::episode::Episode;
-use crate::{Features, InputError, Player, Position, Record, Rules};
+use super::{Episode, flat};
+use crate::{InputError, Player, Position, Record, Rules};
 
 /// A game to step through, one player's decision at a time. It throws the dice itself.
 ///
@@ -80,7 +80,7 @@ impl Env {
 
     /// Makes a step for the player to move. An illegal action is refused, and changes nothing.
     pub fn step(&mut self, action: usize) -> Result<&TimeStep, InputError> {
-        let action = self.episode.check(action, self.now.mask.view())?;
+        let action = self.episode.check(action)?;
         self.episode.play(action);
         Ok(self.show())
     }
@@ -106,20 +106,16 @@ impl Env {
 
     /// What `viewer` sees, whoever is to move.
     pub fn observe(&self, viewer: Player) -> Array3<f32> {
-        let (encoding, mut features) = (self.rules().encoding(), Features::default());
-        self.position().observe(viewer, &mut features);
-        let mut tensor = Array3::zeros(encoding.shape());
-        encoding.write_dense(features.active(), tensor.as_slice_mut().expect("a new array is contiguous"));
-        tensor
+        self.position().observation(viewer)
     }
 
     pub fn rules(&self) -> &Rules {
-        self.episode.position.rules()
+        self.position().rules()
     }
 
     /// The position, for its tokens, its scene and its outcome, or to search from.
     pub fn position(&self) -> &Position {
-        &self.episode.position
+        self.episode.position()
     }
 
     /// The game so far, with its throws.
@@ -129,9 +125,9 @@ impl Env {
 
     fn show(&mut self) -> &TimeStep {
         let (episode, now) = (&mut self.episode, &mut self.now);
-        episode.write_observation(now.observation.view_mut());
-        episode.write_mask(now.mask.view_mut());
-        (now.player, now.rewards) = (episode.viewer, episode.rewards());
+        episode.write_observation(flat(now.observation.view_mut()));
+        episode.write_mask(flat(now.mask.view_mut()));
+        (now.player, now.rewards) = (episode.viewer(), episode.rewards());
         (now.terminated, now.truncated) = (episode.is_terminated(), episode.is_truncated());
         now
     }

@@ -129,6 +129,15 @@ impl Position {
         }
     }
 
+    /// What `viewer` sees, as planes × ranks × files.
+    pub fn observation(&self, viewer: Player) -> ndarray::Array3<f32> {
+        let (encoding, mut features) = (self.rules.encoding(), Features::default());
+        self.observe(viewer, &mut features);
+        let mut tensor = ndarray::Array3::zeros(encoding.shape());
+        encoding.write_dense(features.active(), tensor.as_slice_mut().expect("a new array is contiguous"));
+        tensor
+    }
+
     /// Applies the symmetry with this number to the board. Earlier positions no longer count as repetitions.
     pub fn transform(&mut self, symmetry: usize) {
         self.playing.transform(self.rules.encoding().symmetry(symmetry));
@@ -149,6 +158,24 @@ impl Position {
             (on_board, &steps[usize::from(on_board)], self.token(action))
         }));
         scene
+    }
+
+    /// How the game has ended, or who is to act, in a few words.
+    pub fn standing(&self) -> String {
+        let sides = self.scene().sides;
+        let result = match (self.outcome(), self.actor().player()) {
+            (Some(Outcome::Win(winner)), _) => {
+                format!("Won by {} (player {})", sides[winner.index()].name, winner.index())
+            }
+            (Some(Outcome::Draw), _) => "Drawn".into(),
+            (None, Some(mover)) => format!("{} (player {}) to move", sides[mover.index()].name, mover.index()),
+            (None, None) => "Chance to act".into(),
+        };
+        match self.cause() {
+            Some(Cause::Repetition) => result + " by repetition",
+            Some(Cause::TurnLimit) => result + " at the turn limit",
+            _ => result,
+        }
     }
 
     /// Converts an action between the mover's view and the board's, in either direction.

@@ -4,6 +4,7 @@
 //! drawing's extent follows from its contents.
 
 mod parts;
+mod svg;
 mod table;
 mod terminal;
 

@@ -72,7 +72,7 @@ impl Table {
             1..=8 => format!(": {}", legal.join(" ")),
             count => format!(": {count} legal steps, such as {}", legal[count / 2]),
         };
-        format!("\n{}\n\n{}{steps}", output::drawing(&position.scene()), output::standing(position))
+        format!("\n{}\n\n{}{steps}", output::drawing(&position.scene()), position.standing())
     }
 
     /// Makes the next step if it is the agent's, or the next run of chance's, and says what happened.
