@@ -11,6 +11,7 @@
 //! ```
 
 mod agent;
+mod export;
 pub mod gtp;
 mod ladder;
 mod play;
@@ -19,7 +20,8 @@ mod statistics;
 mod truth;
 
 pub use agent::{Advisor, Agent, AgentPlayer, Choice, Forfeit};
-pub use ladder::{Allowance, Effort, Encounter, Ladder, Rating, Standings, checkpoint_files};
-pub use play::{GameRecord, Match, Pair, PlayedGame, Stop};
+pub use export::{Exported, export};
+pub use ladder::{Allowance, Effort, Encounter, Ladder, Rating, Sitting, Standings, checkpoint_files};
+pub use play::{GameRecord, Match, MatchSummary, Pair, PlayedGame, Stop};
 pub use statistics::{Estimate, Sprt, Tally, Verdict};
 pub use truth::{MistakeRate, Sample, Truth};

@@ -1,28 +1,19 @@
 //! `tavola ladder`
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
-use tavola_arena::{Agent, Effort, Ladder, Standings, checkpoint_files, report};
-use tavola_env::{Error, InputError, Rules, Spec};
-use tavola_models::Model;
-use tavola_search::{Budget, Uct};
+use tavola_arena::{Agent, Effort, Ladder, Sitting, Standings, report};
+use tavola_env::Error;
+use tavola_search::Uct;
 
 use super::flags::{Seed, Threads};
 use super::game_files::{GameFiles, file_to_write};
 use super::output::tell;
 use super::progress::Progress;
 use super::{Output, interrupt};
-
-const GAMES_OF_AN_AGENT: u64 = 200;
-const TIME: Duration = Duration::from_secs(5 * 60);
-const MOST_AGENTS: usize = 1000;
-/// For checkpoints that have no games yet.
-const BUDGET: Budget = Budget::Sims(32);
 
 #[derive(Args)]
 pub struct Arguments {
@@ -49,7 +40,7 @@ pub struct Arguments {
     sims: Option<u32>,
     /// How many of a run's checkpoints play, evenly spread and ending with the newest
     #[arg(long, value_name = "COUNT", default_value_t = 100)]
-    #[arg(value_parser = value_parser!(u16).range(1..=MOST_AGENTS as i64))]
+    #[arg(value_parser = value_parser!(u16).range(1..=Sitting::MOST_AGENTS as i64))]
     checkpoints: u16,
     /// Write the ratings to this file as CSV
     #[arg(long, value_name = "FILE", value_parser = file_to_write)]
@@ -70,31 +61,25 @@ fn minutes(text: &str) -> Result<Duration, &'static str> {
     minutes.map(|minutes| Duration::from_secs_f64(60.0 * minutes)).ok_or("give a number above 0, up to a million")
 }
 
-/// What the first argument stands for.
-struct Subject {
-    rules: Rules,
-    folder: Option<PathBuf>,
-    checkpoints: Vec<PathBuf>,
-}
-
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
-    let (subject, seed) = (Subject::find(&arguments)?, arguments.seed.or_random());
-    let agents = load_agents(&arguments.agents, &subject.rules)?;
-    let folder = arguments.out.clone().or(subject.folder);
-    let mut ladder = match &folder {
-        Some(folder) => Ladder::open(folder, &subject.rules, seed, warn)?,
-        None => Ladder::new(&subject.rules, seed),
+    let sitting = Sitting {
+        subject: arguments.subject.clone(),
+        out: arguments.out.clone(),
+        games: arguments.games,
+        time: arguments.minutes,
+        top: arguments.top,
+        sims: arguments.sims,
+        checkpoints: arguments.checkpoints.into(),
+        seed: arguments.seed.or_random(),
     };
-    let checkpoints = spread(&subject.checkpoints, arguments.checkpoints.into());
-    let count = agents.len() + enter_checkpoints(&mut ladder, &checkpoints, arguments.sims.map(Budget::Sims));
-    agents.into_iter().for_each(|agent| ladder.enter(agent));
-    match &folder {
-        Some(_) if count == 0 && arguments.games != Some(0) => tell("no agent is named, so no games are played"),
-        Some(_) => {}
-        None if arguments.files.are_wanted() => {}
-        None => tell("these games are not kept; with --out FOLDER they are, and the ladder can go on later"),
+    let (mut ladder, effort) =
+        sitting.open(arguments.agents.iter().map(|name| |rules: &_| Agent::load(name, rules)), &warn)?;
+    match ladder.is_kept() {
+        true if effort.pairs == 0 && arguments.games != Some(0) => tell("no agent is named, so no games are played"),
+        true => {}
+        false if arguments.files.are_wanted() => {}
+        false => tell("these games are not kept; with --out FOLDER they are, and the ladder can go on later"),
     }
-    let effort = effort(&arguments, count);
     let stop = interrupt::flag();
     let standings = arguments.threads.install(|| {
         if effort.pairs > 0 {
@@ -119,105 +104,6 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
 
 fn warn(text: String) {
     tell(format_args!("warning: {text}"));
-}
-
-impl Subject {
-    fn find(arguments: &Arguments) -> Result<Subject, Error> {
-        let (text, has_agents) = (&arguments.subject, !arguments.agents.is_empty());
-        let path = Path::new(text);
-        // A folder that happens to be named after the game does not hide the game.
-        if path.is_dir() && !(has_agents && Spec::parse(text).is_ok()) {
-            return Subject::of_folder(path);
-        }
-        if path.is_file() && Spec::parse(text).is_err() {
-            let problem = "this is a file; give a run folder, or a game and then the agents to rate";
-            return Err(InputError::new(problem).at(path.display()).into());
-        }
-        if text.contains(['/', '\\']) {
-            return Err(Error::input(format!("there is no run folder {}", InputError::quote(text))));
-        }
-        let rules = Rules::parse(text)?;
-        if !has_agents && !arguments.out.as_ref().is_some_and(|folder| folder.is_dir()) {
-            let spec = rules.spec();
-            return Err(Error::input(format!(
-                "name the agents to rate, as in `tavola ladder {spec} mcts:sims=50 mcts`"
-            )));
-        }
-        if arguments.sims.is_some() {
-            return Err(Error::input("--sims is for a run's checkpoints; write `:sims=N` after an agent's name"));
-        }
-        Ok(Subject { rules, folder: None, checkpoints: Vec::new() })
-    }
-
-    fn of_folder(path: &Path) -> Result<Subject, Error> {
-        if let Some(rules) = Ladder::rules_in(path)? {
-            return Ok(Subject { rules, folder: Some(path.into()), checkpoints: Vec::new() });
-        }
-        let checkpoints = checkpoint_files(path)?;
-        let mut models = checkpoints.iter().rev().map(|file| Model::load(file));
-        let Some(newest) = models.next() else {
-            let problem = "this folder has no checkpoints and is no ladder; give one that `tavola train` made";
-            return Err(InputError::new(problem).at(path.display()).into());
-        };
-        let rules = newest.or_else(|error| models.find_map(Result::ok).ok_or(error))?.rules().clone();
-        Ok(Subject { rules, folder: Some(path.join(Ladder::FOLDER)), checkpoints })
-    }
-}
-
-fn load_agents(names: &[String], rules: &Rules) -> Result<Vec<Agent>, Error> {
-    if names.len() > MOST_AGENTS {
-        return Err(Error::input(format!("at most {MOST_AGENTS} agents play at once; add the rest later, with --out")));
-    }
-    let (mut agents, mut seen) = (Vec::new(), HashMap::new());
-    for name in names {
-        let agent = Agent::load(name, rules)?;
-        agent.check_plays_whole_games()?;
-        let quoted = InputError::quote(name);
-        match seen.get(&agent.identity()) {
-            Some(first) => warn(format!("{quoted} is the same agent as {first}, and is rated once")),
-            None => {
-                seen.insert(agent.identity(), quoted);
-                agents.push(agent);
-            }
-        }
-    }
-    Ok(agents)
-}
-
-/// At most `most` of them, evenly spread and ending with the last.
-fn spread(files: &[PathBuf], most: usize) -> Vec<&Path> {
-    let count = most.min(files.len());
-    (1..=count).map(|number| &*files[number * files.len() / count - 1]).collect()
-}
-
-/// Gives the number of those that could be read.
-fn enter_checkpoints(ladder: &mut Ladder, files: &[&Path], budget: Option<Budget>) -> usize {
-    let usual = ladder.checkpoint_budget().or(budget).unwrap_or(BUDGET);
-    let (rules, mut count) = (ladder.rules().clone(), 0);
-    for file in files {
-        let mut name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        if let Some(Budget::Sims(sims)) = budget.filter(|&budget| budget != usual) {
-            name += &format!(":sims={sims}");
-        }
-        match Model::load(file) {
-            Ok(model) if model.rules().spec() == rules.spec() => {
-                ladder.enter_checkpoint(Agent::from_model(name, Arc::new(model), budget.unwrap_or(usual)));
-                count += 1;
-            }
-            Ok(model) => warn(format!("{} is left out, as it plays {}", file.display(), model.rules().spec())),
-            Err(error) => warn(format!("a checkpoint is left out: {error}")),
-        }
-    }
-    count
-}
-
-fn effort(arguments: &Arguments, agents: usize) -> Effort {
-    let (games, time) = match (arguments.games, arguments.minutes) {
-        _ if agents == 0 => (0, None),
-        (None, None) => (GAMES_OF_AN_AGENT * (agents as u64 + 1), Some(TIME)),
-        (games, time) => (games.unwrap_or(u64::MAX), time),
-    };
-    Effort { pairs: games.div_ceil(2), time, top: arguments.top }
 }
 
 fn so_far(pairs: u64, effort: Effort, elapsed: Duration) -> String {

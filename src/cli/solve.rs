@@ -68,20 +68,10 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
 fn solve(solver: &mut Solver, record: &Record, each_step: bool, output: &mut Output) -> Result<(), Error> {
     let position = record.end();
     let solution = solver.solve(position)?;
-    let mut data = json!({
-        "value": solution.value,
-        "result": solution.outcome,
-        "turns": solution.turns,
-        "method": solution.method.name(),
-        "positions": solution.positions,
-        "spec": record.rules().spec().to_string(),
-        "steps": record.steps(),
-    });
+    let mut values = each_step.then(|| solver.values(position)).transpose()?;
+    let data = tavola_arena::report::solution(position, record.steps(), &solution, values.as_deref_mut());
     let mut text = format!("{record}\n{}", verdict(record, &solution));
-    if each_step {
-        let mut values = solver.values(position)?;
-        values.sort_by(|a, b| b.1.total_cmp(&a.1));
-        data["values"] = values.iter().map(|&(action, value)| (position.token(action), value)).collect();
+    if let Some(values) = values {
         text += "\nEach step, for the player to move:";
         for equal in values.chunk_by(|a, b| number(a.1) == number(b.1)) {
             let tokens: Vec<String> = equal.iter().map(|&(action, _)| position.token(action)).collect();
@@ -99,7 +89,7 @@ fn verdict(record: &Record, solution: &Solution) -> String {
     let sides = record.end().scene().sides;
     let side = |player: Player| format!("{} (player {})", sides[player.index()].name, player.index());
     let result = match (solution.outcome, solution.turns) {
-        _ if record.end().outcome().is_some() => super::output::standing(record.end()),
+        _ if record.end().outcome().is_some() => record.end().standing(),
         (Some(Outcome::Win(winner)), Some(1)) => format!("{} wins in 1 turn", side(winner)),
         (Some(Outcome::Win(winner)), Some(turns)) => format!("{} wins in {turns} turns", side(winner)),
         (Some(_), _) => "A draw".into(),

@@ -1,6 +1,7 @@
 //! Agents: what a name such as `mcts:sims=200` or `runs/hex` stands for.
 
 mod baselines;
+mod custom;
 mod name;
 mod network;
 mod perfect;

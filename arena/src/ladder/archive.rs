@@ -118,6 +118,10 @@ impl Archive {
         self.unsaved = true;
     }
 
+    pub fn is_kept(&self) -> bool {
+        self.folder.is_some()
+    }
+
     pub fn save(&mut self, rules: &Rules, entrants: &[Entrant]) -> Result<(), Error> {
         let Some((folder, _)) = &self.folder else { return Ok(()) };
         let spec = rules.spec().to_string();

@@ -5,6 +5,7 @@ mod chain;
 mod checkpoints;
 mod mistakes;
 mod newcomer;
+mod sitting;
 mod standings;
 mod tournament;
 
@@ -22,6 +23,7 @@ use archive::Archive;
 use chain::Pace;
 pub use checkpoints::checkpoint_files;
 pub use newcomer::Allowance;
+pub use sitting::Sitting;
 pub use standings::{Encounter, Rating, Standings};
 pub use tournament::Effort;
 
@@ -103,6 +105,11 @@ impl Ladder {
         archive::stored_spec(folder)?
             .map(|spec| Ok(Rules::parse(&spec).map_err(|e| e.at(folder.display()))?))
             .transpose()
+    }
+
+    /// Whether it has a folder.
+    pub fn is_kept(&self) -> bool {
+        self.archive.is_kept()
     }
 
     /// Writes what is new to the ladder's folder, if it has one.

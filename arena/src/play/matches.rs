@@ -9,10 +9,10 @@ use super::{Openings, Pair, Pairing, Stop, play_in_order};
 use crate::{Agent, Sprt, Tally};
 
 pub struct Match {
-    agents: [Agent; 2],
+    pub(super) agents: [Agent; 2],
     games: u64,
-    seed: u64,
-    sprt: Option<Sprt>,
+    pub(super) seed: u64,
+    pub(super) sprt: Option<Sprt>,
     deadline: Option<Instant>,
 }
 

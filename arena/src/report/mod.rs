@@ -2,11 +2,13 @@
 
 mod csv;
 mod pgn;
+mod solution;
 mod svg;
 mod table;
 
 pub use csv::csv;
 pub use pgn::pgn;
+pub use solution::solution;
 pub use svg::svg;
 pub use table::{percent, table};
 

@@ -1,0 +1,164 @@
+//! What a user asks of a ladder, from the command or from Python, made into one that is ready to play.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use tavola_env::{Error, InputError, Rules, Spec};
+use tavola_models::Model;
+use tavola_search::Budget;
+
+use super::{Effort, Ladder, checkpoint_files};
+use crate::Agent;
+
+const GAMES_OF_AN_AGENT: u64 = 200;
+const TIME: Duration = Duration::from_secs(5 * 60);
+/// For checkpoints that have no games yet.
+const BUDGET: Budget = Budget::Sims(32);
+
+/// The arguments of `tavola ladder`, whose help explains them.
+pub struct Sitting {
+    /// A run folder, a spec, or a ladder's folder.
+    pub subject: String,
+    pub out: Option<PathBuf>,
+    pub games: Option<u64>,
+    pub time: Option<Duration>,
+    pub top: u32,
+    pub sims: Option<u32>,
+    pub checkpoints: usize,
+    pub seed: u64,
+}
+
+/// What the first argument stands for.
+struct Subject {
+    rules: Rules,
+    folder: Option<PathBuf>,
+    checkpoints: Vec<PathBuf>,
+}
+
+impl Sitting {
+    pub const MOST_AGENTS: usize = 1000;
+
+    /// The ladder with its agents entered, and how much it is to play. Each of `agents` loads one for the subject's game.
+    pub fn open(
+        &self,
+        agents: impl ExactSizeIterator<Item = impl FnOnce(&Rules) -> Result<Agent, Error>>,
+        warn: &dyn Fn(String),
+    ) -> Result<(Ladder, Effort), Error> {
+        let subject = Subject::find(self, agents.len() > 0)?;
+        let agents = load_agents(agents, &subject.rules, warn)?;
+        let mut ladder = match self.out.as_ref().or(subject.folder.as_ref()) {
+            Some(folder) => Ladder::open(folder, &subject.rules, self.seed, warn)?,
+            None => Ladder::new(&subject.rules, self.seed),
+        };
+        let checkpoints = spread(&subject.checkpoints, self.checkpoints);
+        let count = agents.len() + enter_checkpoints(&mut ladder, &checkpoints, self.sims.map(Budget::Sims), warn);
+        agents.into_iter().for_each(|agent| ladder.enter(agent));
+        Ok((ladder, effort(self, count)))
+    }
+}
+
+impl Subject {
+    fn find(arguments: &Sitting, has_agents: bool) -> Result<Subject, Error> {
+        let text = &arguments.subject;
+        let path = Path::new(text);
+        // A folder that happens to be named after the game does not hide the game.
+        if path.is_dir() && !(has_agents && Spec::parse(text).is_ok()) {
+            return Subject::of_folder(path);
+        }
+        if path.is_file() && Spec::parse(text).is_err() {
+            let problem = "this is a file; give a run folder, or a game and then the agents to rate";
+            return Err(InputError::new(problem).at(path.display()).into());
+        }
+        if text.contains(['/', '\\']) {
+            return Err(Error::input(format!("there is no run folder {}", InputError::quote(text))));
+        }
+        let rules = Rules::parse(text)?;
+        if !has_agents && !arguments.out.as_ref().is_some_and(|folder| folder.is_dir()) {
+            let spec = rules.spec();
+            return Err(Error::input(format!(
+                "name the agents to rate, as in `tavola ladder {spec} mcts:sims=50 mcts`"
+            )));
+        }
+        if arguments.sims.is_some() {
+            return Err(Error::input("--sims is for a run's checkpoints; write `:sims=N` after an agent's name"));
+        }
+        Ok(Subject { rules, folder: None, checkpoints: Vec::new() })
+    }
+
+    fn of_folder(path: &Path) -> Result<Subject, Error> {
+        if let Some(rules) = Ladder::rules_in(path)? {
+            return Ok(Subject { rules, folder: Some(path.into()), checkpoints: Vec::new() });
+        }
+        let checkpoints = checkpoint_files(path)?;
+        let mut models = checkpoints.iter().rev().map(|file| Model::load(file));
+        let Some(newest) = models.next() else {
+            let problem = "this folder has no checkpoints and is no ladder; give one that `tavola train` made";
+            return Err(InputError::new(problem).at(path.display()).into());
+        };
+        let rules = newest.or_else(|error| models.find_map(Result::ok).ok_or(error))?.rules().clone();
+        Ok(Subject { rules, folder: Some(path.join(Ladder::FOLDER)), checkpoints })
+    }
+}
+
+fn load_agents(
+    loaders: impl ExactSizeIterator<Item = impl FnOnce(&Rules) -> Result<Agent, Error>>,
+    rules: &Rules,
+    warn: &dyn Fn(String),
+) -> Result<Vec<Agent>, Error> {
+    if loaders.len() > Sitting::MOST_AGENTS {
+        let most = Sitting::MOST_AGENTS;
+        return Err(Error::input(format!("at most {most} agents play at once; add the rest later, with --out")));
+    }
+    let (mut agents, mut seen) = (Vec::new(), HashMap::new());
+    for load in loaders {
+        let agent = load(rules)?;
+        agent.check_plays_whole_games()?;
+        let quoted = InputError::quote(agent.name());
+        match seen.get(&agent.identity()) {
+            Some(first) => warn(format!("{quoted} is the same agent as {first}, and is rated once")),
+            None => {
+                seen.insert(agent.identity(), quoted);
+                agents.push(agent);
+            }
+        }
+    }
+    Ok(agents)
+}
+
+/// At most `most` of them, evenly spread and ending with the last.
+fn spread(files: &[PathBuf], most: usize) -> Vec<&Path> {
+    let count = most.min(files.len());
+    (1..=count).map(|number| &*files[number * files.len() / count - 1]).collect()
+}
+
+/// Gives the number of those that could be read.
+fn enter_checkpoints(ladder: &mut Ladder, files: &[&Path], budget: Option<Budget>, warn: &dyn Fn(String)) -> usize {
+    let usual = ladder.checkpoint_budget().or(budget).unwrap_or(BUDGET);
+    let (rules, mut count) = (ladder.rules().clone(), 0);
+    for file in files {
+        let mut name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        if let Some(Budget::Sims(sims)) = budget.filter(|&budget| budget != usual) {
+            name += &format!(":sims={sims}");
+        }
+        match Model::load(file) {
+            Ok(model) if model.rules().spec() == rules.spec() => {
+                ladder.enter_checkpoint(Agent::from_model(name, Arc::new(model), budget.unwrap_or(usual)));
+                count += 1;
+            }
+            Ok(model) => warn(format!("{} is left out, as it plays {}", file.display(), model.rules().spec())),
+            Err(error) => warn(format!("a checkpoint is left out: {error}")),
+        }
+    }
+    count
+}
+
+fn effort(arguments: &Sitting, agents: usize) -> Effort {
+    let (games, time) = match (arguments.games, arguments.time) {
+        _ if agents == 0 => (0, None),
+        (None, None) => (GAMES_OF_AN_AGENT * (agents as u64 + 1), Some(TIME)),
+        (games, time) => (games.unwrap_or(u64::MAX), time),
+    };
+    Effort { pairs: games.div_ceil(2), time, top: arguments.top }
+}
