@@ -1,0 +1,105 @@
+//! Long work on other threads, while the calling one answers Ctrl-C and runs all Python code.
+//!
+//! A user's function therefore never runs twice at once, sees its own thread's state, and can be interrupted. No worker
+//! ever takes the GIL, so none can deadlock on it.
+
+use std::ffi::CString;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{Sender, channel};
+use std::time::{Duration, Instant};
+
+use pyo3::exceptions::{PyRuntimeError, PyUserWarning};
+use pyo3::prelude::*;
+use tavola_env::Error;
+
+use crate::convert::exception;
+
+const POLL: Duration = Duration::from_millis(50);
+
+/// How long stopped work is waited for. After that it is left to end by itself, as it is after a second Ctrl-C.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Patience(Duration);
+
+impl Patience {
+    /// For work that leaves nothing behind.
+    pub const BRIEF: Patience = Patience(Duration::from_millis(200));
+    /// For work that saves what it has.
+    pub const WHILE_SAVING: Patience = Patience(Duration::from_secs(30));
+}
+
+type Errand = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
+
+/// The work's line to the calling thread. `None` on it says that the work is done.
+#[derive(Clone)]
+pub struct Caller {
+    line: Sender<Option<Errand>>,
+    /// Set once Python has raised an exception.
+    pub stop: Arc<AtomicBool>,
+}
+
+impl Caller {
+    /// Runs `errand` on the calling thread. If it or an earlier one raises, the answer is `None` and the work must stop.
+    pub fn ask<T: Send + 'static>(&self, errand: impl FnOnce(Python<'_>) -> PyResult<T> + Send + 'static) -> Option<T> {
+        let (reply, answer) = channel();
+        // An errand that is not run is dropped, and `reply` with it.
+        let _ = self.line.send(Some(Box::new(move |py| errand(py).map(|value| drop(reply.send(value))))));
+        answer.recv().inspect_err(|_| self.stop.store(true, Relaxed)).ok()
+    }
+
+    pub fn warn(&self, text: String) {
+        // The warning points past the package's own function, at its caller.
+        const LEVEL: i32 = 2;
+        self.ask(move |py| {
+            PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(text.replace('\0', " "))?, LEVEL)
+        });
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stop.load(Relaxed)
+    }
+}
+
+/// Runs `work` on a rayon pool of its own, with so many threads or with 0 for every core.
+pub fn run<T: Send + 'static>(
+    py: Python<'_>,
+    threads: usize,
+    patience: Patience,
+    work: impl FnOnce(&Caller) -> Result<T, Error> + Send + 'static,
+) -> PyResult<T> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let pool = pool.map_err(|error| PyRuntimeError::new_err(format!("cannot start the threads: {error}")))?;
+    let ((line, mut errands), (finish, finished)) = (channel(), channel());
+    let (stop, mut raised) = (Arc::new(AtomicBool::new(false)), None::<(PyErr, Instant)>);
+    let caller = Caller { line, stop: Arc::clone(&stop) };
+    pool.spawn(move || {
+        let _ = finish.send(catch_unwind(AssertUnwindSafe(|| work(&caller))));
+        let _ = caller.line.send(None);
+    });
+    while raised.as_ref().is_none_or(|(_, since)| since.elapsed() < patience.0) {
+        let errands = &mut errands;
+        let served = match py.detach(move || errands.recv_timeout(POLL)) {
+            Ok(None) => break,
+            Ok(Some(errand)) if raised.is_none() => errand(py),
+            _ => Ok(()),
+        };
+        if let Err(error) = served.and_then(|()| py.check_signals()) {
+            stop.store(true, Relaxed);
+            if raised.is_some() {
+                return Err(error);
+            }
+            raised = Some((error, Instant::now()));
+        }
+    }
+    let result = finished.try_recv().ok().map(|result| result.unwrap_or_else(|panic| resume_unwind(panic)));
+    match (raised, result) {
+        // A failure to save must not hide behind the interruption.
+        (Some((error, _)), Some(Err(failure))) if patience == Patience::WHILE_SAVING => {
+            error.set_cause(py, Some(exception(failure)));
+            Err(error)
+        }
+        (Some((error, _)), _) => Err(error),
+        (None, result) => result.expect("the result is sent before the work says that it is done").map_err(exception),
+    }
+}

@@ -1,0 +1,84 @@
+//! The game behind a PettingZoo or a Gymnasium environment.
+
+use numpy::{IntoPyArray, PyArray1, PyArray3};
+use pyo3::prelude::*;
+use tavola_env::Record;
+
+use crate::convert::exception;
+use crate::game::Game;
+use crate::position::{Position, numbered};
+
+#[pyclass(module = "tavola._native")]
+#[derive(Clone)]
+pub struct Episode {
+    episode: tavola_env::Episode,
+    /// As far as anyone has asked for it.
+    record: Record,
+}
+
+#[pymethods]
+impl Episode {
+    #[new]
+    fn new(game: &Game, seed: u64) -> Episode {
+        Episode { episode: tavola_env::Episode::new(&game.0, seed), record: Record::new(&game.0) }
+    }
+
+    fn restart(&mut self, seed: Option<u64>) {
+        self.episode.restart(seed);
+        self.record = Record::new(self.record.rules());
+    }
+
+    fn play(&mut self, action: i64) -> PyResult<()> {
+        self.episode.check(action).map(|action| self.episode.play(action)).map_err(exception)
+    }
+
+    fn play_token(&mut self, token: &str) -> PyResult<()> {
+        self.episode.play_token(token).map_err(exception)
+    }
+
+    fn play_controls(&mut self, values: Vec<f64>) -> PyResult<()> {
+        self.episode.play_near_controls(&values).map_err(exception)
+    }
+
+    fn observation<'py>(&self, py: Python<'py>, player: i64) -> PyResult<Bound<'py, PyArray3<f32>>> {
+        Ok(self.episode.position().observation(numbered(player)?).into_pyarray(py))
+    }
+
+    /// All zeros for the player who is not to move.
+    fn mask<'py>(&self, py: Python<'py>, player: usize) -> Bound<'py, PyArray1<i8>> {
+        let mut mask = vec![0; self.record.rules().encoding().action_count()];
+        if player == self.player() {
+            self.episode.legal().iter().for_each(|&action| mask[usize::from(action)] = 1);
+        }
+        mask.into_pyarray(py)
+    }
+
+    fn position(&mut self) -> Position {
+        self.episode.complete(&mut self.record);
+        Position::from(&self.record)
+    }
+
+    #[getter]
+    fn player(&self) -> usize {
+        self.episode.viewer().index()
+    }
+
+    #[getter]
+    fn rewards(&self) -> (f32, f32) {
+        self.episode.rewards().into()
+    }
+
+    #[getter]
+    fn terminated(&self) -> bool {
+        self.episode.is_terminated()
+    }
+
+    #[getter]
+    fn truncated(&self) -> bool {
+        self.episode.is_truncated()
+    }
+
+    fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Episode {
+        self.clone()
+    }
+}

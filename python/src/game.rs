@@ -1,0 +1,80 @@
+//! `tavola.Game` and `tavola.games`.
+
+use pyo3::prelude::*;
+use pyo3::types::PyType;
+use tavola_env::{Record, Rules};
+
+use crate::convert::{exception, plain};
+use crate::position::Position;
+
+/// The names of all the games.
+#[pyfunction]
+pub fn games() -> Vec<&'static str> {
+    tavola_env::entries().iter().map(|entry| entry.name).collect()
+}
+
+/// A game with its options fixed, from a spec such as `hex:size=7`.
+#[pyclass(module = "tavola", frozen)]
+pub struct Game(pub Rules);
+
+#[pymethods]
+impl Game {
+    #[new]
+    fn new(spec: &str) -> PyResult<Game> {
+        Rules::parse(spec).map(Game).map_err(exception)
+    }
+
+    /// The spec in its clean form, without the options that have their default values.
+    #[getter]
+    fn spec(&self) -> String {
+        self.0.spec().to_string()
+    }
+
+    #[getter]
+    fn title(&self) -> &'static str {
+        self.0.spec().entry().title
+    }
+
+    /// The rule page, in Markdown.
+    #[getter]
+    fn rules(&self) -> &'static str {
+        self.0.spec().entry().rules
+    }
+
+    /// An observation's planes, ranks and files.
+    #[getter]
+    fn shape(&self) -> (usize, usize, usize) {
+        self.0.encoding().shape().into()
+    }
+
+    /// What each plane of an observation holds.
+    #[getter]
+    fn planes(&self) -> Vec<&str> {
+        let layout = self.0.encoding().layout();
+        layout.planes.iter().chain(&layout.globals).map(String::as_str).collect()
+    }
+
+    #[getter]
+    fn action_count(&self) -> usize {
+        self.0.encoding().action_count()
+    }
+
+    /// The numbers that make up a continuous step. There are none in a game of discrete steps.
+    #[getter]
+    fn controls<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        plain(py, &self.0.controls())
+    }
+
+    /// The position before the first step.
+    fn start(&self) -> Position {
+        Position::from(&Record::new(&self.0))
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Game({:?})", self.spec())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (String,)) {
+        (py.get_type::<Game>(), (self.spec(),))
+    }
+}

@@ -1,0 +1,43 @@
+//! `tavola._native`, on which the Python package in `python/tavola/` is built. It only converts and forwards: whatever
+//! the command does too lives in the crates below. `_native.pyi` gives its types.
+
+mod agent;
+mod background;
+mod batch;
+mod convert;
+mod episode;
+mod game;
+mod position;
+mod rating;
+mod solve;
+
+#[pyo3::pymodule]
+mod _native {
+    use std::ffi::OsString;
+    use std::path::PathBuf;
+
+    use pyo3::prelude::*;
+
+    use crate::convert::{exception, plain};
+    #[pymodule_export]
+    use crate::{agent::Agent, batch::Batch, episode::Episode, game::Game, game::games, position::Position};
+
+    #[pymodule_export]
+    use crate::{rating::ladder, rating::play_match, solve::solve};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const MOST_SIMS: u32 = tavola_search::Uct::MOST_SIMS;
+
+    #[pyfunction]
+    fn export(py: Python<'_>, agent: String, game: Option<String>, out: PathBuf) -> PyResult<Bound<'_, PyAny>> {
+        plain(py, &py.detach(|| tavola_arena::export(&agent, game.as_deref(), &out)).map_err(exception)?)
+    }
+
+    /// Runs the `tavola` command, and gives its exit code.
+    #[pyfunction]
+    fn command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| tavola::cli::run(arguments))
+    }
+}

@@ -1,0 +1,80 @@
+"""A self-play reinforcement-learning lab for traditional board games.
+
+>>> import tavola
+>>> position = tavola.Position("hex:size=3 b2")
+>>> tavola.Agent("mcts", position.game)(position) in position.legal
+True
+
+Bad input raises `ValueError` or `TypeError`, and any other failure `RuntimeError`.
+"""
+
+import dataclasses
+from typing import TYPE_CHECKING
+
+import gymnasium
+
+from . import _gymnasium, _native
+from ._agent import Agent, AgentLike, Analysis
+from ._arguments import GameLike
+from ._export import Exported, export
+from ._gymnasium import GymEnv
+from ._native import Game, Position, games
+from ._rating import MatchResult, Rating, Standings, ladder, match
+from ._solve import Solution, solve
+from ._vector import TimeSteps, VecEnv
+
+if TYPE_CHECKING:
+    from ._pettingzoo import Env
+
+__version__ = _native.VERSION
+__all__ = [
+    "Agent",
+    "Analysis",
+    "Exported",
+    "Game",
+    "GymEnv",
+    "MatchResult",
+    "Position",
+    "Rating",
+    "Solution",
+    "Standings",
+    "TimeSteps",
+    "VecEnv",
+    "env",
+    "export",
+    "games",
+    "gym_env",
+    "ladder",
+    "match",
+    "solve",
+]
+
+
+def env(game: GameLike, *, continuous: bool = False, render_mode: str | None = None) -> "Env":
+    """A PettingZoo AEC environment, whose agents are `player_0` and `player_1`. It throws the dice itself."""
+    # Importing PettingZoo changes the process's sound driver, so only those who use it do.
+    from ._pettingzoo import Env
+
+    return Env(game, continuous=continuous, render_mode=render_mode)
+
+
+def gym_env(
+    game: GameLike,
+    opponent: AgentLike | None = None,
+    *,
+    side: int | None = None,
+    continuous: bool = False,
+    render_mode: str | None = None,
+) -> GymEnv:
+    """A Gymnasium environment against `opponent`: by default the zoo's agent, or `mcts` with a warning if it has none.
+
+    The caller plays `side`, 0 or 1. By default each `reset` draws it.
+    """
+    made = GymEnv(game, opponent, side=side, continuous=continuous, render_mode=render_mode)
+    arguments = {"game": made.game.spec, "opponent": opponent, "side": side, "continuous": continuous}
+    registered = gymnasium.spec(_gymnasium.env_id(made.game.spec))
+    made.spec = dataclasses.replace(registered, kwargs={**arguments, "render_mode": render_mode})
+    return made
+
+
+_gymnasium.register()

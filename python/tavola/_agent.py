@@ -1,0 +1,117 @@
+"""Agents: those that the command knows by name, and Python functions."""
+
+import os
+from collections.abc import Callable
+from typing import Any, SupportsIndex, TypedDict
+
+from . import _native
+from ._arguments import GameLike, game_of, seed_or_random
+from ._native import Game, Position
+
+Function = Callable[[Position], str | SupportsIndex]
+
+
+class Analysis(TypedDict):
+    best: str
+    value: float
+    """From −1 to 1, for the player to move."""
+    policy: dict[str, float]
+    """Each legal step's share, the largest first."""
+
+
+class Agent:
+    """A player of one game.
+
+    `source` is what the command takes: `random`, `mcts`, `perfect`, `zoo`, a run folder or a model file, then
+    optionally `:sims=N` or `:ms=N`; or `gtp:COMMAND`. Or it is a function from a `Position` to a token or an action.
+    """
+
+    def __init__(self, source: str | os.PathLike[str] | Function, game: GameLike, *, name: str | None = None) -> None:
+        self.game = game_of(game)
+        self.source: str | Function
+        self._player: _native.Agent | Function
+        if isinstance(source, str | os.PathLike):
+            self.source = own_name = text_of(source)
+            self._player = _native.Agent(own_name, self.game)
+        else:
+            self.source = self._player = source
+            own_name = name_of(source)
+        self.name = own_name.strip() if name is None else name
+
+    def __call__(self, position: Position, *, seed: int | None = None) -> str:
+        """The token of its step."""
+        self._check(position)
+        if isinstance(self._player, _native.Agent):
+            return self._player.choose(position, seed_or_random(seed))
+        return token_of(self._player, self.name, position)
+
+    def analyse(self, position: Position, *, seed: int | None = None) -> Analysis:
+        """Its judgement of a position. A function has none but its step, and gives the value 0."""
+        self._check(position)
+        if not isinstance(self._player, _native.Agent):
+            chosen = self(position)
+            shares = dict.fromkeys([chosen, *position.legal], 0.0) | {chosen: 1.0}
+            return {"best": chosen, "value": 0.0, "policy": shares}
+        best, value, policy = self._player.advise(position, seed_or_random(seed))
+        policy.sort(key=lambda entry: -entry[1])
+        shares = {position.token(action): share for action, share in policy}
+        return {"best": position.token(best), "value": value, "policy": shares}
+
+    def __repr__(self) -> str:
+        return f"Agent({self.name!r}, {self.game.spec!r})"
+
+    def __deepcopy__(self, memo: object) -> "Agent":
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Agent, (self.source, self.game), {"name": self.name}
+
+    def _check(self, position: Position) -> None:
+        if not isinstance(position, Position):
+            raise TypeError(f"an agent is asked about a Position, not {type(position).__name__}")
+        check_game(self, position.game)
+        if position.actor not in (0, 1):
+            raise ValueError("the game is over" if position.result else "chance is to act; add a throw with `after`")
+
+
+AgentLike = str | os.PathLike[str] | Agent | Function
+
+
+def agent_of(agent: AgentLike, game: Game) -> Agent:
+    return check_game(agent, game) if isinstance(agent, Agent) else Agent(agent, game)
+
+
+def check_game(agent: Agent, game: Game) -> Agent:
+    if agent.game.spec != game.spec:
+        raise ValueError(f"the agent {agent.name} plays {agent.game.spec}, not {game.spec}")
+    return agent
+
+
+def entrant(agent: AgentLike) -> "_native.Entrant":
+    """The agent as a match or a ladder takes it, which may not know its game yet."""
+    if isinstance(agent, Agent):
+        return agent.name, agent.game.spec, agent._player if isinstance(agent._player, _native.Agent) else agent
+    if isinstance(agent, str | os.PathLike):
+        return text_of(agent).strip(), None, text_of(agent)
+    name = name_of(agent)
+    return name, None, lambda position: token_of(agent, name, position)
+
+
+def name_of(function: Function) -> str:
+    if not callable(function):
+        raise TypeError(f"an agent is a name, a path or a function, not {type(function).__name__}")
+    return getattr(function, "__name__", type(function).__name__)
+
+
+def token_of(function: Function, name: str, position: Position) -> str:
+    step = function(position)
+    try:
+        return position.after(step).steps[-1]
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"the agent {name} chose badly at `{position.record}`: {error}") from None
+
+
+def text_of(source: str | os.PathLike[str]) -> str:
+    """A path stays a path, even if it is called `random`."""
+    text = os.fspath(source)
+    return text if isinstance(source, str) or os.path.dirname(text) else os.path.join(os.curdir, text)

@@ -1,0 +1,132 @@
+"""Matches and ladders. Their results are the dictionaries that the commands print with `--json`."""
+
+import os
+from typing import Any, TypedDict
+
+from . import _native
+from ._agent import AgentLike, entrant, text_of
+from ._arguments import GameLike, game_of, seconds_of, seed_or_random, thread_count, whole
+
+MOST_GAMES = 100_000_000
+
+
+class Estimate(TypedDict):
+    """Elo, and its 95% interval."""
+
+    elo: float
+    low: float
+    high: float
+
+
+class Recorded(TypedDict, total=False):
+    records: list[dict[str, Any]]
+    """Every game, if `records=True` asked for them: `spec`, `steps`, `players`, `result` and more."""
+
+
+class MatchResult(Estimate, Recorded):
+    """From the first agent's view."""
+
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    score: float
+    score_low: float
+    score_high: float
+    los: float
+    score_by_side: list[float | None]
+    first_side_score: float
+    pairs: list[float]
+    sprt: dict[str, Any] | None
+    forfeits: list[dict[str, Any]]
+    interrupted: bool
+    spec: str
+    agents: list[str]
+    seed: int
+
+
+class Rating(Estimate):
+    agent: str
+    games: int
+    score: float | None
+    score_by_side: list[float | None]
+    los: float | None
+    mistake_rate: float | None
+    forfeits: int
+    identity: str
+    training: dict[str, Any] | None
+
+
+class Standings(Recorded):
+    spec: str
+    games: int
+    ratings: list[Rating]
+    """Best first, with `random` at 0."""
+    advantage: Estimate
+    first_side_score: float | None
+    draw_rate: float
+    crosstable: list[dict[str, Any]]
+    warnings: list[str]
+
+
+def match(
+    game: GameLike,
+    a: AgentLike,
+    b: AgentLike,
+    *,
+    games: int | None = None,
+    sprt: tuple[float, float] | None = None,
+    records: bool = False,
+    seed: int | None = None,
+    threads: int | None = None,
+) -> MatchResult:
+    """Plays `a` against `b`, in pairs of games with the sides swapped: 100 games, unless `games` says otherwise.
+
+    With `sprt=(elo0, elo1)` it stops as soon as the games decide between the two, after 100,000 at most.
+    """
+    settings = {
+        "games": None if games is None else whole("games", games, 1, MOST_GAMES),
+        "sprt": sprt,
+        **_shared_settings(records, seed, threads),
+    }
+    result: MatchResult = _native.play_match(game_of(game), [entrant(a), entrant(b)], settings)
+    return result
+
+
+def ladder(
+    subject: GameLike | os.PathLike[str],
+    *agents: AgentLike,
+    out: str | os.PathLike[str] | None = None,
+    games: int | None = None,
+    minutes: float | None = None,
+    top: int = 1000,
+    sims: int | None = None,
+    checkpoints: int = 100,
+    records: bool = False,
+    seed: int | None = None,
+    threads: int | None = None,
+) -> Standings:
+    """Rates `agents` at a game, or with a run folder's checkpoints, on one scale with `random` at 0.
+
+    It plays `games` in all, or for `minutes`: by default 200 games an agent, within five minutes. They are kept in
+    `out` or in the run's folder, and a later call goes on from them. `top` is the simulations of the strongest `mcts`
+    level that it may add. Of a run, so many `checkpoints` play, with `sims` simulations a step.
+    """
+    settings = {
+        "out": None if out is None else os.fspath(out),
+        "games": None if games is None else whole("games", games, 0, MOST_GAMES),
+        "seconds": seconds_of(minutes),
+        "top": whole("top", top, 0, 2**32 - 1),
+        "sims": None if sims is None else whole("sims", sims, 0, _native.MOST_SIMS),
+        "checkpoints": whole("checkpoints", checkpoints, 1, 1000),
+        **_shared_settings(records, seed, threads),
+    }
+    text = subject.spec if isinstance(subject, _native.Game) else text_of(subject)
+    result: Standings = _native.ladder(text, [entrant(agent) for agent in agents], settings)
+    return result
+
+
+def _shared_settings(records: bool, seed: int | None, threads: int | None) -> dict[str, Any]:
+    if not isinstance(records, bool):
+        raise TypeError("records is True or False; the games come back in the result")
+    return {"records": records, "seed": seed_or_random(seed), "threads": thread_count(threads)}

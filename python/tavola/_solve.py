@@ -1,0 +1,34 @@
+"""Exact values."""
+
+from typing import Literal, TypedDict
+
+from . import _native
+from ._native import Game, Position
+
+
+class EachStep(TypedDict, total=False):
+    values: dict[str, float]
+    """With `each_step`, the value of each legal step for the player to move, the best first."""
+
+
+class Solution(EachStep):
+    value: float
+    """For player 0, from −1 to 1."""
+    result: Literal["0", "1", "draw"] | None
+    """None if dice will decide."""
+    turns: int | None
+    method: str
+    positions: int | None
+    spec: str
+    steps: list[str]
+
+
+def solve(position: str | Game | Position, *, each_step: bool = False, budget: float | None = None) -> Solution:
+    """The value with best play of a position, a record or a game's start.
+
+    What needs more than `budget` gigabytes (4) raises `ValueError`. The table of the last game solved stays in memory.
+    """
+    if not isinstance(position, Position):
+        position = position.start() if isinstance(position, Game) else Position(position)
+    solution: Solution = _native.solve(position, each_step, budget)
+    return solution

@@ -1,0 +1,142 @@
+import pickle
+import shlex
+import sys
+import threading
+
+import pytest
+
+import tavola
+
+# Short ladders warn, rightly, that their ratings are rough.
+pytestmark = pytest.mark.filterwarnings("ignore:the true rating")
+
+
+def first_legal(position):
+    return position.legal[0]
+
+
+def exact(position):
+    return next(iter(tavola.solve(position, each_step=True)["values"]))
+
+
+def test_the_games_are_the_commands(command):
+    assert tavola.games() == [game["name"] for game in command("games")]
+
+
+def test_a_match_is_the_commands(command):
+    result = tavola.match("puluc", "mcts:sims=5", tavola.Agent("random", "puluc"), games=10, seed=3, threads=1)
+    assert result == command("match", "puluc", "mcts:sims=5", "random", "--games", 10, "--seed", 3)
+    assert set(result) == tavola.MatchResult.__required_keys__
+
+
+def test_a_ladder_is_the_commands(command):
+    result = tavola.ladder("hex:size=3", "mcts:sims=30", games=60, top=10, seed=3)
+    assert result == command("ladder", "hex:size=3", "mcts:sims=30", "--games", 60, "--top", 10, "--seed", 3)
+    assert set(result) == tavola.Standings.__required_keys__
+    assert set(result["ratings"][0]) == tavola.Rating.__required_keys__
+
+
+def test_a_test_ends_a_match_early():
+    result = tavola.match("hex:size=4", "mcts:sims=200", "random", sprt=(0, 100), seed=1)
+    assert result["sprt"]["verdict"].lower() == "h1"
+    assert result["games"] < 200
+
+
+def test_a_function_makes_every_step_of_its_side():
+    result = tavola.match("hex:size=4", first_legal, "random", games=6, records=True, seed=1)
+    assert len(result["records"]) == 6
+    for record in result["records"]:
+        position = tavola.Position(record["spec"], record["steps"][: record["opening"]])
+        for step in record["steps"][record["opening"] :]:
+            assert record["players"][position.actor] == "random" or step == first_legal(position)
+            position = position.after(step)
+        assert position.result == record["result"]
+
+
+def test_functions_take_their_places_on_a_ladder():
+    by_number = tavola.Agent(lambda position: position.mask().argmax(), "hex:size=3", name="by number")
+    ratings = tavola.ladder("hex:size=3", exact, by_number, games=600, top=0, seed=1)["ratings"]
+    by_name = {rating["agent"]: rating for rating in ratings}
+    assert set(by_name) == {"exact", "by number", "random"}
+    assert by_name["exact"]["mistake_rate"] == 0 < by_name["by number"]["mistake_rate"]
+    assert by_name["exact"]["low"] > max(by_name["by number"]["elo"], 0)
+
+
+def test_a_function_never_inherits_the_games_of_its_namesake(tmp_path):
+    for _ in range(2):
+        ratings = tavola.ladder("hex:size=3", first_legal, games=20, top=0, out=tmp_path)["ratings"]
+    assert [rating["games"] for rating in ratings if rating["agent"].startswith("first_legal")] == [20, 20]
+
+
+def test_a_function_runs_on_the_calling_thread():
+    seen = set()
+    tavola.match("hex:size=3", lambda p: seen.add(threading.get_ident()) or p.legal[0], "random", threads=4)
+    assert seen == {threading.get_ident()}
+
+
+def test_a_function_may_ask_another_agent():
+    helper = tavola.Agent("mcts:sims=300", "hex:size=4")
+    assert tavola.match("hex:size=4", lambda position: helper(position), "random", games=20, seed=1)["score"] > 0.7
+
+
+def test_a_functions_exception_reaches_the_caller_and_forfeits_nothing(tmp_path):
+    calls, error = iter(range(60)), KeyError("mine")
+
+    def tiring(position):
+        if next(calls, None) is None:
+            raise error
+        return position.legal[0]
+
+    with pytest.raises(KeyError) as caught:
+        tavola.ladder("hex:size=3", tiring, games=1000, top=0, out=tmp_path, threads=4)
+    assert caught.value is error
+    kept = tavola.ladder(tmp_path, games=0, records=True)["records"]
+    assert kept and not any("forfeit" in record for record in kept)
+
+
+@pytest.mark.parametrize(("step", "error"), [("z9", ValueError), (99, ValueError), (None, TypeError)])
+def test_a_bad_step_is_an_error_that_names_the_position(step, error):
+    with pytest.raises(error, match=r"<lambda> chose badly at `hex:size=3"):
+        tavola.match("hex:size=3", lambda position: step, "random")
+
+
+def test_a_function_may_make_continuous_steps():
+    env = tavola.gym_env("carrom", lambda position: "x1.23a91.00f50.0", side=1)
+    env.reset(seed=1)
+    assert env.position.steps[0] == "x1.23a91.00f50.0"
+
+
+def test_an_agent_finds_the_only_winning_step_and_survives_pickling():
+    position = tavola.Position("hex:size=3 b1 a1 b2 a3")
+    agent = pickle.loads(pickle.dumps(tavola.Agent("mcts:sims=2000", position.game, name="mine")))
+    analysis = agent.analyse(position, seed=1)
+    assert agent(position) == analysis["best"] == next(iter(analysis["policy"])) == "b3"
+    assert analysis["value"] > 0.5
+    assert set(analysis["policy"]) == set(position.legal)
+    assert agent.name == "mine"
+
+
+def test_the_command_serves_as_an_outside_engine():
+    engine = f"gtp:{shlex.quote(sys.executable)} -m tavola engine hex:size=3 --agent mcts:sims=50"
+    assert tavola.match("hex:size=3", engine, "random", games=2, threads=1)["forfeits"] == []
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "words"),
+    [
+        (lambda: tavola.Agent("mtcs", "hex"), ValueError, "did you mean `mcts`"),
+        (lambda: tavola.Agent(3, "hex"), TypeError, "a name, a path or a function"),
+        (lambda: tavola.Agent("random", "hex")(tavola.Position("othello")), ValueError, "plays hex, not othello"),
+        (lambda: tavola.Agent("random", "puluc")(tavola.Position("puluc")), ValueError, "chance is to act"),
+        (lambda: tavola.match("hex", tavola.Agent("random", "othello"), "random"), ValueError, "plays othello, not"),
+        (lambda: tavola.match("hex", "random", "random", games=0), ValueError, "games must be from 1"),
+        (lambda: tavola.match("hex", "random", "random", seed=-1), ValueError, "seed must be from 0"),
+        (lambda: tavola.match("hex", "random", "random", sprt=(5, 5)), ValueError, None),
+        (lambda: tavola.ladder("hex", "random", minutes=float("nan")), ValueError, "minutes must be above 0"),
+        (lambda: tavola.ladder("hex", ["random", "mcts"]), TypeError, "not list"),
+        (lambda: tavola.ladder("hex"), ValueError, "name the agents"),
+    ],
+)
+def test_bad_input_is_explained(call, error, words):
+    with pytest.raises(error, match=words):
+        call()
