@@ -123,7 +123,7 @@ impl Game for Coins {
         match self.flaw.as_str() {
             "endless" => state.filled = CellSet::EMPTY,
             "stuck" => return Flow::NextTurn,
-            "lopsided-win" if action % 3 == 0 => return Flow::DRAW,
+            "lopsided-win" if action.is_multiple_of(3) => return Flow::DRAW,
             "lopsided-play" => state.stray = action,
             "fickle-play" => state.stray = self.calls.fetch_add(1, Ordering::Relaxed),
             _ => {}

@@ -58,10 +58,9 @@ fn crosstable(standings: &Standings) -> String {
         return "The crosstable is too wide to show; --json has it.".into();
     }
     let mut rows = vec![vec![".".to_string(); count + 1]; count + 1];
-    rows[0][0] = "#".into();
-    for place in 1..=count {
-        (rows[0][place], rows[place][0]) = (place.to_string(), place.to_string());
-    }
+    let headings: Vec<String> = ["#".into()].into_iter().chain((1..=count).map(|place| place.to_string())).collect();
+    rows.iter_mut().zip(&headings).for_each(|(row, heading)| row[0].clone_from(heading));
+    rows[0] = headings;
     for encounter in &standings.crosstable {
         let [higher, lower] = encounter.places.map(|place| place + 1);
         let score = (100.0 * encounter.score).round();
