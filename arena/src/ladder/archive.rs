@@ -113,6 +113,26 @@ impl Archive {
         Ok(())
     }
 
+    /// The game and the agents of a folder, without taking it.
+    pub fn read_index(folder: &Path) -> Result<(Rules, Vec<Entrant>), Error> {
+        let path = folder.join(INDEX);
+        let bytes = read(&path)?;
+        refuse_newer(&bytes, VERSION, &path)?;
+        let damaged = |_| InputError::new("it is damaged; `tavola ladder` mends it").at(path.display());
+        let index: Index = serde_json::from_slice(&bytes).map_err(damaged)?;
+        Ok((Rules::parse(&index.spec).map_err(|error| error.at(path.display()))?, index.agents))
+    }
+
+    /// Shows `count` each intact pair of a folder, without taking it.
+    pub fn read_pairs(folder: &Path, rules: &Rules, mut count: impl FnMut([&GameRecord; 2])) -> Result<(), Error> {
+        for (_, path) in numbered_files(folder, "games-", ".jsonl")? {
+            let (games, _) = read_games(&path)?;
+            games.iter().try_for_each(|game| refuse_other_game(&game.spec, rules, &path))?;
+            games.as_chunks().0.iter().for_each(|[first, second]| count([first, second]));
+        }
+        Ok(())
+    }
+
     pub fn add(&mut self, games: Vec<GameRecord>) {
         self.newest.extend(games);
         self.unsaved = true;

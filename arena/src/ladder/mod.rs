@@ -90,11 +90,7 @@ impl Ladder {
     pub fn open(folder: &Path, rules: &Rules, seed: u64, mut warn: impl FnMut(String)) -> Result<Ladder, Error> {
         let mut ladder = Ladder::new(rules, seed);
         let (mut archive, entrants) = Archive::open(folder, rules, &mut warn)?;
-        for entrant in entrants {
-            let index = ladder.admit(&entrant.identity, &entrant.name);
-            ladder.entrants[index].training = entrant.training;
-            ladder.entrants[index].mistake_rate = entrant.mistake_rate;
-        }
+        ladder.readmit(entrants);
         archive.load(rules, &mut warn, |games| ladder.count(games))?;
         ladder.archive = archive;
         Ok(ladder)
@@ -110,6 +106,24 @@ impl Ladder {
     /// Whether it has a folder.
     pub fn is_kept(&self) -> bool {
         self.archive.is_kept()
+    }
+
+    /// The standings of the ladder in `folder`, which another process may be adding to. It takes no lock and changes
+    /// nothing, so it passes over damaged games.
+    pub fn read_standings(folder: &Path) -> Result<Standings, Error> {
+        let (rules, entrants) = Archive::read_index(folder)?;
+        let mut ladder = Ladder::new(&rules, 0);
+        ladder.readmit(entrants);
+        Archive::read_pairs(folder, &rules, |games| ladder.count(games))?;
+        Ok(ladder.standings())
+    }
+
+    fn readmit(&mut self, entrants: Vec<Entrant>) {
+        for entrant in entrants {
+            let index = self.admit(&entrant.identity, &entrant.name);
+            self.entrants[index].training = entrant.training;
+            self.entrants[index].mistake_rate = entrant.mistake_rate;
+        }
     }
 
     /// Writes what is new to the ladder's folder, if it has one.
