@@ -1,7 +1,7 @@
 //! A scene can be drawn, and offers each legal step in a way of its own.
 
 use super::{Verdict, repeated, sorted};
-use crate::Position;
+use crate::{Actor, Position};
 
 pub fn check(position: &Position) -> Verdict {
     let scene = position.scene();
@@ -21,6 +21,13 @@ pub fn check(position: &Position) -> Verdict {
         let real = choice.clicks.iter().all(|id| ids.binary_search(id).is_ok());
         ensure!(real, "`{}` needs a click on a spot that the scene lacks: {:?}", choice.token, choice.clicks);
         ensure!(!choice.caption.is_empty(), "`{}` has no caption", choice.token);
+    }
+    if position.actor() == Actor::Chance && !scene.throws.is_empty() {
+        let (shown, legal) = (sorted(scene.throws.iter().map(|throw| throw.token.clone())), position.legal_tokens());
+        ensure!(
+            shown == sorted(legal.clone()),
+            "the scene shows the throws {shown:?}, but the legal ones are {legal:?}"
+        );
     }
     let ways = scene.choices.iter().map(|choice| {
         (if choice.any_order { sorted(choice.clicks.clone()) } else { choice.clicks.clone() }, &choice.caption)

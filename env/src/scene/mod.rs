@@ -8,7 +8,9 @@ mod svg;
 mod table;
 mod terminal;
 
-pub use parts::{Choice, Colour, Form, Label, Line, Piece, Point, Shape, Side, Spot, SpotId, Tone};
+pub use parts::{
+    Choice, Colour, Form, Label, Line, Perch, Piece, Point, Series, Shape, Side, Spot, SpotId, Tally, Throw, Tone,
+};
 pub use table::{Aim, Circle, Table, Track, Waypoint};
 
 use serde::Serialize;
@@ -22,21 +24,28 @@ pub struct Scene {
     pub sides: [Side; 2],
     pub spots: Vec<Spot>,
     pub lines: Vec<Line>,
+    /// What is inlaid in the board for its looks alone: polygons, and lines of two points.
+    pub inlays: Vec<Vec<Point>>,
     /// Later pieces lie on top of earlier ones.
     pub pieces: Vec<Piece>,
     pub labels: Vec<Label>,
     /// Facts that the board does not show, one short line each: reserves, points, throws left.
     pub notes: Vec<String>,
+    /// Those of the notes that count something for each side, as data.
+    pub tallies: Vec<Tally>,
     /// What the mover is to do, where a turn has several kinds of step: "Remove an enemy piece".
     pub prompt: Option<String>,
     /// What the rules call out in this position, such as "raichi".
     pub announcement: Option<String>,
     /// The stick dice as they lie: true for a marked face.
     pub sticks: Vec<bool>,
+    /// How each throw of the sticks would look, when they are about to be thrown.
+    pub throws: Vec<Throw>,
     /// Present in a game whose pieces slide freely.
     pub table: Option<Table>,
     /// The legal steps of the player to move, and the clicks that make them.
     pub choices: Vec<Choice>,
+    pub series: Series,
 }
 
 impl Scene {
@@ -45,14 +54,18 @@ impl Scene {
             sides,
             spots: Vec::new(),
             lines: Vec::new(),
+            inlays: Vec::new(),
             pieces: Vec::new(),
             labels: Vec::new(),
             notes: Vec::new(),
+            tallies: Vec::new(),
             prompt: None,
             announcement: None,
             sticks: Vec::new(),
+            throws: Vec::new(),
             table: None,
             choices: Vec::new(),
+            series: Series::default(),
         }
     }
 
@@ -119,6 +132,7 @@ impl Scene {
     /// Adds a note such as "Discs: Black 2, White 2".
     pub fn tally(&mut self, what: &str, [zero, one]: [impl std::fmt::Display; 2]) {
         self.notes.push(format!("{what}: {} {zero}, {} {one}", self.sides[0].name, self.sides[1].name));
+        self.tallies.push(Tally { what: what.into(), counts: [zero.to_string(), one.to_string()] });
     }
 
     /// Says how `action` is made, if it is legal. Without this, a step is a click on each of its cells in order, and

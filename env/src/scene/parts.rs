@@ -81,11 +81,22 @@ pub struct Spot {
     pub arrows: u8,
     /// Whether its name is shown on it, for boards where the labels do not make that plain.
     pub named: bool,
+    /// Where it lies on a board of several levels. `at` and the scene's labels then make a plan of the levels side by
+    /// side, for drawings that cannot show depth.
+    pub perch: Option<Perch>,
+}
+
+/// A place in a stack of levels, seen from above.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Perch {
+    pub at: Point,
+    /// From 0, which is the board itself.
+    pub level: u8,
 }
 
 impl Spot {
     pub fn new(id: SpotId, name: impl Into<String>, at: Point, shape: Shape) -> Spot {
-        Spot { id, name: name.into(), at, shape, size: 1.0, tone: Tone::Plain, arrows: 0, named: false }
+        Spot { id, name: name.into(), at, shape, size: 1.0, tone: Tone::Plain, arrows: 0, named: false, perch: None }
     }
 }
 
@@ -114,6 +125,8 @@ pub struct Piece {
     pub colour: Colour,
     /// Its width.
     pub size: f32,
+    /// Above 0 for a piece that stands upright, and is told from others by how tall it is.
+    pub height: f32,
     /// It has a hole in its middle.
     pub hollow: bool,
     /// A symbol on its face.
@@ -128,7 +141,19 @@ impl Piece {
     /// A plain disc.
     pub fn new(at: Point, owner: Option<Player>, colour: Colour) -> Piece {
         let (form, size) = (Form::Disc, 0.8);
-        Piece { spot: None, at, owner, form, colour, size, hollow: false, emblem: None, text: None, active: false }
+        Piece {
+            spot: None,
+            at,
+            owner,
+            form,
+            colour,
+            size,
+            height: 0.0,
+            hollow: false,
+            emblem: None,
+            text: None,
+            active: false,
+        }
     }
 }
 
@@ -143,6 +168,35 @@ pub struct Line {
 pub struct Label {
     pub at: Point,
     pub text: String,
+}
+
+/// Something that is counted for each side, such as its pieces in reserve.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Tally {
+    pub what: String,
+    pub counts: [String; 2],
+}
+
+/// One of chance's steps in a game with stick dice.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Throw {
+    pub token: String,
+    pub thrower: Player,
+    /// True for a marked face.
+    pub sticks: Vec<bool>,
+    pub worth: usize,
+}
+
+/// What the game's customs add to a series, in which two people take turns at being player 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Series {
+    /// What to call the difference of the final scores, where it is summed over the series.
+    pub margin: Option<&'static str>,
+    /// A switch among the game's options. If this game is won, an extra one with that switch on follows it, and there
+    /// the loser is player 0.
+    pub rematch: Option<&'static str>,
 }
 
 /// One legal step. A step with no clicks, or with the same clicks as another, is offered by its caption.

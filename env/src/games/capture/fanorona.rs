@@ -276,6 +276,7 @@ impl Game for Fanorona {
         }
         scene.tint(state.chain.visited, Tone::Blocked);
         scene.tally("Pieces", self.score(state));
+        scene.series.rematch = (!self.vela).then_some("vela");
         if self.handicapped(state) {
             scene.notes.push(format!("Vela: until Black has {VELA_PIECES} pieces, only White captures, one a turn"));
         }

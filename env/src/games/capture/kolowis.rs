@@ -44,7 +44,7 @@ fn points() -> Scene {
             }
         }
     }
-    scene.notes.push("The letters below name rows 1 and 3, and those above row 2".into());
+    scene.notes.push("The letters beside row 1 name rows 1 and 3, and those beside row 3 name row 2".into());
     scene
 }
 

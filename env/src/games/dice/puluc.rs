@@ -295,7 +295,7 @@ impl Game for Puluc {
                 scene.put(cell, player).text = (prisoners > 0).then(|| (own + prisoners).to_string());
                 if prisoners > 0 {
                     let (captor, captive) = (scene.sides[player.index()], scene.sides[player.other().index()]);
-                    let held = Piece::new([cell as f32, 1.0], Some(player.other()), captive.colour);
+                    let held = Piece::new([cell as f32, 0.66], Some(player.other()), captive.colour);
                     scene.pieces.push(Piece { size: 0.55, text: Some(prisoners.to_string()), ..held });
                     let (cell, captor, captive) = (self.grid.name(cell), captor.name, captive.name);
                     scene.notes.push(format!("{cell}: {own} {captor} carrying {prisoners} {captive} home"));
@@ -309,10 +309,18 @@ impl Game for Puluc {
                 Some(_) => format!("Move by {throw}"),
                 None => format!("Nothing can move by {throw}"),
             });
+        } else {
+            scene
+                .throws
+                .extend((1..=LONGEST_THROW).map(|throw| sticks::throw(state.mover, marked_faces(throw), throw)));
         }
         for (action, landing) in self.open_moves(state) {
-            let click = if action == self.enter() { home(state.mover) } else { action.into() };
-            scene.describe(action, vec![click], self.caption(state, action, landing));
+            let from = if action == self.enter() { home(state.mover) } else { action.into() };
+            scene.describe(
+                action,
+                vec![from, landing.unwrap_or(home(state.mover))],
+                self.caption(state, action, landing),
+            );
         }
         scene
     }

@@ -332,6 +332,13 @@ impl Game for Tablan {
         let foremost = |player| path::cells(player, race.unmoved(player)).last();
         scene.tally("Next to start", Player::BOTH.map(|p| foremost(p).map_or("none".into(), |cell| GRID.name(cell))));
 
+        if state.phase == Phase::Throwing {
+            // Two and three marked faces are one step where neither is worth anything, and it is shown as two.
+            let worth = |kind: usize| if kind < self.kinds_of_throw { THROWS[kind].length } else { 0 };
+            scene
+                .throws
+                .extend((0..self.throw_count()).map(|kind| sticks::throw(mover, THROWS[kind].marked, worth(kind))));
+        }
         let kept: Vec<Throw> =
             state.kept_throws().flat_map(|throw| vec![THROWS[throw]; state.kept[throw].into()]).collect();
         if !kept.is_empty() {

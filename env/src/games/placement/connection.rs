@@ -115,7 +115,6 @@ impl<const WORDS: usize> Connection<WORDS> {
             scene.lines.push(Line { points: vec![place(end, low), place(end, high)], owner: Some(Player::One) });
         }
         scene.put_all(chains.stones);
-        let [zero, one] = scene.sides.map(|side| side.name);
-        scene.notes.push(format!("{zero} joins the bottom to the top, and {one} the left to the right"));
+        scene.notes.push("Each side joins the two edges that are marked as its own".into());
     }
 }

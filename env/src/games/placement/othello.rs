@@ -193,6 +193,7 @@ impl<const SIZE: usize> Game for Othello<SIZE> {
         scene.tint(Self::GRID.cells(), Tone::Felt);
         scene.put_all(state.discs);
         scene.tally("Discs", self.score(state));
+        scene.series.margin = Some("Disc difference");
         scene
     }
 }

@@ -276,6 +276,6 @@ fn draw(scene: &mut Scene, spot: SpotId, piece: usize, in_hand: bool) {
     let drawn = scene.put(spot, None);
     drawn.colour = if dark { Colour::Black } else { Colour::White };
     drawn.form = if square { Form::Square } else { Form::Disc };
-    drawn.size = if tall { 0.8 } else { 0.55 };
+    (drawn.size, drawn.height) = if tall { (0.8, 0.6) } else { (0.55, 0.22) };
     (drawn.hollow, drawn.active, drawn.text) = (hollow, in_hand, Some(piece.to_string()));
 }

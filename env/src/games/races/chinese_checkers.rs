@@ -8,7 +8,7 @@ use star::{GRID, Hole, Holes, Hops, cell_of, cells_of, hole_at, in_class, is_hol
 
 use super::progress::Progress;
 use crate::geometry::{CellSet, HEXAGONAL, Routes};
-use crate::scene::{Scene, Shape, Side, Spot, Tone};
+use crate::scene::{Form, Scene, Shape, Side, Spot, Tone};
 use crate::{
     Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Limits, Opt, Options, Player, Rng, Step, Symmetry,
 };
@@ -225,7 +225,10 @@ impl Game for ChineseCheckers {
         for player in Player::BOTH {
             scene.tint(cells_of(self.camps[player.index()]), Tone::Of(player));
         }
+        let triangles = [[(4.0, 4.0), (16.0, 4.0), (4.0, 16.0)], [(12.0, 12.0), (0.0, 12.0), (12.0, 0.0)]];
+        scene.inlays.extend(triangles.map(|corners| corners.map(|(file, rank)| place(file, rank)).to_vec()));
         scene.put_all(state.pieces.map(cells_of));
+        scene.pieces.iter_mut().for_each(|marble| marble.form = Form::Ball);
         scene.tally("Ranks advanced", self.score(state));
         scene
     }

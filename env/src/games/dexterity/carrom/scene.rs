@@ -2,7 +2,7 @@
 
 use super::aiming::Route;
 use super::board::{Edge, HALF_SIDE, POCKET_RADIUS, POCKETS, RAIL, STRIP_HALF_LENGTH, STRIP_HALF_WIDTH};
-use super::men::owner;
+use super::men::{Men, owner};
 use super::menu::{FORCES, PASS, Purpose, Slot};
 use super::physics::{Disc, STRIKER, Slide, radius};
 use super::rules::{Foul, Queen};
@@ -36,6 +36,9 @@ pub fn draw(game: &Carrom, state: &State) -> Scene {
             let points = [-end, end].map(|x| point(edge.unview(Vector::new(x, y)))).into();
             scene.lines.push(Line { points, owner: None });
         }
+        // The line from each pocket, between the ends of two strips.
+        let points = [29.0, 13.0].map(|along| point(edge.unview(Vector::new(along, along)))).into();
+        scene.inlays.push(points);
         circles.extend([-end, end].map(|x| circle(edge.unview(Vector::new(x, RAIL)), STRIP_HALF_WIDTH, true)));
     }
     scene.pieces.extend(standing.men.iter().map(|(man, at)| piece(man, at)));
@@ -52,7 +55,10 @@ pub fn draw(game: &Carrom, state: &State) -> Scene {
         Queen::ToCover { .. } => Some("The queen is down, but not covered".into()),
         Queen::Won(player) => Some(format!("The queen is {}'s", SIDES[player.index()].name)),
     });
-    scene.announcement = state.last.and_then(|stroke| foul_call(game, &stroke));
+    scene.announcement = state.last.and_then(|stroke| {
+        let is_new_board = standing.men == Men::start() && stroke.men != standing.men && standing.points != [0; 2];
+        if is_new_board { Some("the board is over, and a new one is set up".into()) } else { foul_call(game, &stroke) }
+    });
 
     let aim = aim(state);
     if aim.is_some() {

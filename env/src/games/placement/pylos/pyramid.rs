@@ -1,7 +1,7 @@
 //! Pylos's four levels, laid one after another up a grid four files wide.
 
 use crate::geometry::{Cell, CellSet, Grid};
-use crate::scene::{Scene, Shape, Side, Spot};
+use crate::scene::{Perch, Scene, Shape, Side, Spot};
 use crate::{Action, Symmetry};
 
 pub const GRID: Grid = Grid::new(4, 10);
@@ -121,7 +121,8 @@ impl Pyramid {
         for (cell, (level, file, rank)) in GRID.cells().filter_map(|cell| Some((cell, locate(cell)?))) {
             let [left, bottom] = CORNERS[level];
             let (x, y) = (left + file as f32, bottom + rank as f32);
-            scene.spots.push(Spot::new(cell, name(cell), [x, y], Shape::Hole));
+            let perch = Perch { at: [file, rank].map(|line| line as f32 + level as f32 / 2.0), level: level as u8 };
+            scene.spots.push(Spot { perch: Some(perch), ..Spot::new(cell, name(cell), [x, y], Shape::Hole) });
             if rank == 0 {
                 scene.label([x, bottom - 1.0], Grid::file_name(file));
             }
