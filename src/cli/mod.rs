@@ -18,6 +18,7 @@ mod perft;
 mod play;
 mod replay;
 mod rules;
+mod serve;
 mod solve;
 #[cfg(feature = "train")]
 mod train;
@@ -59,6 +60,8 @@ enum Command {
     Analyse(analyse::Arguments),
     /// Speak GTP on stdin and stdout, for other programs to play against
     Engine(engine::Arguments),
+    /// Play every game in the browser, and watch runs
+    Serve(serve::Arguments),
     /// Check records, and show where each ends
     Replay(replay::Arguments),
     /// Find the value of a game or a position with best play, or an agent's mistake rate
@@ -93,6 +96,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Ladder(arguments) => ladder::run(arguments, output),
         Command::Analyse(arguments) => analyse::run(arguments, output),
         Command::Engine(arguments) => engine::run(arguments, output),
+        Command::Serve(arguments) => serve::run(arguments, output),
         Command::Replay(arguments) => replay::run(arguments, output),
         Command::Solve(arguments) => solve::run(arguments, output),
         Command::Export(arguments) => export::run(arguments, output),

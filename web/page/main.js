@@ -1,0 +1,57 @@
+// The frame of every page, and which page the address stands for.
+
+import { fill, html, messageOf } from "./dom.js";
+import { galleryPage } from "./gallery.js";
+import { playPage } from "./play/page.js";
+import { openLoader } from "./records.js";
+import { runsPage } from "./runs/page.js";
+import { setupPage } from "./setup.js";
+import { prefer, preferences } from "./storage.js";
+
+/** A page stops its work when the signal says that it was left.
+ * @type {Record<string, (argument: string, left: AbortSignal) => Promise<HTMLElement>>} */
+const PAGES = { "": galleryPage, new: setupPage, play: playPage, runs: runsPage };
+const THEMES = ["auto", "light", "dark"];
+
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+const themeButton = /** @type {HTMLElement} */ (document.getElementById("theme"));
+let visit = new AbortController();
+
+async function route() {
+  visit.abort();
+  const { signal } = (visit = new AbortController());
+  const [, name = "", ...rest] = location.hash.split("/");
+  document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
+  for (const link of document.querySelectorAll("nav a")) {
+    link.ariaCurrent = link.getAttribute("href") === `#/${name}` ? "page" : null;
+  }
+  /** @type {HTMLElement} */
+  let page;
+  try {
+    if (!Object.hasOwn(PAGES, name)) throw new Error("there is no such page");
+    page = await PAGES[name](decodeURIComponent(rest.join("/")), signal);
+  } catch (error) {
+    const back = html("a", { href: "#/" }, "Back to the games");
+    page = html("section", { class: "empty" }, html("p", { role: "alert" }, messageOf(error)), back);
+  }
+  if (signal.aborted) return;
+  fill(main, page);
+  const heading = page.querySelector("h1")?.textContent;
+  document.title = heading ? `${heading} · Tavola` : "Tavola";
+  scrollTo(0, 0);
+}
+
+/** @param {string} theme */
+function showTheme(theme) {
+  document.documentElement.dataset.theme = theme;
+  themeButton.textContent = `Theme: ${theme}`;
+}
+
+themeButton.addEventListener("click", () => {
+  prefer({ theme: THEMES[(THEMES.indexOf(preferences.theme) + 1) % THEMES.length] });
+  showTheme(preferences.theme);
+});
+document.getElementById("load")?.addEventListener("click", openLoader);
+addEventListener("hashchange", route);
+showTheme(preferences.theme);
+route();

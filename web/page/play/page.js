@@ -1,0 +1,145 @@
+// The page on which a game is played. The address is `#/play/ID`.
+
+/** @import {Card, Frame, Offers, Saved, Scene} from "../types.js" */
+import * as api from "../api.js";
+import { Board } from "../board/board.js";
+import { fitsBetterUpright, hasEnds } from "../board/layout.js";
+import { capitalised, html, refill } from "../dom.js";
+import { rulePage } from "../setup.js";
+import { loadGame, preferences } from "../storage.js";
+import { Analysis } from "./analysis.js";
+import { Game } from "./game.js";
+import { MoveList } from "./moves.js";
+import { reviewPanel } from "./review.js";
+import { scoreboard } from "./series.js";
+import { EstimateBar, latestTurn, notes, playerCard, statusLines, sticks } from "./status.js";
+import { Tools } from "./tools.js";
+
+/** @param {string} id @param {AbortSignal} left */
+export async function playPage(id, left) {
+  const saved = loadGame(id);
+  if (!saved) throw new Error("this browser has no such game; to bring one from another, save it there and load it here");
+  const { spec, steps } = saved;
+  const [card, offers, start, end] = await Promise.all([
+    api.cardOf(spec),
+    api.agents(spec),
+    api.position({ spec, steps: [], known: 0 }),
+    api.position({ spec, steps, known: 0 }),
+  ]);
+  const page = new PlayPage(saved, card, offers, start.scene, end, left);
+  page.game.proceed();
+  page.show(false);
+  requestAnimationFrame(() => page.update());
+  return page.element;
+}
+
+class PlayPage {
+  /** @param {Saved} saved @param {Card} card @param {Offers} offers @param {Scene} start @param {Frame} end @param {AbortSignal} left */
+  constructor(saved, card, offers, start, end, left) {
+    const game = (this.game = new Game(saved, end, this, left));
+    const update = () => this.update();
+    this.analysis = new Analysis(game, offers, update);
+    this.board = new Board(end.scene, (token) => game.play(token), (token) => game.foresee(token));
+    this.moves = new MoveList(this.analysis);
+    this.estimate = new EstimateBar();
+    this.tools = new Tools(this.analysis, offers, () => this.flip(), update);
+    /** The player whose card is below the board. @type {0 | 1} */
+    this.near = game.people.length === 1 ? game.people[0] : 0;
+    this.isFlipped = this.near === 1 && hasEnds(start);
+    this.isUpright = fitsBetterUpright(start);
+    /** The position that the board has finished showing, and the one whose steps it offers. @type {Frame | null} */
+    this.settled = null;
+    /** @type {Frame | null} */
+    this.offered = null;
+    addEventListener("resize", () => this.resize(start), { signal: left });
+
+    const part = (/** @type {string} */ name) => html("div", { class: name });
+    const parts = (this.parts = {
+      far: part("far"),
+      near: part("near"),
+      status: html("div", { class: "status", role: "status" }),
+      dice: part("dice"),
+      notes: part("notes"),
+      series: part("score"),
+      review: part("review"),
+      call: part("call"),
+    });
+    const { tools, board } = this;
+    board.element.append(parts.call);
+    const options = saved.spec.split(":")[1]?.replaceAll(",", ", ");
+    const again = html("a", { href: `#/new/${saved.series.spec}` }, "New game");
+    const title = html("header", {}, html("h1", {}, card.title), again, options && html("p", { class: "muted" }, options));
+    const rules = html("details", { open: innerWidth >= 1180 }, html("summary", {}, "Rules"), rulePage(card));
+    const below = html("div", { class: "below" }, parts.status, parts.dice, board.buttons);
+    this.element = html(
+      "div",
+      { class: "play" },
+      html("section", { class: "middle" }, board.element, below),
+      html(
+        "section",
+        { class: "side" },
+        parts.far,
+        html("div", { class: "panel sheet" }, this.estimate.element, this.moves.element, tools.history, tools.main, parts.review),
+        parts.near,
+        html("div", { class: "extras" }, parts.series, tools.settings, tools.more, tools.entry),
+      ),
+      html("section", { class: "about panel" }, title, parts.notes, rules),
+    );
+  }
+
+  flip() {
+    [this.isFlipped, this.near] = [!this.isFlipped, this.near === 0 ? 1 : 0];
+    this.show(false);
+  }
+
+  /** @param {Scene} start */
+  resize(start) {
+    // A phone's keyboard changes the height too, and that must not turn the board.
+    if (this.isUpright === fitsBetterUpright(start) || document.activeElement === this.tools.entry) return;
+    this.isUpright = !this.isUpright;
+    this.show(false);
+  }
+
+  /** @param {boolean} isNext */
+  async show(isNext) {
+    const { game, board } = this;
+    const frame = game.shown;
+    const isStill = !isNext || matchMedia("(prefers-reduced-motion: reduce)").matches;
+    // An upright board has its first rank on the left, or its first file at the top.
+    const turns = 2 * Number(this.isFlipped) + Number(this.isUpright);
+    const last = latestTurn(game, ({ actor }) => actor !== "chance");
+    [this.settled, this.offered] = [null, null];
+    const shown = board.show(frame.scene, turns, last, isStill ? 0 : preferences.pace, frame.actor !== "chance");
+    // The tallies would give away how a shot ends.
+    if (!frame.scene.table) this.update();
+    await shown;
+    if (frame !== game.shown) return;
+    this.settled = frame;
+    if (isNext && frame.scene.announcement && frame.actor !== "chance") {
+      const call = html("mark", {}, capitalised(frame.scene.announcement));
+      call.addEventListener("animationend", () => call.remove());
+      this.parts.call.replaceChildren(call);
+    }
+    this.update();
+  }
+
+  update() {
+    const { game, analysis, board, parts, near } = this;
+    const offered = game.isPersonsTurn && game.isAtEnd ? this.settled : null;
+    if (offered !== this.offered) board.offer(offered !== null);
+    this.offered = offered;
+    if (this.settled) board.advise(analysis.pointers);
+    refill(parts.far, playerCard(game, near === 0 ? 1 : 0));
+    refill(parts.near, playerCard(game, near));
+    refill(parts.status, ...statusLines(analysis));
+    refill(parts.dice, ...sticks(game));
+    refill(parts.notes, ...notes(game));
+    refill(parts.series, scoreboard(game));
+    refill(parts.review, ...reviewPanel(analysis));
+    this.estimate.element.hidden = !preferences.estimate && !analysis.isReviewing;
+    this.estimate.update(analysis);
+    this.moves.update();
+    this.tools.update();
+    analysis.follow();
+  }
+}

@@ -1,0 +1,56 @@
+// The review's panel: the course of the game, and each side's faults.
+
+/** @import {Player} from "../types.js" */
+/** @import {Analysis} from "./analysis.js" */
+import { sideIcon } from "../board/pieces.js";
+import { button, html, svg } from "../dom.js";
+import { FAULTS, chances } from "./analysis.js";
+import { sideName } from "./wording.js";
+
+const [WIDTH, HEIGHT] = [300, 80];
+
+/** @param {Analysis} analysis */
+export function reviewPanel(analysis) {
+  const { game, review } = analysis;
+  if (!review || !analysis.isReviewing) return [];
+  const progress = review.done < review.total && html("progress", { max: review.total, value: review.done, "aria-label": "Review" });
+  const rows = /** @type {Player[]} */ ([0, 1]).map((player) => {
+    const counts = FAULTS.toReversed().map(({ name, plural }) => {
+      const found = () => [...game.log.keys()].filter((i) => game.log[i].actor === player && analysis.fault(i)?.name === name);
+      const visitNext = () => game.visit(found().find((index) => index > game.cursor) ?? found()[0]);
+      const count = found().length;
+      return button(`${count} ${count === 1 ? name : plural}`, visitNext, { class: `plain ${name}`, disabled: count === 0 });
+    });
+    return html("div", { class: "faults", role: "group", "aria-label": sideName(game, player) }, sideIcon(game.end.scene, player), ...counts);
+  });
+  return [progress, graph(analysis), ...rows];
+}
+
+/** Player 0's chances, from the first step to the last. @param {Analysis} analysis */
+function graph(analysis) {
+  const { game } = analysis;
+  const x = (/** @type {number} */ length) => (WIDTH * length) / Math.max(1, game.log.length);
+  const points = [...game.log.keys(), game.log.length].flatMap((length) => {
+    const judgement = analysis.at(length);
+    return judgement ? [{ length, cx: x(length), cy: HEIGHT * chances(judgement, 1) }] : [];
+  });
+  const dots = points.map(({ length, ...centre }) => {
+    const fault = analysis.fault(length - 1);
+    return fault && svg("circle", { class: fault.name, r: 2 + 5 * fault.loss, ...centre });
+  });
+  const curve = points.map(({ cx, cy }) => `L${cx} ${cy}`).join("");
+  const chart = svg(
+    "svg",
+    { class: "course", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `${sideName(game, 0)}'s chances over the game` },
+    svg("path", { class: "area", d: `M0 ${HEIGHT / 2}${curve}V${HEIGHT / 2}Z` }),
+    svg("path", { class: "now", d: `M${x(game.cursor)} 0V${HEIGHT}` }),
+    svg("text", { x: 4, y: 12 }, `${sideName(game, 0)} ahead`),
+    svg("text", { x: 4, y: HEIGHT - 5 }, `${sideName(game, 1)} ahead`),
+    ...dots,
+  );
+  chart.addEventListener("click", ({ clientX }) => {
+    const { left, width } = chart.getBoundingClientRect();
+    game.visit(Math.round(Math.max(0, Math.min(1, (clientX - left) / width)) * game.log.length));
+  });
+  return chart;
+}

@@ -1,0 +1,53 @@
+// A series. Every game is part of one, which goes on for as long as "Next game" is pressed.
+
+/** @import {Player, Result} from "../types.js" */
+/** @import {Game} from "./game.js" */
+import * as api from "../api.js";
+import { html } from "../dom.js";
+import { beginGame } from "../storage.js";
+import { winnerOf } from "./wording.js";
+
+/** @param {Player} one */
+function other(one) {
+  return one === 0 ? 1 : 0;
+}
+
+/** With this game's, if it is over. @param {Game} game @returns {Result[]} */
+function results(game) {
+  const [{ series, first }, player] = [game.saved, winnerOf(game)];
+  if (!game.outcome) return series.results;
+  const winner = player === null ? null : player === 0 ? first : other(first);
+  return [...series.results, { winner, margin: game.end.score[first] - game.end.score[other(first)], extra: series.extra }];
+}
+
+/** The contestants take turns at being player 0. A rematch comes in between, with the loser there. @param {Game} game */
+export async function beginNextGame(game) {
+  const [{ series, contestants }, { rematch }, played] = [game.saved, game.end, results(game)];
+  const winner = played[played.length - 1].winner;
+  const extra = rematch !== null && winner !== null;
+  const first = other(extra ? winner : series.opener);
+  const next = { spec: series.spec, results: played, opener: extra ? series.opener : first, extra };
+  beginGame(await api.open(extra ? rematch : series.spec), contestants, first, next);
+}
+
+/** @param {Game} game */
+export function scoreboard(game) {
+  const [played, { margin }] = [results(game), game.end.scene.series];
+  if (played.length === 0) return null;
+  const difference = played.reduce((sum, result) => sum + result.margin, 0);
+  const rows = game.saved.contestants.map(({ name }, index) => {
+    const points = played.map(({ winner }) => (winner === null ? 0.5 : Number(winner === index)));
+    const games = points.map((point, n) => html("span", { class: played[n].extra && "extra" }, halves(point))).slice(-8);
+    const lead = index === 0 ? difference : -difference;
+    const total = html("td", { class: "total" }, halves(points.reduce((sum, point) => sum + point, 0)));
+    const cells = [html("td", { class: "games" }, ...games), total, margin && html("td", {}, lead > 0 ? `+${lead}` : `${lead}`.replace("-", "−"))];
+    return html("tr", {}, html("th", { scope: "row" }, name), ...cells);
+  });
+  const head = html("tr", {}, ...["Series", "", "Score", margin].map((text) => text !== null && html("th", {}, text)));
+  return html("table", { class: "series" }, html("thead", {}, head), html("tbody", {}, ...rows));
+}
+
+/** @param {number} points */
+function halves(points) {
+  return Number.isInteger(points) ? String(points) : `${Math.floor(points) || ""}½`;
+}

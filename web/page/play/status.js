@@ -1,0 +1,93 @@
+// What stands around the board: the players, the sticks, the win estimate, and what is going on.
+
+/** @import {Player, Step} from "../types.js" */
+/** @import {Analysis} from "./analysis.js" */
+/** @import {Game} from "./game.js" */
+import { sideIcon } from "../board/pieces.js";
+import { button, capitalised, html } from "../dom.js";
+import { chances, percent } from "./analysis.js";
+import { ownerOf } from "./moves.js";
+import { headline, instruction, sideName } from "./wording.js";
+
+/** The turn limit is mentioned once it is this near. */
+const NEAR_LIMIT = 20;
+
+/** The steps on view of the latest turn in which there was one that `counts`.
+ * @param {Game} game @param {(step: Step) => unknown} counts */
+export function latestTurn({ log, cursor }, counts) {
+  const steps = log.slice(0, cursor).filter(counts);
+  return steps.filter(({ turn }) => turn === steps[steps.length - 1].turn);
+}
+
+/** @param {Game} game @param {Player} player */
+export function playerCard(game, player) {
+  const [{ name, rank }, { scene, actor }] = [game.contestant(player), game.shown];
+  const tallies = scene.tallies.map(({ what, counts }) => html("span", {}, html("b", {}, counts[player]), html("small", {}, what)));
+  const names = html("span", { class: "names" }, html("b", {}, name), html("small", {}, [sideName(game, player), rank].filter(Boolean).join(" · ")));
+  const isToMove = actor === player && !(game.isAtEnd && game.outcome);
+  return html("div", { class: isToMove ? "player moving" : "player" }, sideIcon(scene, player), names, ...tallies);
+}
+
+/** @param {Game} game */
+export function notes({ shown: { scene, turns_left, outcome } }) {
+  const untallied = scene.notes.filter((note) => !scene.tallies.some(({ what }) => note.startsWith(`${what}: `)));
+  const limit = !outcome && turns_left !== null && turns_left <= NEAR_LIMIT ? [`Turns left: ${turns_left}`] : [];
+  return [...untallied, ...limit].map((note) => html("p", {}, note));
+}
+
+/** The latest throw as it lies, and all the throws of its turn. @param {Game} game */
+export function sticks(game) {
+  const throws = latestTurn(game, (step) => step.throw).flatMap((step) => step.throw ?? []);
+  const latest = throws.at(-1);
+  if (!latest) return [];
+  const number = game.log.findLastIndex((step, index) => index < game.cursor && step.throw);
+  const faces = latest.sticks.map((isMarked) => html("i", { class: isMarked && "marked" }));
+  const text = `${sideName(game, latest.thrower)} threw ${throws.map(({ worth }) => worth).join(", ")}`;
+  return [html("span", { class: "sticks", "data-step": number }, ...faces), html("small", {}, text)];
+}
+
+/** @param {Analysis} analysis */
+export function statusLines(analysis) {
+  const { game, advised } = analysis;
+  const [{ scene }, fault] = [game.shown, analysis.fault(game.cursor)];
+  /** @param {string} token */
+  const caption = (token) => (!scene.table && scene.choices.find((choice) => choice.token === token)?.caption) || token;
+  const turn = latestTurn(game, ({ actor }) => actor !== "chance");
+  const mover = turn.length > 0 && !scene.table ? ownerOf(turn[0]) : null;
+  const story = mover !== null && `${sideName(game, mover)}: ${turn.map((step) => step.caption ?? step.token).join("; ")}`;
+  const verdict = fault && `${capitalised(fault.name)}: ${caption(game.log[game.cursor].token)}, from ${percent(fault.from)} to ${percent(fault.to)}.`;
+  const advice = advised && `${fault ? "Better" : game.outcome ? "Best" : "Hint"}: ${caption(advised)}`;
+  const title = html("strong", {}, headline(game));
+  const call = scene.announcement && html("mark", {}, capitalised(scene.announcement));
+  const retry = button("Try again", () => game.proceed(), { class: "plain" });
+  return [
+    html("p", {}, title, call, game.isPersonsTurn && game.isAtEnd && html("span", {}, instruction(game))),
+    game.problem && html("p", { class: "problem" }, game.problem, retry),
+    advice ? html("p", { class: "advised" }, verdict && `${verdict} `, advice) : html("p", { class: "muted" }, story),
+    game.notice && html("p", { class: "muted" }, game.notice),
+  ];
+}
+
+/** A bar that keeps its last value until the next is known. */
+export class EstimateBar {
+  constructor() {
+    this.shares = [html("span"), html("span")];
+    this.bar = html("i");
+    this.source = html("small");
+    const labels = html("div", {}, this.shares[0], this.source, this.shares[1]);
+    this.element = html("div", { class: "estimate" }, labels, html("div", { class: "bar" }, this.bar));
+  }
+
+  /** @param {Analysis} analysis */
+  update(analysis) {
+    const { game, judge } = analysis;
+    const judgement = analysis.at(game.cursor);
+    this.source.textContent = judge.name;
+    this.element.classList.toggle("stale", !judgement);
+    if (!judgement) return;
+    const share = Math.round(100 * chances(judgement, 0));
+    this.shares[0].textContent = `${sideName(game, 0)} ${share}%`;
+    this.shares[1].textContent = `${sideName(game, 1)} ${100 - share}%`;
+    this.bar.style.width = `${share}%`;
+  }
+}

@@ -1,0 +1,45 @@
+// How a game stands, in words.
+
+/** @import {Player} from "../types.js" */
+/** @import {Game} from "./game.js" */
+
+/** @type {Record<string, string>} */
+const CAUSES = { repetition: "by repetition", turn_limit: "at the turn limit" };
+
+/** @param {Game} game @param {Player} player */
+export function sideName(game, player) {
+  return game.end.scene.sides[player].name;
+}
+
+/** @param {Game} game @returns {Player | null} */
+export function winnerOf({ outcome }) {
+  return outcome === "0" ? 0 : outcome === "1" ? 1 : null;
+}
+
+/** @param {Game} game */
+export function standing(game) {
+  const winner = winnerOf(game);
+  if (!game.outcome) return `move ${Math.floor((game.log.at(-1)?.turn ?? 0) / 2) + 1}`;
+  const cause = game.end.outcome ? CAUSES[game.end.cause ?? ""] : "by resignation";
+  const result = winner === null ? "Drawn" : `${game.contestant(winner).name} (${sideName(game, winner)}) won`;
+  return cause ? `${result} ${cause}` : result;
+}
+
+/** @param {Game} game */
+export function headline(game) {
+  const { actor } = game.shown;
+  if (!game.isAtEnd) return "An earlier position";
+  if (game.outcome) return standing(game);
+  if (game.isPaused) return "Paused";
+  if (actor === "chance" || actor === null) return "…";
+  const { agent, name } = game.contestant(actor);
+  if (agent) return `${name} is thinking…`;
+  return game.people.length === 1 ? "Your turn" : `${sideName(game, actor)} to move`;
+}
+
+/** What the person to move is to do. @param {Game} game */
+export function instruction({ shown: { scene } }) {
+  if (scene.table?.aim) return "Slide the striker along its strip, then pull back and let go";
+  const most = Math.max(0, ...scene.choices.map(({ clicks }) => clicks.length));
+  return scene.prompt ?? ["You have no move on the board", "Choose a place"][most] ?? "Move a piece";
+}

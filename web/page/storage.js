@@ -1,0 +1,92 @@
+// What the browser keeps: games and preferences. The server checks a stored game whenever it is opened.
+
+/** @import {Contestant, Opened, Player, Saved, Series} from "./types.js" */
+import { toast } from "./dom.js";
+
+const VERSION = 1;
+const GAME = "tavola.game.";
+const PREFERENCES = "tavola.preferences";
+const MOST_GAMES = 200;
+
+/** Stands in for the browser's storage where that is full or switched off. @type {Map<string, string>} */
+const unstored = new Map();
+
+/** @param {string} key @returns {unknown} */
+function read(key) {
+  try {
+    const { version, data } = JSON.parse(unstored.get(key) ?? localStorage.getItem(key) ?? "");
+    return version === VERSION ? data : null;
+  } catch {
+    return null;
+  }
+}
+
+/** @param {string} key @param {object} data */
+function write(key, data) {
+  const text = JSON.stringify({ version: VERSION, data });
+  try {
+    localStorage.setItem(key, text);
+    unstored.delete(key);
+  } catch {
+    if (unstored.size === 0) toast("This browser stores nothing more, so a reload will lose the game. Use Save.");
+    unstored.set(key, text);
+  }
+}
+
+function storedKeys() {
+  try {
+    return Object.keys(localStorage);
+  } catch {
+    return [];
+  }
+}
+
+const DEFAULTS = { theme: "auto", pace: 1, estimate: false, policy: false, opponent: "zoo", level: 2 };
+
+export const preferences = { ...DEFAULTS, .../** @type {Partial<typeof DEFAULTS> | null} */ (read(PREFERENCES)) };
+
+/** @param {Partial<typeof DEFAULTS>} changes */
+export function prefer(changes) {
+  write(PREFERENCES, Object.assign(preferences, changes));
+}
+
+/** @param {string} id */
+export function loadGame(id) {
+  const saved = /** @type {Saved | null} */ (read(GAME + id));
+  const isWhole = saved?.spec && Array.isArray(saved.steps) && saved.contestants?.length === 2 && saved.series?.results;
+  return isWhole ? saved : null;
+}
+
+/** @param {Saved} saved */
+export function saveGame(saved) {
+  saved.time = Date.now();
+  write(GAME + saved.id, saved);
+}
+
+/** @param {string} id */
+export function forgetGame(id) {
+  if (!unstored.delete(GAME + id)) localStorage.removeItem(GAME + id);
+}
+
+/** The most recently played first. */
+export function savedGames() {
+  const keys = [...new Set([...storedKeys(), ...unstored.keys()])].filter((key) => key.startsWith(GAME));
+  return keys.flatMap((key) => loadGame(key.slice(GAME.length)) ?? []).sort((a, b) => b.time - a.time);
+}
+
+/**
+ * Stores a new game, and goes to it.
+ * @param {Omit<Opened, "more">} record @param {[Contestant, Contestant]} contestants @param {Player} first
+ * @param {Series} series
+ */
+export function beginGame(
+  { spec, steps, seed },
+  contestants,
+  first,
+  series = { spec, results: [], opener: first, extra: false },
+) {
+  for (const { id } of savedGames().slice(MOST_GAMES - 1)) forgetGame(id);
+  const id = Date.now().toString(36) + Math.random().toString(36).slice(2, 6);
+  saveGame({ id, spec, steps, seed, contestants, first, resigned: null, series, standing: "", time: 0 });
+  location.hash = `#/play/${id}`;
+}

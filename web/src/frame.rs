@@ -1,0 +1,68 @@
+//! All that the page needs to show a position.
+
+use serde::Serialize;
+use tavola_env::scene::{Scene, SpotId, Throw};
+use tavola_env::{Actor, Cause, InputError, Outcome, Position, Spec};
+
+#[derive(Serialize)]
+pub struct Frame {
+    /// The steps that the page did not know yet.
+    log: Vec<LoggedStep>,
+    scene: Scene,
+    actor: Actor,
+    outcome: Option<Outcome>,
+    cause: Option<Cause>,
+    score: [i32; 2],
+    turns_left: Option<u32>,
+    /// The spec of the extra game that a series plays after this one.
+    rematch: Option<String>,
+}
+
+/// A step, as the move list and the marks of the last move need it.
+#[derive(Serialize)]
+pub struct LoggedStep {
+    token: String,
+    actor: Actor,
+    /// How many turns were complete before it.
+    turn: u32,
+    clicks: Vec<SpotId>,
+    any_order: bool,
+    caption: Option<String>,
+    /// It was the only legal step.
+    forced: bool,
+    pub throw: Option<Throw>,
+}
+
+impl Frame {
+    pub fn new(position: &Position, log: Vec<LoggedStep>) -> Result<Frame, InputError> {
+        let (scene, rules) = (position.scene(), position.rules());
+        let switch = scene.series.rematch.filter(|_| matches!(position.outcome(), Some(Outcome::Win(_))));
+        let rematch = switch.map(|switch| Spec::parse(&format!("{} {switch}=true", rules.spec()))).transpose()?;
+        Ok(Frame {
+            log,
+            scene,
+            actor: position.actor(),
+            outcome: position.outcome(),
+            cause: position.cause(),
+            score: position.score(),
+            turns_left: rules.limits().max_turns.map(|most| most.saturating_sub(position.turns())),
+            rematch: rematch.map(|spec| spec.to_string()),
+        })
+    }
+
+    /// The step that `token` is about to make in `position`.
+    pub fn describe(position: &Position, token: &str) -> LoggedStep {
+        let (scene, token) = (position.scene(), token.trim().to_lowercase());
+        let choice = scene.choices.iter().find(|choice| choice.token == token);
+        LoggedStep {
+            actor: position.actor(),
+            turn: position.turns(),
+            clicks: choice.map(|choice| choice.clicks.clone()).unwrap_or_default(),
+            any_order: choice.is_some_and(|choice| choice.any_order),
+            caption: choice.map(|choice| choice.caption.clone()).filter(|caption| *caption != token),
+            forced: choice.is_some() && scene.choices.len() == 1,
+            throw: scene.throws.iter().find(|throw| throw.token == token).cloned(),
+            token,
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! How hard an agent tries. A request picks one of these, and never a budget of its own.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use tavola_arena::{Agent, Forfeit};
+use tavola_env::{Action, Actor, Player, Position, Rng, Value};
+use tavola_search::{Advice, Budget};
+
+use crate::limits::SEARCH_TIME;
+use crate::refusal::Refusal;
+use crate::roster::Opponent;
+
+#[derive(Clone, Copy)]
+pub struct Level {
+    pub name: &'static str,
+    /// The share of its steps that it makes at random.
+    careless: f32,
+    /// The simulations with a network and without one, or `None` for as many as the time allows.
+    sims: Option<[u32; 2]>,
+    time: Duration,
+}
+
+pub const LEVELS: [Level; 6] = [
+    Level::new("Beginner", 0.75, [0, 10], 1000),
+    Level::new("Novice", 0.4, [0, 50], 1000),
+    Level::new("Casual", 0.15, [8, 300], 1000),
+    Level::new("Club", 0.0, [32, 2000], 1000),
+    Level::new("Expert", 0.0, [800, 20_000], 1500),
+    Level { name: "Full strength", careless: 0.0, sims: None, time: SEARCH_TIME },
+];
+const QUICK_JUDGE: Level = Level::new("", 0.0, [800, 20_000], 300);
+const DEEP_JUDGE: Level = Level::new("", 0.0, [8000, 200_000], 1200);
+
+/// Below full strength, a network varies its steps in so many first turns. It would otherwise play one game for ever.
+const OPENING_TURNS: u32 = 4;
+/// Where chance has more steps than this, only some of them are judged.
+const MOST_THROWS: usize = 6;
+
+#[derive(Serialize)]
+pub struct Judgement {
+    /// For player 0.
+    value: Value,
+    /// These two are empty unless a player is to move.
+    best: Option<String>,
+    policy: BTreeMap<String, f32>,
+}
+
+impl Level {
+    const fn new(name: &'static str, careless: f32, sims: [u32; 2], ms: u64) -> Level {
+        Level { name, careless, sims: Some(sims), time: Duration::from_millis(ms) }
+    }
+
+    /// Levels count from 1.
+    pub fn numbered(number: usize) -> Result<Level, Refusal> {
+        let level = number.checked_sub(1).and_then(|index| LEVELS.get(index)).copied();
+        level.ok_or_else(|| Refusal::input(format!("there is no level {number}; choose 1 to {}", LEVELS.len())))
+    }
+
+    pub fn of_judge(deep: bool) -> Level {
+        if deep { DEEP_JUDGE } else { QUICK_JUDGE }
+    }
+
+    /// The step to make, where a player is to move.
+    pub fn choose(
+        self,
+        opponent: &Opponent,
+        position: &Position,
+        steps: &[String],
+        rng: &mut Rng,
+    ) -> Result<Action, Forfeit> {
+        let legal = position.legal();
+        if legal.len() == 1 || (opponent.has_levels && rng.f32() < self.careless) {
+            return Ok(legal[rng.usize(..legal.len())]);
+        }
+        let Advice { best, policy, .. } = self.advise(opponent, position, steps, rng)?;
+        if opponent.agent.model().is_none() || self.sims.is_none() || position.turns() >= OPENING_TURNS {
+            return Ok(best);
+        }
+        let top = policy.iter().fold(0.0, |top, &(_, share)| share.max(top));
+        let good: Vec<Action> = policy.iter().filter(|(_, share)| *share >= top / 2.0).map(|step| step.0).collect();
+        Ok(rng.choice(good).unwrap_or(best))
+    }
+
+    /// Judges any position. Where chance is to act, it averages over the throws, so that luck is never a mistake.
+    pub fn judge(
+        self,
+        opponent: &Opponent,
+        position: &Position,
+        steps: &[String],
+        rng: &mut Rng,
+    ) -> Result<Judgement, Forfeit> {
+        let bare = |value| Judgement { value, best: None, policy: BTreeMap::new() };
+        if let Some(outcome) = position.outcome() {
+            return Ok(bare(outcome.value_for(Player::Zero)));
+        }
+        if let Some(mover) = position.actor().player() {
+            let Advice { best, value, policy } = self.advise(opponent, position, steps, rng)?;
+            let policy = policy.into_iter().map(|(action, share)| (position.token(action), share)).collect();
+            return Ok(Judgement {
+                value: value.handed(mover, Player::Zero),
+                best: Some(position.token(best)),
+                policy,
+            });
+        }
+        let mut throws = position.legal();
+        rng.shuffle(&mut throws);
+        throws.truncate(MOST_THROWS);
+        let part = Level { time: self.time / throws.len() as u32, ..self };
+        let (mut sum, mut weight) = (0.0, 0.0);
+        for throw in throws {
+            let (mut after, mut steps, mut next) = (position.clone(), steps.to_vec(), Some(throw));
+            while let Some(throw) = next {
+                steps.push(after.token(throw));
+                after.play(throw);
+                next = (after.actor() == Actor::Chance).then(|| after.random_action(rng, &mut Vec::new()));
+            }
+            let odds = position.odds(throw) as f32;
+            sum += odds * part.judge(opponent, &after, &steps, rng)?.value.0;
+            weight += odds;
+        }
+        Ok(bare(Value(sum / weight)))
+    }
+
+    fn advise(
+        self,
+        opponent: &Opponent,
+        position: &Position,
+        steps: &[String],
+        rng: &mut Rng,
+    ) -> Result<Advice, Forfeit> {
+        let (agent, started) = (&opponent.agent, Instant::now());
+        let mut player = agent.player();
+        let mut search = |budget| {
+            player.budget = budget;
+            player.advise(position, steps, rng)
+        };
+        match self.sims_of(agent) {
+            _ if !opponent.has_levels => search(agent.budget()),
+            None => search(Budget::Time(self.time)),
+            // A simulation costs a thousand times as much in one game as in another, so each search is timed, to learn
+            // whether a larger one still fits.
+            Some(wanted) => {
+                let mut sims = wanted.min(2);
+                loop {
+                    let lap = Instant::now();
+                    let advice = search(Budget::Sims(sims))?;
+                    let (next, left) = (wanted.min(sims * 8), self.time.saturating_sub(started.elapsed()));
+                    if sims == wanted || left < lap.elapsed() {
+                        return Ok(advice);
+                    }
+                    if lap.elapsed() * 2 * next / sims > left {
+                        return search(Budget::Time(left));
+                    }
+                    sims = next;
+                }
+            }
+        }
+    }
+
+    fn sims_of(self, agent: &Agent) -> Option<u32> {
+        self.sims.map(|[guided, plain]| if agent.model().is_some() { guided } else { plain })
+    }
+}

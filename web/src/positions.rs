@@ -1,0 +1,66 @@
+//! From a record to its position. Recent positions are kept, so a move late in a game costs no more than an early one.
+
+use std::hash::{BuildHasher, RandomState};
+use std::time::Instant;
+
+use tavola_env::{Position, Rules, Spec};
+
+use crate::cache::Cache;
+use crate::limits;
+use crate::refusal::Refusal;
+
+/// How many steps back a kept position is looked for.
+const LOOK_BACK: usize = 64;
+
+pub struct Positions {
+    rules: Cache<String, Rules>,
+    /// By a hash of the record. Its key is secret, so no client can aim at another's entry.
+    recent: Cache<u64, Position>,
+    hasher: RandomState,
+}
+
+impl Positions {
+    pub fn new() -> Positions {
+        Positions { rules: Cache::new(32), recent: Cache::new(256), hasher: RandomState::new() }
+    }
+
+    pub fn rules(&self, spec: &str) -> Result<Rules, Refusal> {
+        let spec = Spec::parse(spec)?;
+        Ok(self.rules.get_or_make(spec.to_string(), || Rules::new(spec))?)
+    }
+
+    pub fn check_length(steps: &[String]) -> Result<(), Refusal> {
+        match steps.len() {
+            0..=limits::STEPS => Ok(()),
+            _ => Err(Refusal::input(format!("a game may have at most {} steps here; shorten it", limits::STEPS))),
+        }
+    }
+
+    /// The position after `steps`. `visit` sees each step after the first `known`, and the position before it.
+    pub fn after(
+        &self,
+        spec: &str,
+        steps: &[String],
+        known: usize,
+        mut visit: impl FnMut(&Position, &str),
+    ) -> Result<Position, Refusal> {
+        Positions::check_length(steps)?;
+        let (rules, started) = (self.rules(spec)?, Instant::now());
+        let mut keys = vec![self.hasher.hash_one(rules.spec().to_string())];
+        steps.iter().for_each(|token| keys.push(self.hasher.hash_one((keys[keys.len() - 1], token))));
+        let mut lengths = (0..=known.min(steps.len())).rev().take(LOOK_BACK);
+        let kept = lengths.find_map(|length| Some((length, self.recent.get(&keys[length])?)));
+        let (first, mut position) = kept.unwrap_or_else(|| (0, rules.start()));
+        for (index, token) in steps.iter().enumerate().skip(first) {
+            if started.elapsed() > limits::REPLAY_TIME {
+                return Err(Refusal::input("this game takes too long to go through; shorten it"));
+            }
+            if index >= known {
+                visit(&position, token);
+            }
+            position.step(token).map_err(|error| error.at(format_args!("step {}", index + 1)))?;
+        }
+        self.recent.insert(keys[steps.len()], position.clone());
+        Ok(position)
+    }
+}

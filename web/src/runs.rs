@@ -1,0 +1,137 @@
+//! Run folders, as a bystander sees them. They may be in training, so nothing here locks or writes.
+
+use std::convert::Infallible;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+use tavola_arena::{Agent, Ladder, Standings, checkpoint_files};
+use tavola_env::Spec;
+use tavola_models::{Card, Model};
+
+use crate::cache::Cache;
+
+pub struct Runs {
+    folder: PathBuf,
+    /// By folder and the times of its last changes.
+    read: Cache<(PathBuf, [Option<SystemTime>; 3]), Arc<Run>>,
+}
+
+#[derive(Default)]
+pub struct Run {
+    pub name: String,
+    spec: Option<Spec>,
+    training: Option<Card>,
+    changed: Option<SystemTime>,
+    checkpoints: Vec<Checkpoint>,
+    standings: Option<Standings>,
+    /// What could not be read.
+    problems: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Checkpoint {
+    id: String,
+    name: String,
+}
+
+impl Runs {
+    pub fn new(folder: PathBuf) -> Runs {
+        Runs { folder, read: Cache::new(1024) }
+    }
+
+    /// The most recently changed first.
+    pub fn all(&self) -> Vec<Arc<Run>> {
+        let read = self.folders().into_iter().map(|(name, path)| {
+            // Files are renamed into place, which touches their folder.
+            let times = [Agent::MODEL_FILE, "checkpoints", Ladder::FOLDER].map(|part| modified(&path.join(part)));
+            let read = || Ok::<_, Infallible>(Arc::new(Run { changed: times[0], ..Run::read(name, &path) }));
+            let Ok(run) = self.read.get_or_make((path.clone(), times), read);
+            run
+        });
+        let mut runs: Vec<_> = read.collect();
+        runs.sort_by_key(|run| std::cmp::Reverse(run.changed));
+        runs
+    }
+
+    pub fn report(&self) -> Value {
+        json!({"folder": self.folder.to_string_lossy(), "runs": self.all().iter().map(|run| run.report()).collect::<Value>()})
+    }
+
+    /// The file of the run or the checkpoint with this id.
+    pub fn model(&self, id: &str) -> Option<PathBuf> {
+        self.folders().into_iter().find_map(|(name, path)| match id.strip_prefix(&run_id(&name))? {
+            "" => Some(path.join(Agent::MODEL_FILE)),
+            _ => checkpoint_files(&path).ok()?.into_iter().find(|file| Checkpoint::of(&name, file).id == id),
+        })
+    }
+
+    fn folders(&self) -> Vec<(String, PathBuf)> {
+        let is_run = |path: &PathBuf| path.join("checkpoints").is_dir() || path.join(Agent::MODEL_FILE).is_file();
+        let paths: Vec<PathBuf> = match std::fs::read_dir(&self.folder) {
+            Ok(_) if is_run(&self.folder) => self.folder.canonicalize().into_iter().collect(),
+            Ok(entries) => entries.flatten().map(|entry| entry.path()).filter(is_run).collect(),
+            Err(_) => Vec::new(),
+        };
+        paths.into_iter().filter_map(|path| Some((path.file_name()?.to_string_lossy().into_owned(), path))).collect()
+    }
+}
+
+impl Run {
+    fn read(name: String, path: &Path) -> Run {
+        let mut problems = Vec::new();
+        let mut note = |error: tavola_env::Error| problems.push(error.to_string());
+        let (model, ladder) = (path.join(Agent::MODEL_FILE), path.join(Ladder::FOLDER));
+        let model = model.exists().then(|| Model::load(&model).map_err(&mut note).ok()).flatten();
+        let is_rated = ladder.join("ladder.json").exists();
+        let standings = is_rated.then(|| Ladder::read_standings(&ladder).map_err(&mut note).ok()).flatten();
+        let files = checkpoint_files(path).map_err(&mut note).unwrap_or_default();
+        Run {
+            spec: model.as_ref().map(|model| model.rules().spec().clone()),
+            training: model.map(|model| *model.card()),
+            changed: None,
+            checkpoints: files.iter().map(|file| Checkpoint::of(&name, file)).collect(),
+            standings,
+            problems,
+            name,
+        }
+    }
+
+    pub fn id(&self) -> String {
+        run_id(&self.name)
+    }
+
+    pub fn game(&self) -> Option<&'static str> {
+        self.spec.as_ref().map(|spec| spec.entry().name)
+    }
+
+    fn report(&self) -> Value {
+        json!({
+            "id": self.id(),
+            "name": self.name,
+            "spec": self.spec.as_ref().map(Spec::to_string),
+            "training": self.training,
+            "seconds_idle": self.changed.map(|changed| changed.elapsed().unwrap_or_default().as_secs()),
+            "checkpoints": self.checkpoints,
+            "ratings": self.standings.as_ref().map_or(&[][..], |standings| &standings.ratings),
+            "warnings": self.standings.iter().flat_map(|s| &s.warnings).chain(&self.problems).collect::<Vec<_>>(),
+        })
+    }
+}
+
+impl Checkpoint {
+    fn of(run: &str, file: &Path) -> Checkpoint {
+        let name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Checkpoint { id: format!("{}/{name}", run_id(run)), name }
+    }
+}
+
+fn run_id(name: &str) -> String {
+    format!("run:{name}")
+}
+
+pub fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|metadata| metadata.modified()).ok()
+}
