@@ -113,14 +113,10 @@ impl Archive {
         Ok(())
     }
 
-    /// The game and the agents of a folder, without taking it.
-    pub fn read_index(folder: &Path) -> Result<(Rules, Vec<Entrant>), Error> {
+    /// The agents that a folder lists, without taking it.
+    pub fn read_entrants(folder: &Path) -> Result<Vec<Entrant>, Error> {
         let path = folder.join(INDEX);
-        let bytes = read(&path)?;
-        refuse_newer(&bytes, VERSION, &path)?;
-        let damaged = |_| InputError::new("it is damaged; `tavola ladder` mends it").at(path.display());
-        let index: Index = serde_json::from_slice(&bytes).map_err(damaged)?;
-        Ok((Rules::parse(&index.spec).map_err(|error| error.at(path.display()))?, index.agents))
+        Ok(path.exists().then(|| Index::read(&path)).transpose()?.flatten().map_or_else(Vec::new, |index| index.agents))
     }
 
     /// Shows `count` each intact pair of a folder, without taking it.

@@ -110,12 +110,12 @@ impl Ladder {
 
     /// The standings of the ladder in `folder`, which another process may be adding to. It takes no lock and changes
     /// nothing, so it passes over damaged games.
-    pub fn read_standings(folder: &Path) -> Result<Standings, Error> {
-        let (rules, entrants) = Archive::read_index(folder)?;
+    pub fn read_standings(folder: &Path) -> Result<Option<Standings>, Error> {
+        let Some(rules) = Ladder::rules_in(folder)? else { return Ok(None) };
         let mut ladder = Ladder::new(&rules, 0);
-        ladder.readmit(entrants);
+        ladder.readmit(Archive::read_entrants(folder)?);
         Archive::read_pairs(folder, &rules, |games| ladder.count(games))?;
-        Ok(ladder.standings())
+        Ok(Some(ladder.standings()))
     }
 
     fn readmit(&mut self, entrants: Vec<Entrant>) {
