@@ -8,7 +8,7 @@ use tavola_arena::{Agent, Forfeit};
 use tavola_env::{Action, Actor, Player, Position, Rng, Value};
 use tavola_search::{Advice, Budget};
 
-use crate::limits::SEARCH_TIME;
+use crate::limits::{ANSWER_TIME, SEARCH_TIME};
 use crate::refusal::Refusal;
 use crate::roster::Opponent;
 
@@ -62,25 +62,28 @@ impl Level {
         if deep { DEEP_JUDGE } else { QUICK_JUDGE }
     }
 
-    /// The step to make, where a player is to move.
+    /// The token of the step to make, where a player is to move.
     pub fn choose(
         self,
         opponent: &Opponent,
         position: &Position,
         steps: &[String],
         rng: &mut Rng,
-    ) -> Result<Action, Forfeit> {
-        let legal = position.legal();
-        if legal.len() == 1 || (opponent.has_levels && rng.f32() < self.careless) {
-            return Ok(legal[rng.usize(..legal.len())]);
+    ) -> Result<String, Forfeit> {
+        let (Opponent { agent, has_levels }, legal, started) = (opponent, position.legal(), Instant::now());
+        if !has_levels {
+            return agent.player().step(&mut position.clone(), steps, rng, &|| started.elapsed() > ANSWER_TIME);
+        }
+        if legal.len() == 1 || rng.f32() < self.careless {
+            return Ok(position.token(legal[rng.usize(..legal.len())]));
         }
         let Advice { best, policy, .. } = self.advise(opponent, position, steps, rng)?;
-        if opponent.agent.model().is_none() || self.sims.is_none() || position.turns() >= OPENING_TURNS {
-            return Ok(best);
+        if agent.model().is_none() || self.sims.is_none() || position.turns() >= OPENING_TURNS {
+            return Ok(position.token(best));
         }
         let top = policy.iter().fold(0.0, |top, &(_, share)| share.max(top));
         let good: Vec<Action> = policy.iter().filter(|(_, share)| *share >= top / 2.0).map(|step| step.0).collect();
-        Ok(rng.choice(good).unwrap_or(best))
+        Ok(position.token(rng.choice(good).unwrap_or(best)))
     }
 
     /// Judges any position. Where chance is to act, it averages over the throws, so that luck is never a mistake.

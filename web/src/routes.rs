@@ -145,8 +145,8 @@ impl Routes {
         }
         let (agent, notice) = self.roster.find(&question.agent, position.rules())?;
         let rng = &mut stream(question.seed, &question.steps);
-        let best = self.searches.run(|| level.choose(&agent, &position, &question.steps, rng))?;
-        Ok(Answer::json(&json!({"token": position.token(best), "notice": notice})))
+        let token = self.searches.run(|| level.choose(&agent, &position, &question.steps, rng))?;
+        Ok(Answer::json(&json!({"token": token, "notice": notice})))
     }
 
     fn judge(&self, question: Question) -> Result<Answer, Refusal> {

@@ -85,8 +85,7 @@ impl Run {
         let mut note = |error: tavola_env::Error| problems.push(error.to_string());
         let (model, ladder) = (path.join(Agent::MODEL_FILE), path.join(Ladder::FOLDER));
         let model = model.exists().then(|| Model::load(&model).map_err(&mut note).ok()).flatten();
-        let is_rated = ladder.join("ladder.json").exists();
-        let standings = is_rated.then(|| Ladder::read_standings(&ladder).map_err(&mut note).ok()).flatten();
+        let standings = ladder.is_dir().then(|| Ladder::read_standings(&ladder).map_err(&mut note).ok()?).flatten();
         let files = checkpoint_files(path).map_err(&mut note).unwrap_or_default();
         Run {
             spec: model.as_ref().map(|model| model.rules().spec().clone()),
