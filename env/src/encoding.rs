@@ -72,8 +72,12 @@ impl Encoding {
 
     /// Writes the dense tensor of `features`, in row-major order.
     pub fn write_dense(&self, features: &[Feature], tensor: &mut [f32]) {
-        let (cells, first_global) = (self.cell_count(), self.first_global());
         tensor.fill(0.0);
+        self.add_dense(features, tensor);
+    }
+
+    pub(crate) fn add_dense(&self, features: &[Feature], tensor: &mut [f32]) {
+        let (cells, first_global) = (self.cell_count(), self.first_global());
         for feature in features {
             match (feature.index as usize).checked_sub(first_global) {
                 None => tensor[feature.index as usize] = feature.value,

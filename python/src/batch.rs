@@ -122,7 +122,7 @@ impl Rows {
 }
 
 impl Sheet for Rows {
-    fn write_result(&mut self, _: usize, episode: &mut Episode) {
+    fn write_result(&mut self, _: usize, episode: &Episode) {
         let is_over = episode.legal().is_empty();
         self.rewards.extend(if is_over { episode.rewards() } else { [0.0; 2] });
         self.terminated.push(is_over && episode.is_terminated());
@@ -132,7 +132,7 @@ impl Sheet for Rows {
         }
     }
 
-    fn write_turn(&mut self, _: usize, episode: &mut Episode) {
+    fn write_turn(&mut self, _: usize, episode: &Episode) {
         self.players.push(episode.viewer().index() as i8);
         episode.write_observation(new_row(&mut self.observations, self.shape.iter().product()));
         episode.write_mask(new_row(&mut self.masks, self.action_count));

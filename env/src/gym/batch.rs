@@ -114,7 +114,7 @@ impl VecEnv {
 }
 
 impl Sheet for TimeSteps {
-    fn write_result(&mut self, game: usize, episode: &mut Episode) {
+    fn write_result(&mut self, game: usize, episode: &Episode) {
         self.rewards.row_mut(game).assign(&aview1(&episode.rewards()));
         (self.terminated[game], self.truncated[game]) = (episode.is_terminated(), episode.is_truncated());
         let ended_before = std::mem::replace(&mut self.outcomes[game], episode.position().outcome()).is_some();
@@ -126,7 +126,7 @@ impl Sheet for TimeSteps {
         }
     }
 
-    fn write_turn(&mut self, game: usize, episode: &mut Episode) {
+    fn write_turn(&mut self, game: usize, episode: &Episode) {
         self.players[game] = episode.viewer();
         episode.write_observation(flat(self.observations.index_axis_mut(Axis(0), game)));
         episode.write_mask(flat(self.masks.row_mut(game)));

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::{Action, Actor, Cause, Features, InputError, Player, Position, Record, Rng, Rules};
+use crate::{Action, Actor, Cause, InputError, Player, Position, Record, Rng, Rules};
 
 /// An environment without its arrays, for callers that have their own.
 #[derive(Clone, Debug)]
@@ -10,25 +10,18 @@ pub struct Episode {
     position: Position,
     viewer: Player,
     start: Position,
-    /// Every step so far, chance's too.
-    steps: Vec<Made>,
+    /// Every step so far, chance's too. `None` stands for the next of `tokens`, as a continuous step has no action.
+    steps: Vec<Option<Action>>,
+    tokens: Vec<String>,
     dice: Rng,
-    features: Features,
     legal: Vec<Action>,
-}
-
-/// A step as it was made. Writing a token for every action would slow the games that need none.
-#[derive(Clone, Debug)]
-enum Made {
-    Action(Action),
-    Token(String),
 }
 
 impl Episode {
     pub fn new(rules: &Rules, seed: u64) -> Episode {
         let (position, start, dice) = (rules.start(), rules.start(), Rng::with_seed(seed));
-        let (steps, features, legal) = Default::default();
-        let mut episode = Episode { position, viewer: Player::Zero, start, steps, dice, features, legal };
+        let (steps, tokens, legal) = Default::default();
+        let mut episode = Episode { position, viewer: Player::Zero, start, steps, tokens, dice, legal };
         episode.restart(None);
         episode
     }
@@ -43,6 +36,7 @@ impl Episode {
         for _ in 0..MOST_TRIES {
             self.position.clone_from(&self.start);
             self.steps.clear();
+            self.tokens.clear();
             self.throw_dice();
             if self.position.outcome().is_none() {
                 break;
@@ -60,39 +54,46 @@ impl Episode {
     }
 
     /// Refuses an action that the mask does not allow.
+    #[inline]
     pub fn check(&self, action: impl TryInto<Action> + Display + Copy) -> Result<Action, InputError> {
+        // With no early exit, there is one branch fewer to mispredict.
+        let is_legal = |action: &Action| self.legal.iter().fold(false, |found, legal| found | (legal == action));
+        action
+            .try_into()
+            .ok()
+            .filter(is_legal)
+            .ok_or_else(|| self.check_not_over().err().unwrap_or_else(|| self.refusal(&action)))
+    }
+
+    #[cold]
+    fn refusal(&self, action: &dyn Display) -> InputError {
         const SHOWN: usize = 16;
-        if let Some(action) = action.try_into().ok().filter(|action| self.legal.contains(action)) {
-            return Ok(action);
-        }
-        self.check_not_over()?;
         let mut legal = self.legal.clone();
         legal.sort();
         let shown = legal.iter().take(SHOWN).map(Action::to_string).collect::<Vec<_>>().join(", ");
         let more = if legal.len() > SHOWN { ", …" } else { "" };
-        Err(InputError::new(format!("action {action} is not legal here; the mask allows {shown}{more}")))
+        InputError::new(format!("action {action} is not legal here; the mask allows {shown}{more}"))
     }
 
     /// Makes a step that has passed [`Episode::check`].
     pub fn play(&mut self, action: Action) {
         self.position.play(action);
-        self.steps.push(Made::Action(action));
+        self.steps.push(Some(action));
         self.throw_dice();
     }
 
     /// An illegal step changes nothing.
     pub fn play_controls(&mut self, values: &[f64]) -> Result<(), InputError> {
         self.check_not_over()?;
-        self.steps.push(Made::Token(self.position.step_controls(values)?));
-        self.throw_dice();
+        let token = self.position.step_controls(values)?;
+        self.note(token);
         Ok(())
     }
 
     /// An illegal step changes nothing.
     pub fn play_token(&mut self, token: &str) -> Result<(), InputError> {
         self.position.step(token)?;
-        self.steps.push(Made::Token(token.into()));
-        self.throw_dice();
+        self.note(token.into());
         Ok(())
     }
 
@@ -116,6 +117,12 @@ impl Episode {
         Ok(())
     }
 
+    fn note(&mut self, token: String) {
+        self.steps.push(None);
+        self.tokens.push(token);
+        self.throw_dice();
+    }
+
     fn check_not_over(&self) -> Result<(), InputError> {
         match self.position.outcome() {
             Some(_) => Err(InputError::new("the game is over; call `reset` before the next step")),
@@ -124,12 +131,14 @@ impl Episode {
     }
 
     fn throw_dice(&mut self) {
-        while self.position.actor() == Actor::Chance {
+        let mut actor = self.position.actor();
+        while actor == Actor::Chance {
             let throw = self.position.random_action(&mut self.dice, &mut self.legal);
             self.position.play(throw);
-            self.steps.push(Made::Action(throw));
+            self.steps.push(Some(throw));
+            actor = self.position.actor();
         }
-        self.viewer = self.position.actor().player().unwrap_or(self.viewer);
+        self.viewer = actor.player().unwrap_or(self.viewer);
         self.position.legal_into(&mut self.legal);
     }
 
@@ -146,9 +155,8 @@ impl Episode {
     }
 
     /// What [`Episode::viewer`] sees, in row-major order.
-    pub fn write_observation(&mut self, tensor: &mut [f32]) {
-        self.position.observe(self.viewer, &mut self.features);
-        self.position.rules().encoding().write_dense(self.features.active(), tensor);
+    pub fn write_observation(&self, tensor: &mut [f32]) {
+        self.position.write_observation(self.viewer, tensor);
     }
 
     pub fn legal(&self) -> &[Action] {
@@ -168,12 +176,11 @@ impl Episode {
 
     /// Adds the steps that an earlier record of this same game lacks.
     pub fn complete(&self, record: &mut Record) {
-        for step in &self.steps[record.steps().len()..] {
-            let token = match step {
-                Made::Action(action) => record.end().token(*action),
-                Made::Token(token) => token.clone(),
-            };
-            record.push(&token).expect("the steps were legal when they were made");
+        let (known, new) = self.steps.split_at(record.steps().len());
+        let mut tokens = self.tokens.iter().skip(known.iter().filter(|step| step.is_none()).count());
+        for step in new {
+            let token = step.map(|action| record.end().token(action)).or_else(|| tokens.next().cloned());
+            record.push(&token.unwrap_or_default()).expect("the steps were legal when they were made");
         }
     }
 }

@@ -10,9 +10,9 @@ use crate::{Action, InputError, Rules, derive_seed};
 /// Where [`Episodes`] writes. Each call hands it every game once, in order: first the result, then the turn.
 pub trait Sheet {
     /// What the step has led to. The game may be over.
-    fn write_result(&mut self, game: usize, episode: &mut Episode);
+    fn write_result(&mut self, game: usize, episode: &Episode);
     /// What the next step will be chosen from, which is a new game if the last one has ended.
-    fn write_turn(&mut self, game: usize, episode: &mut Episode);
+    fn write_turn(&mut self, game: usize, episode: &Episode);
 }
 
 /// A [`crate::VecEnv`] without its arrays, for callers that have their own.
@@ -50,10 +50,10 @@ impl Episodes {
         A: TryInto<Action> + Display + Copy,
     {
         self.check_one_each(actions.len())?;
-        let checked = self.0.iter().zip(actions).enumerate().map(|(game, (episode, &action))| {
-            episode.check(action).map_err(|error| error.at(format_args!("game {game}")))
-        });
-        let checked: Vec<Action> = checked.collect::<Result<_, _>>()?;
+        let mut checked = Vec::with_capacity(actions.len());
+        for (game, (episode, &action)) in self.0.iter().zip(actions).enumerate() {
+            checked.push(episode.check(action).map_err(|error| error.at(format_args!("game {game}")))?);
+        }
         for (game, (episode, action)) in self.0.iter_mut().zip(checked).enumerate() {
             episode.play(action);
             show(game, episode, sheet);

@@ -156,6 +156,27 @@ fn a_batch_makes_all_its_continuous_steps_or_none() {
 }
 
 #[test]
+fn a_shot_from_on_top_of_a_man_is_made_from_the_nearest_free_place() {
+    let (mut episode, rng) = (Episode::new(&Rules::parse("carrom").unwrap(), 1), &mut Rng::with_seed(5));
+    let mut moved = 0;
+    while moved < 5 {
+        if episode.legal().is_empty() {
+            episode.restart(None);
+        }
+        let (values, steps) = ([rng.f64() * 40.0 - 20.0, 90.0, 80.0], episode.record().steps().len());
+        let refusal = episode.position().clone().step_controls(&values).err().map(|error| error.to_string());
+        episode.play_near_controls(&values).unwrap();
+        let Some((_, nearest)) = refusal.as_ref().and_then(|text| text.split_once("nearest free place is ")) else {
+            continue;
+        };
+        let token = episode.record().steps()[steps].clone();
+        let place: f64 = token.strip_prefix('x').unwrap().strip_suffix("a90.00f80.0").unwrap().parse().unwrap();
+        assert!((place - values[0]).abs() < (nearest.parse::<f64>().unwrap() - values[0]).abs() + 0.1, "{token}");
+        moved += 1;
+    }
+}
+
+#[test]
 fn a_batch_too_large_for_memory_is_refused() {
     assert!([0, 1 << 30, usize::MAX].iter().all(|&count| VecEnv::new("hex", count).is_err()));
 }

@@ -129,6 +129,23 @@ impl Position {
         }
     }
 
+    /// Writes [`Position::observation`] in row-major order, without listing each piece where the board is not turned.
+    pub(crate) fn write_observation(&self, viewer: Player, tensor: &mut [f32]) {
+        thread_local!(static FEATURES: std::cell::RefCell<Features> = Default::default());
+        let encoding = self.rules.encoding();
+        FEATURES.with_borrow_mut(|features| {
+            if encoding.view(viewer).is_some() {
+                self.observe(viewer, features);
+            } else {
+                features.begin(encoding.cell_count(), encoding.layout().planes.len());
+                features.pack(encoding.layout().planes.len());
+                self.playing.observe(viewer, features);
+            }
+            features.unpack(tensor);
+            encoding.add_dense(features.active(), tensor);
+        });
+    }
+
     /// What `viewer` sees, as planes × ranks × files.
     pub fn observation(&self, viewer: Player) -> ndarray::Array3<f32> {
         let (encoding, mut features) = (self.rules.encoding(), Features::default());

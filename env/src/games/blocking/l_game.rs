@@ -229,7 +229,7 @@ impl Game for LGame {
             features.mark_all(side, self.cells(state.pieces)[player.index()]);
             features.global(1 + side, self.moves(state.pieces, player).len() as f32 / MOST_MOVES);
         }
-        features.mark_all(2, state.pieces.neutrals());
+        features.mark_all(2, state.pieces.neutrals().into_iter());
         features.flag(0, state.laid);
         features.flag(3, self.moves(state.pieces, viewer.other()).is_empty());
         if self.target > 0 {

@@ -126,7 +126,7 @@ impl Game for ColumnsAndRows {
 
     fn observe(&self, state: &State, viewer: Player, features: &mut Features) {
         features.mark_all(0, state.filled);
-        features.mark_all(1, state.last.map(Cell::from));
+        features.mark_all(1, state.last.map(Cell::from).into_iter());
         if let Some(in_hand) = self.in_hand(state).checked_sub(1) {
             let moves = self.moves(state);
             features.mark_all(2, moves);

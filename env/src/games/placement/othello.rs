@@ -169,7 +169,8 @@ impl<const SIZE: usize> Game for Othello<SIZE> {
     fn observe(&self, state: &State, viewer: Player, features: &mut Features) {
         for (plane, player) in [viewer, viewer.other()].into_iter().enumerate() {
             features.mark_all(plane, state.discs[player.index()]);
-            features.mark_all(plane + 2, Self::moves(state.discs, player));
+            let moves = if player == state.mover { state.moves } else { Self::moves(state.discs, player) };
+            features.mark_all(plane + 2, moves);
         }
         features.flag(0, (state.discs[0] | state.discs[1]).len() % 2 == 1);
     }

@@ -30,6 +30,9 @@ impl Scene {
         let is_tile = |spot: &&Spot| matches!(spot.shape, Shape::Square | Shape::Hexagon);
         self.table.iter().for_each(|table| draw_table(canvas, table));
         self.spots.iter().filter(is_tile).for_each(|spot| self.draw_spot(canvas, spot));
+        for inlay in &self.inlays {
+            canvas.shape(inlay, [0.0; 2], 1.0, Paint::line(DARK_WOOD, THIN));
+        }
         for line in &self.lines {
             line.points.iter().for_each(|&at| canvas.include(at, 0.0));
             let colour = line.owner.map(|owner| pieces::colours(self.sides[owner.index()].colour).0);
