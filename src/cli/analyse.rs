@@ -69,7 +69,7 @@ impl Analysis {
             return Ok(blank);
         }
         let advice = player.advise(end, record.steps(), rng);
-        let advice = advice.map_err(|reason| Error::Failure(format!("the agent gave no judgement: {reason}")))?;
+        let advice = advice.map_err(|reason| player.error(reason))?;
         let mut policy: Vec<_> = advice.policy.iter().map(|&(action, share)| (end.token(action), share)).collect();
         policy.sort_by(|a, b| b.1.total_cmp(&a.1));
         Ok(Analysis { best: Some(end.token(advice.best)), value: Some(advice.value.0), policy, ..blank })

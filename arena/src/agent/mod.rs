@@ -34,6 +34,11 @@ pub trait Advisor: Send {
         rng: &mut Rng,
     ) -> Result<Advice, Forfeit>;
 
+    /// A forfeit as an error, for a command that needs an answer.
+    fn error(&self, forfeit: Forfeit) -> Error {
+        Error::Failure(format!("the agent gave no judgement: {forfeit}"))
+    }
+
     /// The step alone. An advisor overrides this if it can wait for long, or make continuous steps of its own.
     fn choose(
         &mut self,
@@ -167,6 +172,11 @@ pub struct AgentPlayer {
 }
 
 impl AgentPlayer {
+    /// A forfeit as an error, for a command that needs an answer.
+    pub fn error(&self, forfeit: Forfeit) -> Error {
+        self.advisor.error(forfeit)
+    }
+
     /// Judges a position in which a player is to move, and which `steps` led to. The step advised is legal.
     pub fn advise(&mut self, position: &Position, steps: &[String], rng: &mut Rng) -> Result<Advice, Forfeit> {
         if position.actor().player().is_none() {

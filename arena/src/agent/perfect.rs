@@ -1,6 +1,6 @@
 //! The agent that makes no mistake, where a solver reaches.
 
-use tavola_env::{Error, Player, Position, Rng, Rules, Value};
+use tavola_env::{Actor, Error, Player, Position, Rng, Rules, Value};
 use tavola_search::{Advice, Budget, Solver};
 
 use super::{Advisor, Agent, Forfeit, Kind};
@@ -9,9 +9,8 @@ const IDENTITY: &str = "perfect";
 
 /// Nothing is solved until it is asked: a game that is too large at its start may not be at its end.
 pub fn perfect(rules: &Rules) -> Kind {
-    let solver = std::sync::Mutex::new(Solver::new(rules));
-    let advisor = move || Box::new(solver.lock().expect("no thread panicked").clone()) as _;
-    Kind { identity: IDENTITY.into(), default_budget: None, advisor: Box::new(advisor) }
+    let solver = Solver::new(rules);
+    Kind { identity: IDENTITY.into(), default_budget: None, advisor: Box::new(move || Box::new(solver.clone())) }
 }
 
 impl Agent {
@@ -21,7 +20,7 @@ impl Agent {
             return Ok(());
         }
         let (mut position, mut rng) = (self.rules.start(), Rng::with_seed(0));
-        while position.actor() == tavola_env::Actor::Chance {
+        while position.actor() == Actor::Chance {
             position.play(position.random_action(&mut rng, &mut Vec::new()));
         }
         let advice = self.player().advise(&position, &[], &mut rng);
@@ -40,5 +39,10 @@ impl Advisor for Solver {
             value: Value(Value(solution.value as f32).handed(Player::Zero, mover).0 + 0.0),
             policy: position.legal().into_iter().map(|action| (action, share(action))).collect(),
         })
+    }
+
+    /// It is the position that is at fault.
+    fn error(&self, refusal: Forfeit) -> Error {
+        Error::input(refusal.0)
     }
 }

@@ -1,4 +1,4 @@
-//! A quick estimate of a graph's size, so that a hopeless table is refused before its memory is spent.
+//! Quick estimates of a game's size, so that what is hopeless is refused before the budget is spent.
 
 use tavola_env::{Flow, Position, Rng};
 
@@ -28,4 +28,22 @@ pub fn seems_larger(root: &Position, most: usize) -> bool {
         let seen = |times| hashes.chunk_by(u64::eq).filter(|equal| equal.len() == times).count();
         seen(1).pow(2) / (2 * seen(2) + 2) > most
     })
+}
+
+/// Whether the tree after `root` seems far beyond a search of `most` positions, which at the very best covers the
+/// square of that. The tree's size is taken from the choices along a few random games, as in Knuth's estimate.
+pub fn seems_beyond_search(root: &Position, most: usize) -> bool {
+    const GAMES: usize = 16;
+    /// What transpositions might save, generously, in powers of ten.
+    const MARGIN: f64 = 14.0;
+    let (mut rng, mut legal, mut digits) = (Rng::with_seed(0), Vec::new(), 0.0);
+    for _ in 0..GAMES {
+        let mut position = root.clone();
+        while position.outcome().is_none() {
+            position.legal_into(&mut legal);
+            digits += (legal.len() as f64).log10() / GAMES as f64;
+            position.play(position.random_action(&mut rng, &mut legal));
+        }
+    }
+    digits > 2.0 * (most as f64).log10() + MARGIN
 }

@@ -129,7 +129,7 @@ impl Judge<'_> {
     }
 
     fn outright(&mut self, position: &Position, winner: Player, horizon: u32) -> Result<u32, Refusal> {
-        let (states, past) = (position.states(), position.history());
+        let (states, past, limits) = (position.states(), position.history(), position.rules().limits());
         // Repetition can only spoil a win, so the table's distance is the least that one can take.
         let distance = self.table.and_then(|table| table.distance(states.canonical_key(0), winner));
         let mut bound = distance.unwrap_or(1);
@@ -137,7 +137,7 @@ impl Judge<'_> {
         if bound <= horizon && (distance.is_none() || repeated()) {
             bound = self.prover.bound(position, (winner, Question::Outright), horizon, self.table)?;
         }
-        if bound <= horizon && !past.is_empty() && !states.repeats_exactly(0) {
+        if bound <= horizon && limits.repetition && (limits.by_score || !states.repeats_exactly(0)) {
             bound = self.prover.bound(position, (winner, Question::OutrightWithTwins), horizon, self.table)?;
         }
         Ok(bound)
@@ -148,7 +148,7 @@ fn worth(outcome: Outcome) -> f64 {
     outcome.value_for(Player::Zero).0.into()
 }
 
-fn children(position: &Position) -> impl Iterator<Item = (Action, Position)> {
+pub fn children(position: &Position) -> impl Iterator<Item = (Action, Position)> {
     position.legal().into_iter().map(|action| {
         let mut child = position.clone();
         child.play(action);

@@ -10,6 +10,8 @@ mod judge;
 mod proof;
 mod retrograde;
 mod table;
+#[cfg(test)]
+mod tests;
 mod transpositions;
 
 use std::io::Write;
@@ -166,7 +168,7 @@ impl Solver {
             // A score at the limit is left to the search, which may not get so far.
             return !rules.limits().by_score || !table.limit_can_give_a_win() || table.expectation(&start).is_some();
         }
-        self.prover.allowance = self.game.budget.search / 8;
+        self.prover.allowance = self.game.search_allowance(&start) / 8;
         !self.game.may_cycle() && Judge { table: None, prover: &mut self.prover }.solve(&start).is_ok()
     }
 
@@ -186,7 +188,7 @@ impl Solver {
     ) -> Result<T, Refusal> {
         let Solver { game, late, prover } = self;
         let mut ask = |table: Option<&Table>| {
-            prover.allowance = game.budget.search;
+            prover.allowance = if table.is_some() { game.budget.search } else { game.search_allowance(position) };
             ask(&mut Judge { table, prover })
         };
         if position.outcome().is_some() {
@@ -203,7 +205,7 @@ impl Solver {
         if !game.may_cycle() {
             return ask(None);
         }
-        let is_late = position.key() != game.rules.start().key() || position.turns() > 0;
+        let is_late = !game.is_start(position);
         if is_late && let Ok(table) = Table::build(position, game.small()) {
             return ask(Some(late.insert(Arc::new(table))));
         }
@@ -223,6 +225,16 @@ impl Solver {
 impl WholeGame {
     fn may_cycle(&self) -> bool {
         self.rules.limits() != Limits::NONE || !self.rules.throws().is_empty()
+    }
+
+    fn is_start(&self, position: &Position) -> bool {
+        position.turns() == 0 && position.key() == self.rules.start().key()
+    }
+
+    /// A late position of any game may hide a short win, but the start of a vast one gets only a glance.
+    fn search_allowance(&self, position: &Position) -> usize {
+        let hopeless = self.is_start(position) && census::seems_beyond_search(position, self.budget.search);
+        self.budget.search / if hopeless { 100 } else { 1 }
     }
 
     fn largest(&self) -> usize {
@@ -249,7 +261,7 @@ impl WholeGame {
             return Err(Refusal::TooLarge);
         }
         let (spec, gigabytes) = (self.rules.spec(), self.gigabytes());
-        notify(format_args!("building a table for {spec}, which may take some minutes and {gigabytes} GB"));
+        notify(format_args!("building a table for {spec}, which may take a few minutes and up to {gigabytes} GB"));
         Table::build(root, self.largest()).map(Arc::new)
     }
 
@@ -260,7 +272,7 @@ impl WholeGame {
     }
 
     fn gigabytes(&self) -> f64 {
-        (self.budget.table * graph::BYTES_PER_POSITION) as f64 / 1e9
+        (self.largest() * graph::BYTES_PER_POSITION) as f64 / 1e9
     }
 
     fn explain(&self, refusal: Refusal, position: &Position) -> InputError {
@@ -280,7 +292,8 @@ impl WholeGame {
             turns => format!("after turn {turns}"),
         };
         InputError::new(format!(
-            "{spec} is too large to solve {from}: the budget is {budget}; choose smaller options or a later position"
+            "{spec} is too large to solve {from}: the budget is {budget}; choose smaller options or a later \
+             position, or give `tavola solve` a larger --budget"
         ))
     }
 }

@@ -23,7 +23,8 @@ pub enum Question {
     /// A win by the game's own rules. The shortest never meets a state twice, so only positions that have occurred
     /// twice already can draw by repetition.
     Outright,
-    /// The same, where two different states can count as one position: those that have occurred once can draw too.
+    /// The same, where the shortest win may meet a position twice, so that those that have occurred once can draw
+    /// too: two states count as one position, or the game can end by the score in a position that it has passed.
     OutrightWithTwins,
     /// A win by the rules or by the score, with the turn limit as the horizon. The winner may have to mark time.
     ByTheLimit,
@@ -54,12 +55,17 @@ impl Prover {
         if question == Question::Outright {
             past = past.chunk_by(u64::eq).filter(|equal| equal.len() > 1).flatten().copied().collect();
         }
-        let repeats = root.rules().limits().repetition && (question == Question::ByTheLimit || !past.is_empty());
+        let limits = root.rules().limits();
+        let repeats = limits.repetition && (question != Question::Outright || !past.is_empty());
         let asked = derive_seed(winner.index() as u64, question as u64);
         let context = past.iter().fold(asked, |context, &key| derive_seed(context, key));
+        let states = root.states();
+        // With both causes of twins, a win may even meet a new position three times.
+        let triplets = question == Question::OutrightWithTwins && limits.by_score && !states.repeats_exactly(0);
         let mut proof = Proof {
             prover: self,
-            states: root.states(),
+            states,
+            remembers_all: question == Question::ByTheLimit || triplets,
             table: table.filter(|_| question != Question::ByTheLimit),
             winner,
             question,
@@ -86,6 +92,8 @@ struct Proof<'a> {
     last_turn: u32,
     /// The repetition keys that the question remembers, since the root.
     path: Vec<u64>,
+    /// Otherwise it remembers only those that are in `past`.
+    remembers_all: bool,
     steps: Vec<(Action, Flow)>,
     /// The children still to be searched, of every node on the path.
     open: Vec<Child>,
@@ -187,7 +195,7 @@ impl Proof<'_> {
             if before + self.path.iter().filter(|&&seen| seen == key).count() >= 2 {
                 return Err(NEVER);
             }
-            if before > 0 || self.question == Question::ByTheLimit {
+            if before > 0 || self.remembers_all {
                 node.context = node.context.wrapping_add(derive_seed(key, 0));
                 remembered = Some(key);
             }

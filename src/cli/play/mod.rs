@@ -39,6 +39,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
         Some(name) => Some(Agent::load(name, &rules)?),
         None => Some(house_agent(&rules)?),
     };
+    opponent.iter().filter(|_| record.steps().is_empty()).try_for_each(Agent::check_plays_whole_games)?;
     let opponent = opponent.map(|agent| (side.other(), agent));
     let mut table = Table::new(record, opponent, house_agent(&rules)?, seed);
     let played = converse(&mut table, output);
