@@ -231,9 +231,11 @@ impl WholeGame {
         position.turns() == 0 && position.key() == self.rules.start().key()
     }
 
-    /// A late position of any game may hide a short win, but the start of a vast one gets only a glance.
+    /// A late position of any game may hide a short win, but the start of a vast one gets only a glance, unless
+    /// the budget has been raised for it.
     fn search_allowance(&self, position: &Position) -> usize {
-        let hopeless = self.is_start(position) && census::seems_beyond_search(position, self.budget.search);
+        let raised = self.budget.search > SolverBudget::default().search;
+        let hopeless = !raised && self.is_start(position) && census::seems_beyond_search(position, self.budget.search);
         self.budget.search / if hopeless { 100 } else { 1 }
     }
 
