@@ -21,7 +21,7 @@ export async function galleryPage() {
   });
   const recent = html("section", { class: "recent", "aria-label": "Your games" });
   showRecent(recent, cards, RECENT);
-  const heading = html("div", { class: "heading" }, html("h1", {}, `${cards.length} board games`), search);
+  const heading = html("div", { class: "heading" }, html("h1", {}, "Choose a game"), search);
   return html("div", { class: "page" }, recent, heading, html("div", { class: "gallery" }, ...tiles), none);
 }
 

@@ -18,7 +18,10 @@ export function openSaver({ spec, steps }) {
   const copy = button("Copy", async () => {
     text.select();
     // The clipboard is closed to pages that come over a network without encryption.
-    const copied = await navigator.clipboard?.writeText(record).then(() => true, () => false);
+    const copied = await navigator.clipboard?.writeText(record).then(
+      () => true,
+      () => false,
+    );
     copy.textContent = copied ? "Copied" : "Press Ctrl-C";
   });
   const about = html("p", {}, "Load reads this line back, and so do the commands replay, analyse and play.");
@@ -27,7 +30,12 @@ export function openSaver({ spec, steps }) {
 }
 
 export function openLoader() {
-  const text = html("textarea", { rows: 6, "aria-label": "Record", placeholder: "hex:size=7 d4 c5", spellcheck: "false" });
+  const text = html("textarea", {
+    rows: 6,
+    "aria-label": "Record",
+    placeholder: "hex:size=7 d4 c5",
+    spellcheck: "false",
+  });
   const file = html("input", { type: "file", "aria-label": "A file of records" });
   const problem = html("p", { class: "problem", role: "alert" });
   const load = async () => {

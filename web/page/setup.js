@@ -22,7 +22,12 @@ export async function setupPage(argument) {
   const { spec } = await api.open(named);
   const card = await api.cardOf(spec);
   /** The options that were set, as against left to their defaults, which may depend on the others. */
-  const given = new Map(spec.split(/[:,]/).slice(1).map((pair) => /** @type {[string, string]} */ (pair.split("="))));
+  const given = new Map(
+    spec
+      .split(/[:,]/)
+      .slice(1)
+      .map((pair) => /** @type {[string, string]} */ (pair.split("="))),
+  );
   const chosenSpec = () => [card.name, ...[...given].map((pair) => pair.join("="))].join(" ");
 
   const you = new SeatField("Player", null, preferences.level);
@@ -73,7 +78,14 @@ function optionField({ name, about, default: usual, range, choices }, given, cha
   /** @param {string} choice */
   const label = (choice) => ({ false: "no", true: "yes" })[choice] ?? choice;
   const input = range
-    ? html("input", { name, type: "number", min: range[0], max: range[1], value: given.get(name), placeholder: "default" })
+    ? html("input", {
+        name,
+        type: "number",
+        min: range[0],
+        max: range[1],
+        value: given.get(name),
+        placeholder: "default",
+      })
     : html("select", { name }, ...choices.map((c) => html("option", { value: c, selected: c === value }, label(c))));
   input.addEventListener("input", () => {
     if (input.value === "") given.delete(name);

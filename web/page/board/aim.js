@@ -89,7 +89,8 @@ export class Aiming {
       return half > 0 ? [[placeAt(along - half) - tick, placeAt(along + half) + tick]] : [];
     });
     const wanted = clamp(placeAt(seenFrom(rail[0], angle, point)[0]), place.low, place.high);
-    const isFree = (/** @type {number} */ x) => x >= place.low && x <= place.high && gaps.every(([a, b]) => x <= a || x >= b);
+    const isFree = (/** @type {number} */ x) =>
+      x >= place.low && x <= place.high && gaps.every(([a, b]) => x <= a || x >= b);
     const offered = placeAt(seenFrom(rail[0], angle, striker.at)[0]);
     return least([wanted, ...gaps.flat()].filter(isFree), (x) => Math.abs(x - wanted)) ?? offered;
   }
@@ -151,7 +152,8 @@ export class Aiming {
     const angle = direction(aim, values[1]);
     const share = (values[2] - aim.force.low) / (aim.force.high - aim.force.low);
     /** @param {string} classes @param {Point[]} ends */
-    const line = (classes, ...ends) => svg("path", { class: classes, d: `M${ends.map((end) => layout.place(end)).join("L")}` });
+    const line = (classes, ...ends) =>
+      svg("path", { class: classes, d: `M${ends.map((end) => layout.place(end)).join("L")}` });
     const touch = firstTouch(layout.scene, aim, striker, angle);
     fill(
       this.layer,

@@ -39,7 +39,15 @@ export class Board {
     this.wasDropped = false;
 
     const layer = () => svg("g", { "aria-hidden": "true" });
-    this.layers = { surface: layer(), under: layer(), pieces: layer(), over: layer(), aim: layer(), advice: layer(), preview: layer() };
+    this.layers = {
+      surface: layer(),
+      under: layer(),
+      pieces: layer(),
+      over: layer(),
+      aim: layer(),
+      advice: layer(),
+      preview: layer(),
+    };
     const label = "The board. The arrow keys go from spot to spot, and Enter picks one.";
     const attributes = { class: "board", tabindex: 0, role: "application", "aria-label": label };
     this.svg = svg("svg", attributes, ...Object.values(this.layers));
@@ -127,7 +135,11 @@ export class Board {
   buttonFor(choice) {
     const preview = () => this.preview(choice);
     const attributes = { "data-token": choice.token, pointerenter: preview, focus: preview };
-    return button(choice.caption.replace(/^[a-z]+$/, (word) => word[0].toUpperCase() + word.slice(1)), () => this.play(choice.token), attributes);
+    return button(
+      choice.caption.replace(/^[a-z]+$/, (word) => word[0].toUpperCase() + word.slice(1)),
+      () => this.play(choice.token),
+      attributes,
+    );
   }
 
   /** @param {number | null} spot */
@@ -156,7 +168,13 @@ export class Board {
     // What a piece would hide goes above it.
     const isCovered = layout.isStacked || picker.isAnyOrder;
     fill(layers.under, ...marks.lastTurn(layout, this.last), ...(isCovered ? [] : picked));
-    fill(layers.over, ...marks.lastPieces(layout, this.last), ...(isCovered ? picked : []), ...marks.targets(layout, picker), cursor);
+    fill(
+      layers.over,
+      ...marks.lastPieces(layout, this.last),
+      ...(isCovered ? picked : []),
+      ...marks.targets(layout, picker),
+      cursor,
+    );
     fill(this.menu);
     this.svg.classList.toggle("pointing", hovered !== null);
     const completed = hovered === null ? [] : picker.complete([...picker.picked, hovered]);

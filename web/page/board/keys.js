@@ -34,18 +34,25 @@ function neighbour({ layout, picker, hovered }, key) {
   });
   if (hovered === null || !spots.includes(hovered)) return spots[0];
   const sign = key === "ArrowRight" || key === "ArrowDown" ? 1 : -1;
-  if (key === "ArrowLeft" || key === "ArrowRight") return spots.at((spots.indexOf(hovered) + sign) % spots.length) ?? hovered;
+  if (key === "ArrowLeft" || key === "ArrowRight")
+    return spots.at((spots.indexOf(hovered) + sign) % spots.length) ?? hovered;
   const [x, y] = layout.centre(hovered);
   const beyond = spots.filter((id) => sign * (layout.centre(id)[1] - y) > 0.01);
-  return least(beyond, (id) => 1.5 * Math.abs(layout.centre(id)[0] - x) + Math.abs(layout.centre(id)[1] - y)) ?? hovered;
+  return (
+    least(beyond, (id) => 1.5 * Math.abs(layout.centre(id)[0] - x) + Math.abs(layout.centre(id)[1] - y)) ?? hovered
+  );
 }
 
 /** @param {Board} board */
 function description({ layout, picker, hovered }) {
   if (hovered === null) return "";
   const piece = layout.scene.pieces.findLast(({ spot }) => spot === hovered);
-  const holds = !piece ? "empty" : `${piece.owner === null ? piece.colour : layout.scene.sides[piece.owner].name} ${piece.form}`;
+  const holds = !piece
+    ? "empty"
+    : `${piece.owner === null ? piece.colour : layout.scene.sides[piece.owner].name} ${piece.form}`;
   const steps = picker.complete([...picker.picked, hovered]).map(({ caption }) => caption);
   const { name } = layout.spot(hovered);
-  return [name, holds, picker.picked.includes(hovered) && "picked", ...steps.filter((s) => s !== name)].filter(Boolean).join(", ");
+  return [name, holds, picker.picked.includes(hovered) && "picked", ...steps.filter((s) => s !== name)]
+    .filter(Boolean)
+    .join(", ");
 }

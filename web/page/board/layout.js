@@ -19,12 +19,16 @@ export class Layout {
     const outline = scene.table ? [] : hull(points);
     /** The corners of a board that is far from a rectangle. */
     this.outline = outline.length > 2 && area(outline) < 0.85 * width * height ? outline : null;
-    this.margin = scene.table?.frame ?? (this.labels.length === 0 ? 0.8 : this.outline ? 1.3 : 0.9);
+    this.hasEdges = scene.lines.some(({ owner }) => owner !== null);
+    this.margin = scene.table?.frame ?? (this.labels.length === 0 ? 0.8 : this.hasEdges ? 1.32 : 0.92);
 
     const { x, y, ...slab } = (this.slab = boxAround(points, this.margin));
     const trays = scene.spots.filter(({ shape }) => shape === "tray").map(({ id }) => this.centre(id));
     /** @type {Point[]} */
-    const extremes = [[x, y], [x + slab.width, y + slab.height]];
+    const extremes = [
+      [x, y],
+      [x + slab.width, y + slab.height],
+    ];
     for (const [x, y] of trays) extremes.push([x - 0.6, y - 0.6], [x + 0.6, y + 0.6]);
     this.box = boxAround(extremes, 0.02);
   }
@@ -35,7 +39,12 @@ export class Layout {
 
   /** @param {Point} point In the scene. @returns {Point} */
   place([x, y]) {
-    return /** @type {Point[]} */ ([[x, -y], [y, x], [-x, y], [-y, -x]])[this.turns];
+    return /** @type {Point[]} */ ([
+      [x, -y],
+      [y, x],
+      [-x, y],
+      [-y, -x],
+    ])[this.turns];
   }
 
   /** The way back from the picture to the scene, which happens to be the same map. @param {Point} point */
@@ -82,9 +91,19 @@ export function hasEnds(start) {
   return start.table !== null || (one - zero > 1.5 && !start.pieces.some(({ form }) => form === "tile"));
 }
 
+/** Whether a board is too long to have the rules beside it. @param {Scene} scene */
+export function isLong(scene) {
+  const { width, height } = new Layout(scene, 0).box;
+  return width > 11 && width > 1.4 * height;
+}
+
 /** Whether a long board would have much larger cells on this screen if it stood upright. @param {Scene} scene */
 export function fitsBetterUpright(scene) {
   const { width, height } = new Layout(scene, 0).box;
   const cell = (/** @type {number} */ w, /** @type {number} */ h) => Math.min(innerWidth / w, (0.64 * innerHeight) / h);
-  return cell(width, height) < 42 && cell(height, width) > 1.3 * cell(width, height);
+  return (
+    Math.min(innerWidth, innerHeight) < 600 &&
+    cell(width, height) < 45 &&
+    cell(height, width) > 1.2 * cell(width, height)
+  );
 }

@@ -7,7 +7,7 @@ import { svg } from "../dom.js";
 import { shotLine } from "./aim.js";
 import { ahead, between, distance, heading } from "./geometry.js";
 import { changes } from "./motion.js";
-import { figure, placed, translation } from "./pieces.js";
+import { figure, lettering, placed, translation } from "./pieces.js";
 import { cross, outline } from "./surface.js";
 
 /** A step to point out, with a kind that the style sheet knows. @typedef {{token: string, kind: string, share?: number}} Pointer */
@@ -33,8 +33,14 @@ export function lastTurn(layout, steps) {
 /** A ring on each piece that the latest turn put down. @param {Layout} layout @param {Step[]} steps */
 export function lastPieces(layout, steps) {
   const ends = steps.filter(({ any_order }) => !any_order).map(({ clicks }) => clicks.at(-1));
-  const pieces = layout.scene.pieces.filter(({ spot, height }) => height === 0 && spot !== null && ends.includes(spot));
-  const ring = (/** @type {number} */ size) => svg("circle", { class: "latest", r: layout.isStacked ? 0.47 : Math.min(size, 0.84) / 2 + 0.02 });
+  const pieces = layout.scene.pieces.filter(({ spot, height, form }) => {
+    // A square's corners show its highlight around any piece.
+    return (
+      spot !== null && ends.includes(spot) && layout.spot(spot).shape !== "square" && height === 0 && form !== "tile"
+    );
+  });
+  const ring = (/** @type {number} */ size) =>
+    svg("circle", { class: "latest", r: layout.isStacked ? 0.47 : Math.min(size, 0.84) / 2 + 0.02 });
   return pieces.map((piece) => at(layout.centreOf(piece), ring(piece.size)));
 }
 
@@ -69,7 +75,11 @@ function arrow(from, to, width) {
   const neck = ahead(to, angle, -head);
   /** @param {Point} point @param {number} offset */
   const aside = (point, offset) => ahead(point, angle + Math.PI / 2, offset);
-  const side = (/** @type {number} */ sign) => [aside(from, (sign * width) / 2), aside(neck, (sign * width) / 2), aside(neck, sign * width * 1.4)];
+  const side = (/** @type {number} */ sign) => [
+    aside(from, (sign * width) / 2),
+    aside(neck, (sign * width) / 2),
+    aside(neck, sign * width * 1.4),
+  ];
   return svg("polygon", { points: [...side(1), to, ...side(-1).reverse()].join(" ") });
 }
 
@@ -91,7 +101,7 @@ export function advice(layout, pointers) {
     const where = isArrow ? between(first, last, 0.6) : last;
     const hasRoom = share !== undefined && where && written.every((other) => distance(other, where) > 0.45 * unit);
     if (hasRoom) written.push(where);
-    const text = hasRoom && svg("text", { class: "share", x: where[0], y: where[1], "font-size": 0.26 * unit }, Math.round(100 * share));
+    const text = hasRoom && lettering(Math.round(100 * share), where, 0.27 * unit, "share");
     return { shape: svg("g", { class: `advice ${kind}`, opacity: 0.35 + 0.55 * weight }, ...shapes), text };
   });
   return [...drawn.map(({ shape }) => shape).reverse(), ...drawn.map(({ text }) => text)];

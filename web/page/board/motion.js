@@ -64,7 +64,9 @@ export function animateChanges(layer, drawn, layout, { moved, turned, come, gone
     return play(drawn.get(to), { transform: [shift([x - u, y - v]), "none"] });
   });
   const turns = turned.flatMap((piece) => play(drawn.get(piece), { transform: ["scale(0.05, 1)", "none"] }));
-  const drops = come.flatMap((piece) => play(drawn.get(piece), { transform: ["scale(1.3)", "none"], opacity: [0.3, 1] }));
+  const drops = come.flatMap((piece) =>
+    play(drawn.get(piece), { transform: ["scale(1.3)", "none"], opacity: [0.3, 1] }),
+  );
   const fades = gone.map((piece) => {
     const ghost = placed(piece, layout);
     layer.prepend(ghost);

@@ -15,6 +15,18 @@ export function translation([x, y]) {
   return `translate(${x} ${y})`;
 }
 
+/**
+ * Centred text. It is set large and scaled down, since browsers round the measures of a font that is under a pixel high.
+ * @param {string | number} text @param {Point} at @param {number} size @param {string} classes
+ */
+export function lettering(text, at, size, classes) {
+  return svg(
+    "text",
+    { class: classes, y: 7, "font-size": 20, transform: `${translation(at)} scale(${size / 20})` },
+    text,
+  );
+}
+
 /** Player 0's is a diamond, and player 1's a ring. @param {Player} player @param {number} r */
 export function badge(player, r) {
   if (player === 1) return svg("circle", { class: "badge ring", r, "stroke-width": r * 0.42 });
@@ -32,7 +44,9 @@ function upright({ form, height, hollow }) {
   const [r, depth, foot] = [0.27, 0.15, 0.08 + height / 4];
   const top = foot - height * 0.85;
   const isRound = form !== "square";
-  const flank = isRound ? `M${-r} ${top}V${foot}A${r} ${depth} 0 0 0 ${r} ${foot}V${top}Z` : `M${-r} ${top}V${foot + depth}H${r}V${top}Z`;
+  const flank = isRound
+    ? `M${-r} ${top}V${foot}A${r} ${depth} 0 0 0 ${r} ${foot}V${top}Z`
+    : `M${-r} ${top}V${foot + depth}H${r}V${top}Z`;
   const lid = isRound
     ? svg("ellipse", { class: "body", cy: top, rx: r, ry: depth })
     : svg("rect", { class: "body", x: -r, y: top - depth, width: 2 * r, height: 2 * depth - 0.02 });
@@ -48,7 +62,9 @@ function tile(piece, layout) {
   const beside = layout.scene.pieces.filter(({ owner, at }) => owner === piece.owner && distance(at, piece.at) === 1);
   const isBridge = beside.some(({ form }) => form !== "tile");
   const [r, reach] = isBridge ? [0.2, 1] : [0.42, 0.6];
-  const arms = beside.map((other) => layout.centreOf(other)).map(([u, v]) => `M0 0L${(u - x) * reach} ${(v - y) * reach}`);
+  const arms = beside
+    .map((other) => layout.centreOf(other))
+    .map(([u, v]) => `M0 0L${(u - x) * reach} ${(v - y) * reach}`);
   return [svg("path", { class: "arms", d: arms.join(""), "stroke-width": 2 * r }), body("tile", r, "plate")];
 }
 
@@ -59,7 +75,10 @@ function shapes(piece, layout) {
   if (piece.height > 0) return upright(piece);
   if (form === "tile" && layout) return tile(piece, layout);
   if (form === "knight") {
-    return [svg("path", { class: "body", d: KNIGHT }), svg("circle", { class: "badge", cx: -0.15, cy: -0.17, r: 0.03 })];
+    return [
+      svg("path", { class: "body", d: KNIGHT }),
+      svg("circle", { class: "badge", cx: -0.15, cy: -0.17, r: 0.03 }),
+    ];
   }
   if (hollow) return [body(form, r - 0.03, "rim outer"), body(form, r - 0.03, "rim")];
   const groove = form === "disc" && !piece.emblem && !piece.text && body(form, r * 0.72, "groove");
@@ -75,10 +94,14 @@ export function figure(piece, layout) {
   if (emblem) group.append(body(emblem[0], size * (emblem[0] === "square" ? 0.22 : 0.26), `emblem ${emblem[1]}`));
   const isLettered = text && piece.height === 0;
   if (owner !== null && colour !== "black" && colour !== "white") {
-    const [transform, r] = hollow ? ["translate(0 .37)", 0.055] : isLettered ? [`translate(0 ${size * 0.32})`, size * 0.08] : [null, 0.13];
+    const [transform, r] = hollow
+      ? ["translate(0 .37)", 0.055]
+      : isLettered
+        ? [`translate(0 ${size * 0.32})`, size * 0.08]
+        : [null, 0.13];
     group.append(svg("g", { transform }, badge(owner, r)));
   }
-  if (isLettered) group.append(svg("text", { class: "count", y: -0.03, "font-size": size * 0.52 }, text));
+  if (isLettered) group.append(lettering(text, [0, 0], size * 0.5, "count"));
   return group;
 }
 
@@ -94,12 +117,23 @@ export function drawPieces(layout) {
     if (piece.height > 0) return layout.centreOf(piece)[1];
     return layout.levelOf(piece) - Number(piece.form === "tile" || piece.spot === null);
   };
-  return new Map(layout.scene.pieces.toSorted((a, b) => depth(a) - depth(b)).map((piece) => [piece, placed(piece, layout)]));
+  return new Map(
+    layout.scene.pieces.toSorted((a, b) => depth(a) - depth(b)).map((piece) => [piece, placed(piece, layout)]),
+  );
 }
 
 /** A small picture of a side's pieces. @param {Scene} scene @param {Player} owner */
 export function sideIcon(scene, owner) {
-  const plain = { spot: null, form: "disc", size: 0.9, height: 0, hollow: false, emblem: null, text: null, active: false };
+  const plain = {
+    spot: null,
+    form: "disc",
+    size: 0.9,
+    height: 0,
+    hollow: false,
+    emblem: null,
+    text: null,
+    active: false,
+  };
   const piece = figure({ ...plain, at: [0, 0], owner, colour: scene.sides[owner].colour });
   return svg("svg", { class: "board icon", viewBox: "-.5 -.5 1 1", "aria-hidden": "true" }, piece);
 }

@@ -54,7 +54,8 @@ export function listenToPointer(board) {
     if (!press) return;
     press.dragged ||= distance(press.start, point) > DRAG;
     if (press.dragged && press.lifts) carry(press.spot, point);
-    if (spot !== null && spot !== press.spot && board.picker.isAnyOrder && board.picker.open.includes(spot)) board.click(spot);
+    if (spot !== null && spot !== press.spot && board.picker.isAnyOrder && board.picker.open.includes(spot))
+      board.click(spot);
   });
 
   board.svg.addEventListener("pointerup", (event) => {

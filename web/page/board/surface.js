@@ -3,10 +3,11 @@
 /** @import {Point, Spot, Table} from "../types.js" */
 /** @import {Layout} from "./layout.js" */
 import { svg } from "../dom.js";
-import { ahead, between, clamp, distance } from "./geometry.js";
-import { badge, translation } from "./pieces.js";
+import { ahead, between, clamp, distance, heading, least, seenFrom } from "./geometry.js";
+import { badge, lettering, translation } from "./pieces.js";
 
 const HEXAGON_RADIUS = 1 / Math.sqrt(3);
+const LABEL_REACH = 0.7;
 
 /** @param {Layout} layout */
 export function surface(layout) {
@@ -35,7 +36,11 @@ function slab({ outline, margin, slab, scene }) {
 /** @param {Layout} layout @param {Table} table */
 function table(layout, { circles }) {
   const rings = circles.map(({ at, size, filled }) => {
-    return svg("circle", { class: filled ? "ink painted" : "ink", r: size / 2, transform: translation(layout.place(at)) });
+    return svg("circle", {
+      class: filled ? "ink painted" : "ink",
+      r: size / 2,
+      transform: translation(layout.place(at)),
+    });
   });
   return [svg("rect", { class: "playfield", ...layout.inner }), ...rings];
 }
@@ -60,7 +65,8 @@ function edges(layout) {
 /** A spot's outline, around the origin. @param {Layout} layout @param {Spot} spot @param {string} classes */
 export function outline({ turns }, { shape, size }, classes) {
   if (shape === "hexagon") {
-    const corner = (/** @type {number} */ n) => ahead([0, 0], ((2 * n + 1 + 3 * turns) * Math.PI) / 6, size * HEXAGON_RADIUS);
+    const corner = (/** @type {number} */ n) =>
+      ahead([0, 0], ((2 * n + 1 + 3 * turns) * Math.PI) / 6, size * HEXAGON_RADIUS);
     return svg("polygon", { class: classes, points: [0, 1, 2, 3, 4, 5].map(corner).join(" ") });
   }
   if (shape !== "square" && shape !== "tray") return svg("circle", { class: classes, r: size / 2 });
@@ -73,7 +79,11 @@ function cell(layout, spot) {
   const { id, shape, tone, size } = spot;
   const owner = typeof tone === "string" ? null : tone.of;
   const look = owner === null ? tone : `camp ${layout.scene.sides[owner].colour}`;
-  const group = svg("g", { class: `spot ${shape} ${look}`, "data-spot": id, transform: translation(layout.centre(id)) });
+  const group = svg("g", {
+    class: `spot ${shape} ${look}`,
+    "data-spot": id,
+    transform: translation(layout.centre(id)),
+  });
   const isRaised = Boolean(spot.perch?.level);
   group.append(outline(layout, spot, isRaised ? "unseen" : "ground"));
   if (isRaised) return group;
@@ -81,35 +91,53 @@ function cell(layout, spot) {
   if (shape === "hole") group.append(svg("circle", { class: "pit", r: size * (layout.scene.table ? 0.5 : 0.34) }));
   if (shape === "point") group.append(svg("circle", { class: "dot", r: 0.06 }));
   if (shape === "point" && tone === "blocked") group.append(cross(0.16, "closed"));
-  if (shape === "square" && tone === "marked") group.append(svg("path", { class: "sign", d: "M0-.42.42 0 0 .42-.42 0Z" }));
+  if (shape === "square" && tone === "marked")
+    group.append(svg("path", { class: "sign", d: "M0-.42.42 0 0 .42-.42 0Z" }));
   if (owner !== null) {
     const transform = shape === "hole" ? null : "translate(-.37 -.37)";
     group.append(svg("g", { class: "owner", transform }, badge(owner, shape === "hole" ? 0.1 : 0.07)));
   }
   group.append(...arrows(spot.arrows, layout.turns));
-  if (spot.named && owner === null) group.append(svg("text", { class: "name", y: shape === "point" ? 0.3 : 0 }, spot.name));
+  if (spot.named && owner === null) group.append(lettering(spot.name, [0, shape === "point" ? 0.3 : 0], 0.27, "name"));
   return group;
 }
 
 /** @param {number} reach @param {string} classes */
 export function cross(reach, classes) {
-  return svg("path", { class: classes, d: `M${-reach} ${-reach}L${reach} ${reach}M${reach} ${-reach}L${-reach} ${reach}` });
+  return svg("path", {
+    class: classes,
+    d: `M${-reach} ${-reach}L${reach} ${reach}M${reach} ${-reach}L${-reach} ${reach}`,
+  });
 }
 
 /** A lone arrow only shows the way of a track, and is drawn faintly. @param {number} bits @param {number} turns */
 function arrows(bits, turns) {
   const ways = [0, 1, 2, 3, 4, 5, 6, 7].filter((way) => (bits >> way) & 1);
-  const [classes, d] = ways.length === 1 ? ["way lone", "M-.13 .07 0-.07.13 .07"] : ["way", "M0 0V-.27M-.05-.26 0-.35.05-.26Z"];
+  const [classes, d] =
+    ways.length === 1 ? ["way lone", "M-.13 .07 0-.07.13 .07"] : ["way", "M0 0V-.27M-.05-.26 0-.35.05-.26Z"];
   return ways.map((way) => svg("path", { class: classes, d, transform: `rotate(${45 * way + 90 * turns})` }));
 }
 
-/** Labels are drawn in toward the cells, to leave those more room. @param {Layout} layout @param {Point} at @param {string} text */
-function label({ inner, outline, scene }, [x, y], text) {
-  const reach = outline ? Infinity : 0.71;
-  const at = {
-    x: clamp(x, inner.x - reach, inner.x + inner.width + reach),
-    y: clamp(y, inner.y - reach, inner.y + inner.height + reach),
-  };
+/**
+ * A label is drawn in toward the cells, to leave those more room, or out beyond a side's edge.
+ * @param {Layout} layout @param {Point} at @param {string} text
+ */
+function label(layout, at, text) {
+  const { inner, scene } = layout;
   const size = scene.table ? 0.6 : clamp(0.13 + 0.016 * Math.max(inner.width, inner.height), 0.18, 0.33);
-  return svg("text", { class: "label", ...at, "font-size": size }, text);
+  if (layout.hasEdges) {
+    const corners = layout.outline ?? [];
+    const sides = corners.map((corner, index) => ({ corner, angle: heading(corner, corners.at(index - 1) ?? corner) }));
+    const aside = (/** @type {(typeof sides)[0]} */ { corner, angle }) => seenFrom(corner, angle, at)[1];
+    const side = least(sides, (side) => Math.abs(aside(side)));
+    return lettering(
+      text,
+      side ? ahead(at, side.angle + Math.PI / 2, 0.18 * Math.sign(aside(side))) : at,
+      size,
+      "label",
+    );
+  }
+  const x = clamp(at[0], inner.x - LABEL_REACH, inner.x + inner.width + LABEL_REACH);
+  const y = clamp(at[1], inner.y - LABEL_REACH, inner.y + inner.height + LABEL_REACH);
+  return lettering(text, [x, y], size, "label");
 }

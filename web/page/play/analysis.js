@@ -23,7 +23,12 @@ export class Analysis {
     this.changed = changed;
     // The judge is the zoo's network, or else the first other that can play here, or else plain search.
     const usable = offers.agents.filter(({ available, has_levels }) => available && has_levels);
-    this.judge = usable.find(({ id }) => id === "zoo") ?? usable.find(({ id }) => game.saved.contestants.some(({ agent }) => id !== "mcts" && agent?.split("/")[0] === id)) ?? usable[0];
+    this.judge =
+      usable.find(({ id }) => id === "zoo") ??
+      usable.find(({ id }) =>
+        game.saved.contestants.some(({ agent }) => id !== "mcts" && agent?.split("/")[0] === id),
+      ) ??
+      usable[0];
     /** By the last step before the position, which an undo replaces. @type {WeakMap<object, Judgement>} */
     this.judgements = new WeakMap();
     /** @type {object | null} */
@@ -61,7 +66,8 @@ export class Analysis {
   /** Judges the position on view, if that is wanted. There is one request at a time, however fast the game goes. */
   async follow() {
     const { cursor } = this.game;
-    const isWanted = (preferences.estimate || preferences.policy) && !this.at(cursor) && !this.asked.has(this.key(cursor));
+    const isWanted =
+      (preferences.estimate || preferences.policy) && !this.at(cursor) && !this.asked.has(this.key(cursor));
     if (!isWanted || this.isAsking) return;
     this.isAsking = true;
     this.asked.add(this.key(cursor));
@@ -107,7 +113,8 @@ export class Analysis {
   /** What the review holds against a step. @param {number} index */
   fault(index) {
     const [step, before, after] = [this.game.log[index], this.at(index), this.at(index + 1)];
-    if (!this.isReviewing || !step || step.actor === "chance" || !before?.best || !after || before.best === step.token) return null;
+    if (!this.isReviewing || !step || step.actor === "chance" || !before?.best || !after || before.best === step.token)
+      return null;
     const [from, to] = [chances(before, step.actor), chances(after, step.actor)];
     const fault = FAULTS.find(({ loss }) => from - to >= loss);
     return fault ? { ...fault, from, to, better: before.best } : null;
@@ -123,7 +130,10 @@ export class Analysis {
   get pointers() {
     const [{ cursor, log }, { advised }] = [this.game, this];
     const policy = preferences.policy ? Object.entries(this.at(cursor)?.policy ?? {}) : [];
-    const likely = policy.sort((a, b) => b[1] - a[1]).filter(([, share]) => share >= 0.01).slice(0, MOST_POINTERS);
+    const likely = policy
+      .sort((a, b) => b[1] - a[1])
+      .filter(([, share]) => share >= 0.01)
+      .slice(0, MOST_POINTERS);
     return [
       ...(advised ? [{ token: advised, kind: "best" }] : []),
       ...(this.fault(cursor) ? [{ token: log[cursor].token, kind: "faulty" }] : []),

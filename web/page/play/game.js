@@ -148,7 +148,8 @@ export class Game {
     try {
       const question = { ...this.line(length), known: length };
       const frame = length === this.log.length ? this.end : await api.position(question, this.left);
-      if (this.wanted === length) await this.view(frame, length, length === this.stopAfter(this.cursor, 1) && length !== this.cursor);
+      if (this.wanted === length)
+        await this.view(frame, length, length === this.stopAfter(this.cursor, 1) && length !== this.cursor);
     } catch (error) {
       [this.problem, this.wanted] = [messageOf(error), this.cursor];
       this.watcher.update();
@@ -168,7 +169,8 @@ export class Game {
   /** How many steps an undo would leave, or −1: those before a person's latest choice. */
   get undoLength() {
     const { people } = this;
-    const isChoice = (/** @type {Step} */ { actor, forced }) => actor !== "chance" && !forced && (people.length === 0 || people.includes(actor));
+    const isChoice = (/** @type {Step} */ { actor, forced }) =>
+      actor !== "chance" && !forced && (people.length === 0 || people.includes(actor));
     return this.saved.resigned === null ? this.log.findLastIndex(isChoice) : this.log.length;
   }
 

@@ -3,7 +3,7 @@
 /** @import {Card, Frame, Offers, Saved, Scene} from "../types.js" */
 import * as api from "../api.js";
 import { Board } from "../board/board.js";
-import { fitsBetterUpright, hasEnds } from "../board/layout.js";
+import { fitsBetterUpright, hasEnds, isLong } from "../board/layout.js";
 import { capitalised, html, refill } from "../dom.js";
 import { rulePage } from "../setup.js";
 import { loadGame, preferences } from "../storage.js";
@@ -14,11 +14,13 @@ import { reviewPanel } from "./review.js";
 import { scoreboard } from "./series.js";
 import { EstimateBar, latestTurn, notes, playerCard, statusLines, sticks } from "./status.js";
 import { Tools } from "./tools.js";
+import { standing } from "./wording.js";
 
 /** @param {string} id @param {AbortSignal} left */
 export async function playPage(id, left) {
   const saved = loadGame(id);
-  if (!saved) throw new Error("this browser has no such game; to bring one from another, save it there and load it here");
+  if (!saved)
+    throw new Error("this browser has no such game; to bring one from another, save it there and load it here");
   const { spec, steps } = saved;
   const [card, offers, start, end] = await Promise.all([
     api.cardOf(spec),
@@ -39,7 +41,11 @@ class PlayPage {
     const game = (this.game = new Game(saved, end, this, left));
     const update = () => this.update();
     this.analysis = new Analysis(game, offers, update);
-    this.board = new Board(end.scene, (token) => game.play(token), (token) => game.foresee(token));
+    this.board = new Board(
+      end.scene,
+      (token) => game.play(token),
+      (token) => game.foresee(token),
+    );
     this.moves = new MoveList(this.analysis);
     this.estimate = new EstimateBar();
     this.tools = new Tools(this.analysis, offers, () => this.flip(), update);
@@ -68,18 +74,32 @@ class PlayPage {
     board.element.append(parts.call);
     const options = saved.spec.split(":")[1]?.replaceAll(",", ", ");
     const again = html("a", { href: `#/new/${saved.series.spec}` }, "New game");
-    const title = html("header", {}, html("h1", {}, card.title), again, options && html("p", { class: "muted" }, options));
+    const title = html(
+      "header",
+      {},
+      html("h1", {}, card.title),
+      again,
+      options && html("p", { class: "muted" }, options),
+    );
     const rules = html("details", { open: innerWidth >= 1180 }, html("summary", {}, "Rules"), rulePage(card));
     const below = html("div", { class: "below" }, parts.status, parts.dice, board.buttons);
     this.element = html(
       "div",
-      { class: "play" },
+      { class: isLong(start) ? "play long" : "play" },
       html("section", { class: "middle" }, board.element, below),
       html(
         "section",
         { class: "side" },
         parts.far,
-        html("div", { class: "panel sheet" }, this.estimate.element, this.moves.element, tools.history, tools.main, parts.review),
+        html(
+          "div",
+          { class: "panel sheet" },
+          this.estimate.element,
+          this.moves.element,
+          tools.history,
+          tools.main,
+          parts.review,
+        ),
         parts.near,
         html("div", { class: "extras" }, parts.series, tools.settings, tools.more, tools.entry),
       ),
@@ -115,8 +135,9 @@ class PlayPage {
     await shown;
     if (frame !== game.shown) return;
     this.settled = frame;
-    if (isNext && frame.scene.announcement && frame.actor !== "chance") {
-      const call = html("mark", {}, capitalised(frame.scene.announcement));
+    const news = frame.outcome ? standing(game) : frame.actor !== "chance" && frame.scene.announcement;
+    if (isNext && news) {
+      const call = html("mark", {}, capitalised(news));
       call.addEventListener("animationend", () => call.remove());
       this.parts.call.replaceChildren(call);
     }

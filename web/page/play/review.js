@@ -13,15 +13,25 @@ const [WIDTH, HEIGHT] = [300, 80];
 export function reviewPanel(analysis) {
   const { game, review } = analysis;
   if (!review || !analysis.isReviewing) return [];
-  const progress = review.done < review.total && html("progress", { max: review.total, value: review.done, "aria-label": "Review" });
+  const progress =
+    review.done < review.total && html("progress", { max: review.total, value: review.done, "aria-label": "Review" });
   const rows = /** @type {Player[]} */ ([0, 1]).map((player) => {
     const counts = FAULTS.toReversed().map(({ name, plural }) => {
-      const found = () => [...game.log.keys()].filter((i) => game.log[i].actor === player && analysis.fault(i)?.name === name);
+      const found = () =>
+        [...game.log.keys()].filter((i) => game.log[i].actor === player && analysis.fault(i)?.name === name);
       const visitNext = () => game.visit(found().find((index) => index > game.cursor) ?? found()[0]);
       const count = found().length;
-      return button(`${count} ${count === 1 ? name : plural}`, visitNext, { class: `plain ${name}`, disabled: count === 0 });
+      return button(`${count} ${count === 1 ? name : plural}`, visitNext, {
+        class: `plain ${name}`,
+        disabled: count === 0,
+      });
     });
-    return html("div", { class: "faults", role: "group", "aria-label": sideName(game, player) }, sideIcon(game.end.scene, player), ...counts);
+    return html(
+      "div",
+      { class: "faults", role: "group", "aria-label": sideName(game, player) },
+      sideIcon(game.end.scene, player),
+      ...counts,
+    );
   });
   return [progress, graph(analysis), ...rows];
 }
@@ -41,7 +51,12 @@ function graph(analysis) {
   const curve = points.map(({ cx, cy }) => `L${cx} ${cy}`).join("");
   const chart = svg(
     "svg",
-    { class: "course", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `${sideName(game, 0)}'s chances over the game` },
+    {
+      class: "course",
+      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+      role: "img",
+      "aria-label": `${sideName(game, 0)}'s chances over the game`,
+    },
     svg("path", { class: "area", d: `M0 ${HEIGHT / 2}${curve}V${HEIGHT / 2}Z` }),
     svg("path", { class: "now", d: `M${x(game.cursor)} 0V${HEIGHT}` }),
     svg("text", { x: 4, y: 12 }, `${sideName(game, 0)} ahead`),

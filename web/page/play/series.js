@@ -17,7 +17,10 @@ function results(game) {
   const [{ series, first }, player] = [game.saved, winnerOf(game)];
   if (!game.outcome) return series.results;
   const winner = player === null ? null : player === 0 ? first : other(first);
-  return [...series.results, { winner, margin: game.end.score[first] - game.end.score[other(first)], extra: series.extra }];
+  return [
+    ...series.results,
+    { winner, margin: game.end.score[first] - game.end.score[other(first)], extra: series.extra },
+  ];
 }
 
 /** The contestants take turns at being player 0. A rematch comes in between, with the loser there. @param {Game} game */
@@ -37,10 +40,16 @@ export function scoreboard(game) {
   const difference = played.reduce((sum, result) => sum + result.margin, 0);
   const rows = game.saved.contestants.map(({ name }, index) => {
     const points = played.map(({ winner }) => (winner === null ? 0.5 : Number(winner === index)));
-    const games = points.map((point, n) => html("span", { class: played[n].extra && "extra" }, halves(point))).slice(-8);
+    const games = points
+      .map((point, n) => html("span", { class: played[n].extra && "extra" }, halves(point)))
+      .slice(-8);
     const lead = index === 0 ? difference : -difference;
     const total = html("td", { class: "total" }, halves(points.reduce((sum, point) => sum + point, 0)));
-    const cells = [html("td", { class: "games" }, ...games), total, margin && html("td", {}, lead > 0 ? `+${lead}` : `${lead}`.replace("-", "−"))];
+    const cells = [
+      html("td", { class: "games" }, ...games),
+      total,
+      margin && html("td", {}, lead > 0 ? `+${lead}` : `${lead}`.replace("-", "−")),
+    ];
     return html("tr", {}, html("th", { scope: "row" }, name), ...cells);
   });
   const head = html("tr", {}, ...["Series", "", "Score", margin].map((text) => text !== null && html("th", {}, text)));

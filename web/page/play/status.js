@@ -22,8 +22,15 @@ export function latestTurn({ log, cursor }, counts) {
 /** @param {Game} game @param {Player} player */
 export function playerCard(game, player) {
   const [{ name, rank }, { scene, actor }] = [game.contestant(player), game.shown];
-  const tallies = scene.tallies.map(({ what, counts }) => html("span", {}, html("b", {}, counts[player]), html("small", {}, what)));
-  const names = html("span", { class: "names" }, html("b", {}, name), html("small", {}, [sideName(game, player), rank].filter(Boolean).join(" · ")));
+  const tallies = scene.tallies.map(({ what, counts }) =>
+    html("span", {}, html("b", {}, counts[player]), html("small", {}, what)),
+  );
+  const names = html(
+    "span",
+    { class: "names" },
+    html("b", {}, name),
+    html("small", {}, [sideName(game, player), rank].filter(Boolean).join(" · ")),
+  );
   const isToMove = actor === player && !(game.isAtEnd && game.outcome);
   return html("div", { class: isToMove ? "player moving" : "player" }, sideIcon(scene, player), names, ...tallies);
 }
@@ -54,8 +61,11 @@ export function statusLines(analysis) {
   const caption = (token) => (!scene.table && scene.choices.find((choice) => choice.token === token)?.caption) || token;
   const turn = latestTurn(game, ({ actor }) => actor !== "chance");
   const mover = turn.length > 0 && !scene.table ? ownerOf(turn[0]) : null;
-  const story = mover !== null && `${sideName(game, mover)}: ${turn.map((step) => step.caption ?? step.token).join("; ")}`;
-  const verdict = fault && `${capitalised(fault.name)}: ${caption(game.log[game.cursor].token)}, from ${percent(fault.from)} to ${percent(fault.to)}.`;
+  const story =
+    mover !== null && `${sideName(game, mover)}: ${turn.map((step) => step.caption ?? step.token).join("; ")}`;
+  const verdict =
+    fault &&
+    `${capitalised(fault.name)}: ${caption(game.log[game.cursor].token)}, from ${percent(fault.from)} to ${percent(fault.to)}.`;
   const advice = advised && `${fault ? "Better" : game.outcome ? "Best" : "Hint"}: ${caption(advised)}`;
   const title = html("strong", {}, headline(game));
   const call = scene.announcement && html("mark", {}, capitalised(scene.announcement));

@@ -33,27 +33,68 @@ export class Tools {
     const [hasPast, hasFuture] = [() => game.stopAfter(game.cursor, -1) !== game.cursor, () => !game.isAtEnd];
     this.history = this.row("history", [
       { label: "Start", icon: "«", key: "Home", enabled: hasPast, use: () => game.visit(game.stopAfter(-1, 1)) },
-      { label: "Back", icon: "‹", key: "ArrowLeft", enabled: hasPast, use: () => game.visit(game.stopAfter(game.wanted, -1)) },
-      { label: "Forward", icon: "›", key: "ArrowRight", enabled: hasFuture, use: () => game.visit(game.stopAfter(game.wanted, 1)) },
+      {
+        label: "Back",
+        icon: "‹",
+        key: "ArrowLeft",
+        enabled: hasPast,
+        use: () => game.visit(game.stopAfter(game.wanted, -1)),
+      },
+      {
+        label: "Forward",
+        icon: "›",
+        key: "ArrowRight",
+        enabled: hasFuture,
+        use: () => game.visit(game.stopAfter(game.wanted, 1)),
+      },
       { label: "End", icon: "»", key: "End", enabled: hasFuture, use: () => game.visit(game.log.length) },
     ]);
     const canHint = () => typeof game.shown.actor === "number" && !analysis.isHinting;
     this.main = this.row("buttons", [
-      { label: () => (game.end.rematch ? "Rematch" : "Next game"), style: "primary", shown: () => game.outcome, use: () => beginNextGame(game) },
+      {
+        label: () => (game.end.rematch ? "Rematch" : "Next game"),
+        style: "primary",
+        shown: () => game.outcome,
+        use: () => beginNextGame(game),
+      },
       { label: "Review", shown: () => game.outcome && !analysis.isReviewing, use: () => analysis.beginReview() },
-      { label: () => (game.isPaused ? "Resume" : "Pause"), key: "p", shown: () => game.people.length === 0 && !game.outcome, use: () => game.togglePause() },
+      {
+        label: () => (game.isPaused ? "Resume" : "Pause"),
+        key: "p",
+        shown: () => game.people.length === 0 && !game.outcome,
+        use: () => game.togglePause(),
+      },
       { label: "Undo", key: "u", enabled: () => game.undoLength >= 0, use: () => game.undo() },
       { label: "Hint", key: "h", shown: () => !game.outcome, enabled: canHint, use: () => analysis.hint() },
-      { label: "Resign", shown: () => game.people.length > 0 && !game.outcome, use: () => confirm("Resign this game?") && game.resign() },
-      { label: "Play from here", shown: hasFuture, use: () => beginGame(game.line(game.cursor), game.saved.contestants, game.saved.first) },
+      {
+        label: "Resign",
+        shown: () => game.people.length > 0 && !game.outcome,
+        use: () => confirm("Resign this game?") && game.resign(),
+      },
+      {
+        label: "Play from here",
+        shown: hasFuture,
+        use: () => beginGame(game.line(game.cursor), game.saved.contestants, game.saved.first),
+      },
     ]);
     this.more = this.row("buttons", [
       { label: "Flip", key: "f", use: flip },
       { label: "Players", use: () => openSeating(game, offers) },
       { label: "Save", use: () => openSaver(game.saved) },
     ]);
-    this.settings = html("div", { class: "settings" }, toggle("Win estimate", "estimate", changed), toggle("Policy", "policy", changed), paceField());
-    this.entry = html("input", { "aria-label": "Type a step", placeholder: "Type a step", autocomplete: "off", autocapitalize: "off" });
+    this.settings = html(
+      "div",
+      { class: "settings" },
+      toggle("Win estimate", "estimate", changed),
+      toggle("Policy", "policy", changed),
+      paceField(),
+    );
+    this.entry = html("input", {
+      "aria-label": "Type a step",
+      placeholder: "Type a step",
+      autocomplete: "off",
+      autocapitalize: "off",
+    });
     this.entry.addEventListener("keydown", ({ key }) => key === "Enter" && this.playTyped());
     addEventListener("keydown", (event) => this.press(event), { signal: game.left });
   }
@@ -77,7 +118,8 @@ export class Tools {
 
   /** @param {KeyboardEvent} event */
   press(event) {
-    const isTyping = event.target instanceof Element && event.target.closest("input:not([type=checkbox]), select, dialog");
+    const isTyping =
+      event.target instanceof Element && event.target.closest("input:not([type=checkbox]), select, dialog");
     if (isTyping || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     const element = [...this.buttons].find(([{ key }]) => key === event.key)?.[1];
     if (element && !element.hidden) element.click();
@@ -108,7 +150,9 @@ function toggle(label, name, changed) {
 }
 
 function paceField() {
-  const options = Object.entries(PACES).map(([name, pace]) => html("option", { value: pace, selected: pace === preferences.pace }, name));
+  const options = Object.entries(PACES).map(([name, pace]) =>
+    html("option", { value: pace, selected: pace === preferences.pace }, name),
+  );
   const select = html("select", {}, ...options);
   select.addEventListener("change", () => prefer({ pace: Number(select.value) }));
   return html("label", {}, "Pace", select);

@@ -11,12 +11,16 @@ function ticks(low, high, count) {
   const power = 10 ** Math.floor(Math.log10((high - low) / count));
   const step = [1, 2, 5, 10].map((n) => n * power).find((n) => (high - low) / n <= count) ?? power;
   const first = Math.ceil(low / step);
-  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, n) => Number(((first + n) * step).toPrecision(6)));
+  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, n) =>
+    Number(((first + n) * step).toPrecision(6)),
+  );
 }
 
 /** @param {Rating[]} ratings @param {number} width */
 export function eloCurve(ratings, width) {
-  const points = ratings.flatMap((rating) => (rating.training ? [{ ...rating, seconds: rating.training.seconds }] : []));
+  const points = ratings.flatMap((rating) =>
+    rating.training ? [{ ...rating, seconds: rating.training.seconds }] : [],
+  );
   if (points.length === 0) return null;
   points.sort((a, b) => a.seconds - b.seconds);
   const span = Math.max(1, points[points.length - 1].seconds);
@@ -28,17 +32,31 @@ export function eloCurve(ratings, width) {
   /** @param {string} classes @param {number} elo */
   const level = (classes, elo) => svg("path", { class: classes, d: `M${left} ${y(elo)}H${right}` });
 
-  const eloAxis = ticks(low, high, 6).flatMap((elo) => [level("grid", elo), svg("text", { class: "end", x: left - 6, y: y(elo) + 4 }, elo)]);
-  const timeAxis = ticks(0, span / unit, 6).map((time) => svg("text", { class: "middle", x: x(time * unit), y: bottom + 16 }, time));
+  const eloAxis = ticks(low, high, 6).flatMap((elo) => [
+    level("grid", elo),
+    svg("text", { class: "end", x: left - 6, y: y(elo) + 4 }, elo),
+  ]);
+  const timeAxis = ticks(0, span / unit, 6).map((time) =>
+    svg("text", { class: "middle", x: x(time * unit), y: bottom + 16 }, time),
+  );
   let lastLabel = -Infinity;
-  const yardsticks = ratings.filter(({ training, elo }) => !training && elo >= low && elo <= high).flatMap(({ agent, elo }) => {
-    if (y(elo) - lastLabel < 14) return [];
-    lastLabel = y(elo);
-    return [level("yardstick", elo), svg("text", { class: "end", x: right, y: y(elo) - 3 }, agent)];
-  });
-  const band = [...points.map((p) => [x(p.seconds), y(p.high)]), ...points.toReversed().map((p) => [x(p.seconds), y(p.low)])];
+  const yardsticks = ratings
+    .filter(({ training, elo }) => !training && elo >= low && elo <= high)
+    .flatMap(({ agent, elo }) => {
+      if (y(elo) - lastLabel < 14) return [];
+      lastLabel = y(elo);
+      return [level("yardstick", elo), svg("text", { class: "end", x: right, y: y(elo) - 3 }, agent)];
+    });
+  const band = [
+    ...points.map((p) => [x(p.seconds), y(p.high)]),
+    ...points.toReversed().map((p) => [x(p.seconds), y(p.low)]),
+  ];
   const dots = points.map(({ agent, elo, seconds }) => {
-    return svg("circle", { cx: x(seconds), cy: y(elo), r: points.length > 60 ? 1.5 : 3 }, svg("title", {}, `${agent}: ${Math.round(elo)}`));
+    return svg(
+      "circle",
+      { cx: x(seconds), cy: y(elo), r: points.length > 60 ? 1.5 : 3 },
+      svg("title", {}, `${agent}: ${Math.round(elo)}`),
+    );
   });
   return svg(
     "svg",

@@ -16,7 +16,9 @@ export async function runsPage(_argument, left) {
     const { folder, runs } = await api.runs();
     if (runs.length === 0) return refill(list, noRuns(folder));
     // A card keeps its place, or the page would shuffle while several runs train.
-    const fresh = runs.filter(({ id }) => !cards.has(id)).map(({ id }) => cards.set(id, new RunCard()).get(id)?.element);
+    const fresh = runs
+      .filter(({ id }) => !cards.has(id))
+      .map(({ id }) => cards.set(id, new RunCard()).get(id)?.element);
     const gone = [...cards.keys()].filter((id) => !runs.some((run) => run.id === id));
     gone.forEach((id) => cards.delete(id));
     if (fresh.length + gone.length > 0) fill(list, ...runs.map(({ id }) => cards.get(id)?.element));
@@ -58,7 +60,11 @@ class RunCard {
       idle !== null && (idle < 60 ? "saved just now" : `saved ${duration(idle)} ago`),
     ];
     const about = html("p", { class: "muted" }, facts.filter(Boolean).join(" · "));
-    refill(this.header, html("div", {}, html("h2", {}, name), about), playLink(run, run.id, "Play the newest", "button primary"));
+    refill(
+      this.header,
+      html("div", {}, html("h2", {}, name), about),
+      playLink(run, run.id, "Play the newest", "button primary"),
+    );
     const curve = eloCurve(run.ratings, Math.min(620, innerWidth - 56));
     refill(this.curve, curve ?? html("p", { class: "empty" }, "No checkpoint has been rated yet."));
     refill(this.ladder, ladder(run));
@@ -74,15 +80,24 @@ function playLink({ spec }, agent, label, classes) {
 /** The rated agents, and below them the checkpoints that have no rating. @param {Run} run */
 function ladder(run) {
   /** @param {Rating} rating */
-  const checkpointOf = ({ agent, training }) => training && run.checkpoints.find(({ name }) => agent === name || agent.includes(`${name}.`));
+  const checkpointOf = ({ agent, training }) =>
+    training && run.checkpoints.find(({ name }) => agent === name || agent.includes(`${name}.`));
   /** @param {(string | number)[]} cells @param {string} [id] */
-  const row = (cells, id) => html("tr", {}, ...cells.map((cell) => html("td", {}, cell)), html("td", {}, id && playLink(run, id, "Play", "button")));
+  const row = (cells, id) =>
+    html(
+      "tr",
+      {},
+      ...cells.map((cell) => html("td", {}, cell)),
+      html("td", {}, id && playLink(run, id, "Play", "button")),
+    );
   const rated = run.ratings.map((rating) => {
     const [elo, low, high] = [rating.elo, rating.low, rating.high].map((n) => String(Math.round(n)).replace("-", "−"));
     return row([rating.agent, elo, low === high ? "" : `${low} to ${high}`, rating.games], checkpointOf(rating)?.id);
   });
   const known = new Set(run.ratings.map(checkpointOf));
-  const unrated = run.checkpoints.filter((checkpoint) => !known.has(checkpoint)).map(({ id, name }) => row([name, "–", "", ""], id));
+  const unrated = run.checkpoints
+    .filter((checkpoint) => !known.has(checkpoint))
+    .map(({ id, name }) => row([name, "–", "", ""], id));
   const head = html("tr", {}, ...["Agent", "Elo", "95%", "Games", ""].map((text) => html("th", {}, text)));
   return html("table", {}, html("thead", {}, head), html("tbody", {}, ...rated, ...unrated.reverse()));
 }
