@@ -6,7 +6,7 @@ import { picture } from "./board/picture.js";
 import { button, fill, html } from "./dom.js";
 import { forgetGame, savedGames } from "./storage.js";
 
-const RECENT = 4;
+const RECENT = innerWidth < 600 ? 2 : 3;
 
 export async function galleryPage() {
   const cards = await api.games();

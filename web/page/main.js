@@ -8,8 +8,10 @@ import { runsPage } from "./runs/page.js";
 import { setupPage } from "./setup.js";
 import { prefer, preferences } from "./storage.js";
 
-/** A page stops its work when the signal says that it was left.
- * @type {Record<string, (argument: string, left: AbortSignal) => Promise<HTMLElement>>} */
+/**
+ * A page stops its work when the signal says that it was left.
+ * @type {Record<string, (argument: string, left: AbortSignal) => Promise<HTMLElement>>}
+ */
 const PAGES = { "": galleryPage, new: setupPage, play: playPage, runs: runsPage };
 const THEMES = ["auto", "light", "dark"];
 

@@ -39,7 +39,9 @@
  *   log: Step[], scene: Scene, actor: Player | "chance" | null, outcome: Outcome | null, cause: string | null,
  *   score: [number, number], turns_left: number | null, rematch: string | null
  * }} Frame
- * @typedef {{value: number, best: string | null, policy: Record<string, number>}} Judgement `value` is player 0's.
+ * @typedef {{
+ *   value: number, sure: boolean, best: string | null, policy: Record<string, number>
+ * }} Judgement `value` is player 0's.
  * @typedef {{name: string, about: string, default: string, range: [number, number] | null, choices: string[]}} Option
  * @typedef {{
  *   name: string, title: string, aliases: string[], summary: string, rules: string, options: Option[], scene: Scene

@@ -15,8 +15,8 @@ pub fn cards() -> Vec<Value> {
 fn card(entry: &'static Entry) -> Option<Value> {
     let defaults = Spec::default_of(entry);
     let options = entry.options.iter().map(|opt| {
-        let default = defaults.options().text(opt.name);
-        json!({"name": opt.name, "about": opt.about, "default": default, "range": opt.range(), "choices": opt.choices()})
+        let (default, range) = (defaults.options().text(opt.name), opt.range());
+        json!({"name": opt.name, "about": opt.about, "default": default, "range": range, "choices": opt.choices()})
     });
     Some(json!({
         "name": entry.name,

@@ -37,11 +37,15 @@ const DEEP_JUDGE: Level = Level::new("", 0.0, [8000, 200_000], 1200);
 const OPENING_TURNS: u32 = 4;
 /// Where chance has more steps than this, only some of them are judged.
 const MOST_THROWS: usize = 6;
+/// Without a network, a value is the mean of the best step's rollouts. Fewer than this leave it 10% or more astray.
+const FEWEST_ROLLOUTS: f32 = 25.0;
 
 #[derive(Serialize)]
 pub struct Judgement {
     /// For player 0.
     value: Value,
+    /// Whether the search was long enough for the value to mean something.
+    sure: bool,
     /// These two are empty unless a player is to move.
     best: Option<String>,
     policy: BTreeMap<String, f32>,
@@ -77,11 +81,11 @@ impl Level {
         if legal.len() == 1 || rng.f32() < self.careless {
             return Ok(position.token(legal[rng.usize(..legal.len())]));
         }
-        let Advice { best, policy, .. } = self.advise(opponent, position, steps, rng)?;
+        let (Advice { best, policy, .. }, _) = self.advise(opponent, position, steps, rng)?;
         if agent.model().is_none() || self.sims.is_none() || position.turns() >= OPENING_TURNS {
             return Ok(position.token(best));
         }
-        let top = policy.iter().fold(0.0, |top, &(_, share)| share.max(top));
+        let top = top_share(&policy);
         let good: Vec<Action> = policy.iter().filter(|(_, share)| *share >= top / 2.0).map(|step| step.0).collect();
         Ok(position.token(rng.choice(good).unwrap_or(best)))
     }
@@ -94,15 +98,17 @@ impl Level {
         steps: &[String],
         rng: &mut Rng,
     ) -> Result<Judgement, Forfeit> {
-        let bare = |value| Judgement { value, best: None, policy: BTreeMap::new() };
+        let bare = |value, sure| Judgement { value, sure, best: None, policy: BTreeMap::new() };
         if let Some(outcome) = position.outcome() {
-            return Ok(bare(outcome.value_for(Player::Zero)));
+            return Ok(bare(outcome.value_for(Player::Zero), true));
         }
         if let Some(mover) = position.actor().player() {
-            let Advice { best, value, policy } = self.advise(opponent, position, steps, rng)?;
+            let (Advice { best, value, policy }, sims) = self.advise(opponent, position, steps, rng)?;
+            let sure = opponent.agent.model().is_some() || top_share(&policy) * sims >= FEWEST_ROLLOUTS;
             let policy = policy.into_iter().map(|(action, share)| (position.token(action), share)).collect();
             return Ok(Judgement {
                 value: value.handed(mover, Player::Zero),
+                sure,
                 best: Some(position.token(best)),
                 policy,
             });
@@ -111,7 +117,7 @@ impl Level {
         rng.shuffle(&mut throws);
         throws.truncate(MOST_THROWS);
         let part = Level { time: self.time / throws.len() as u32, ..self };
-        let (mut sum, mut weight) = (0.0, 0.0);
+        let (mut sum, mut weight, mut sure) = (0.0, 0.0, true);
         for throw in throws {
             let (mut after, mut steps, mut next) = (position.clone(), steps.to_vec(), Some(throw));
             while let Some(throw) = next {
@@ -120,19 +126,20 @@ impl Level {
                 next = (after.actor() == Actor::Chance).then(|| after.random_action(rng, &mut Vec::new()));
             }
             let odds = position.odds(throw) as f32;
-            sum += odds * part.judge(opponent, &after, &steps, rng)?.value.0;
-            weight += odds;
+            let judgement = part.judge(opponent, &after, &steps, rng)?;
+            (sum, weight, sure) = (sum + odds * judgement.value.0, weight + odds, sure && judgement.sure);
         }
-        Ok(bare(Value(sum / weight)))
+        Ok(bare(Value(sum / weight), sure))
     }
 
+    /// The advice, and about how many simulations are behind it, if that is known to be limited.
     fn advise(
         self,
         opponent: &Opponent,
         position: &Position,
         steps: &[String],
         rng: &mut Rng,
-    ) -> Result<Advice, Forfeit> {
+    ) -> Result<(Advice, f32), Forfeit> {
         let (agent, started) = (&opponent.agent, Instant::now());
         let mut player = agent.player();
         let mut search = |budget| {
@@ -140,21 +147,23 @@ impl Level {
             player.advise(position, steps, rng)
         };
         match self.sims_of(agent) {
-            _ if !opponent.has_levels => search(agent.budget()),
-            None => search(Budget::Time(self.time)),
+            _ if !opponent.has_levels => Ok((search(agent.budget())?, f32::INFINITY)),
+            None => Ok((search(Budget::Time(self.time))?, f32::INFINITY)),
             // A simulation costs a thousand times as much in one game as in another, so each search is timed, to learn
             // whether a larger one still fits.
             Some(wanted) => {
                 let mut sims = wanted.min(2);
                 loop {
-                    let lap = Instant::now();
+                    let before = started.elapsed();
                     let advice = search(Budget::Sims(sims))?;
+                    let lap = started.elapsed() - before;
                     let (next, left) = (wanted.min(sims * 8), self.time.saturating_sub(started.elapsed()));
-                    if sims == wanted || left < lap.elapsed() {
-                        return Ok(advice);
+                    if sims == wanted || left < lap {
+                        return Ok((advice, sims as f32));
                     }
-                    if lap.elapsed() * 2 * next / sims > left {
-                        return search(Budget::Time(left));
+                    if lap * 2 * next / sims > left {
+                        let expected = sims as f32 * left.div_duration_f32(lap);
+                        return Ok((search(Budget::Time(left))?, expected));
                     }
                     sims = next;
                 }
@@ -165,4 +174,8 @@ impl Level {
     fn sims_of(self, agent: &Agent) -> Option<u32> {
         self.sims.map(|[guided, plain]| if agent.model().is_some() { guided } else { plain })
     }
+}
+
+fn top_share(policy: &[(Action, f32)]) -> f32 {
+    policy.iter().fold(0.0, |top, &(_, share)| share.max(top))
 }

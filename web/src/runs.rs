@@ -57,7 +57,8 @@ impl Runs {
     }
 
     pub fn report(&self) -> Value {
-        json!({"folder": self.folder.to_string_lossy(), "runs": self.all().iter().map(|run| run.report()).collect::<Value>()})
+        let runs: Value = self.all().iter().map(|run| run.report()).collect();
+        json!({"folder": self.folder.to_string_lossy(), "runs": runs})
     }
 
     /// The file of the run or the checkpoint with this id.

@@ -20,7 +20,10 @@ function direction({ rail }, degrees) {
   return heading(rail[0], rail[1]) + (degrees * Math.PI) / 180;
 }
 
-/** Where the striker would be at its first touch. @param {Scene} scene @param {Aim} aim @param {Point} from @param {number} angle */
+/**
+ * Where the striker would be at its first touch.
+ * @param {Scene} scene @param {Aim} aim @param {Point} from @param {number} angle
+ */
 function firstTouch(scene, { striker }, from, angle) {
   const [low, high] = /** @type {Table} */ (scene.table).corners;
   const toCushions = [Math.cos(angle), Math.sin(angle)].map((part, axis) => {
@@ -34,7 +37,10 @@ function firstTouch(scene, { striker }, from, angle) {
   return ahead(from, angle, Math.min(...toCushions, ...toPieces));
 }
 
-/** The start of the shot that a token spells, and its first touch. @param {Scene} scene @param {Aim} aim @param {string} token */
+/**
+ * The start of the shot that a token spells, and its first touch.
+ * @param {Scene} scene @param {Aim} aim @param {string} token
+ */
 export function shotLine(scene, aim, token) {
   const [place, degrees] = token.match(/-?[\d.]+/g)?.map(Number) ?? [];
   if (degrees === undefined) return null;

@@ -83,12 +83,16 @@ export class Board {
       await animateShot(this.layers.pieces, scene.table.motion, layout, pace);
       if (layout !== this.layout) return;
     }
-    this.drawn = drawPieces(layout);
-    fill(this.layers.pieces, ...this.drawn.values());
+    this.placePieces();
     if (pace === 0 || scene.table) return;
     const changed = changes(before, scene, last.at(-1)?.clicks ?? []);
     if (wasDropped) changed.moved.shift();
     await animateChanges(this.layers.pieces, this.drawn, layout, changed, pace);
+  }
+
+  placePieces() {
+    [this.drawn, this.wasDropped] = [drawPieces(this.layout), false];
+    fill(this.layers.pieces, ...this.drawn.values());
   }
 
   /** Lets a person make the scene's steps, or stops that. @param {boolean} isLive */
@@ -101,6 +105,8 @@ export class Board {
     const hadFocus = this.element.parentElement?.querySelector(".menu :focus, .words :focus");
     fill(this.buttons, this.aiming?.element, ...words.map((choice) => this.buttonFor(choice)));
     if (hadFocus) this.svg.focus({ preventScroll: true });
+    // A piece that was dropped for a step that failed goes back.
+    if (isLive && this.wasDropped) this.placePieces();
     this.svg.classList.toggle("live", isLive);
     this.svg.classList.toggle("laying", this.picker.isAnyOrder);
     this.mark();

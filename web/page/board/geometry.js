@@ -22,8 +22,10 @@ export function ahead(from, angle, length) {
   return [from[0] + Math.cos(angle) * length, from[1] + Math.sin(angle) * length];
 }
 
-/** How far `point` lies ahead of `from` in a direction, and to the side of it.
- * @param {Point} from @param {number} angle @param {Point} point @returns {Point} */
+/**
+ * How far `point` lies ahead of `from` in a direction, and to the side of it.
+ * @param {Point} from @param {number} angle @param {Point} point @returns {Point}
+ */
 export function seenFrom(from, angle, point) {
   return ahead([0, 0], heading(from, point) - angle, distance(from, point));
 }

@@ -20,7 +20,7 @@ export class Layout {
     /** The corners of a board that is far from a rectangle. */
     this.outline = outline.length > 2 && area(outline) < 0.85 * width * height ? outline : null;
     this.hasEdges = scene.lines.some(({ owner }) => owner !== null);
-    this.margin = scene.table?.frame ?? (this.labels.length === 0 ? 0.8 : this.hasEdges ? 1.32 : 0.92);
+    this.margin = scene.table?.frame ?? (this.labels.length === 0 ? 0.8 : this.hasEdges ? 1.36 : 0.92);
 
     const { x, y, ...slab } = (this.slab = boxAround(points, this.margin));
     const trays = scene.spots.filter(({ shape }) => shape === "tray").map(({ id }) => this.centre(id));
@@ -94,7 +94,7 @@ export function hasEnds(start) {
 /** Whether a board is too long to have the rules beside it. @param {Scene} scene */
 export function isLong(scene) {
   const { width, height } = new Layout(scene, 0).box;
-  return width > 11 && width > 1.4 * height;
+  return width > 12.5 && width > 1.4 * height;
 }
 
 /** Whether a long board would have much larger cells on this screen if it stood upright. @param {Scene} scene */

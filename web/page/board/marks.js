@@ -10,7 +10,10 @@ import { changes } from "./motion.js";
 import { figure, lettering, placed, translation } from "./pieces.js";
 import { cross, outline } from "./surface.js";
 
-/** A step to point out, with a kind that the style sheet knows. @typedef {{token: string, kind: string, share?: number}} Pointer */
+/**
+ * A step to point out, with a kind that the style sheet knows.
+ * @typedef {{token: string, kind: string, share?: number}} Pointer
+ */
 
 /** @param {Point} point @param {SVGElement[]} children */
 function at(point, ...children) {
@@ -59,8 +62,10 @@ export function targets(layout, picker) {
   });
 }
 
-/** What a step would do: pale pieces where they would come, and a cross on each that would go.
- * @param {Layout} layout @param {Scene} after @param {number[]} clicks */
+/**
+ * What a step would do: pale pieces where they would come, and a cross on each that would go.
+ * @param {Layout} layout @param {Scene} after @param {number[]} clicks
+ */
 export function preview(layout, after, clicks) {
   const { moved, turned, come, gone } = changes(layout.scene, after, clicks);
   const ghosts = [...moved.map(([, to]) => to), ...come].map((piece) => placed(piece, layout));

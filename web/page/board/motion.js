@@ -77,8 +77,10 @@ export function animateChanges(layer, drawn, layout, { moved, turned, come, gone
   return finished([...slides, ...turns, ...drops, ...fades]);
 }
 
-/** Replaces the layer's pieces with those of a shot, and plays it. @param {SVGElement} layer @param {Track[]} tracks
- * @param {Layout} layout @param {number} pace */
+/**
+ * Replaces the layer's pieces with those of a shot, and plays it.
+ * @param {SVGElement} layer @param {Track[]} tracks @param {Layout} layout @param {number} pace
+ */
 export function animateShot(layer, tracks, layout, pace) {
   const FALL_SECONDS = 0.25;
   layer.replaceChildren();

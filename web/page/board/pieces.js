@@ -7,8 +7,8 @@ import { distance } from "./geometry.js";
 
 const CROWN = "M-.24 .17-.29-.15-.13-.02 0-.25.13-.02.29-.15.24 .17Z";
 const KNIGHT =
-  "M-.28 .4H.33C.36 .08.33-.28.03-.34L-.01-.45-.09-.33-.17-.41-.19-.28C-.25-.2-.33-.08-.39 .02L-.36 .11-.27 .14-.19 .06" +
-  "C-.11 .06-.05 .02-.01-.04C0 .14-.25 .2-.28 .4Z";
+  "M-.28 .4H.33C.36 .08.33-.28.03-.34L-.01-.45-.09-.33-.17-.41-.19-.28C-.25-.2-.33-.08-.39 .02L-.36 .11" +
+  "-.27 .14-.19 .06C-.11 .06-.05 .02-.01-.04C0 .14-.25 .2-.28 .4Z";
 
 /** @param {Point} point */
 export function translation([x, y]) {
@@ -16,7 +16,7 @@ export function translation([x, y]) {
 }
 
 /**
- * Centred text. It is set large and scaled down, since browsers round the measures of a font that is under a pixel high.
+ * Centred text. It is set large and scaled down, since browsers round the measures of a tiny font.
  * @param {string | number} text @param {Point} at @param {number} size @param {string} classes
  */
 export function lettering(text, at, size, classes) {
@@ -55,8 +55,10 @@ function upright({ form, height, hollow }) {
   return [shadow, svg("path", { class: "body", d: flank }), svg("path", { class: "flank", d: flank }), lid, hole];
 }
 
-/** A tile joins the pieces of its side beside it: as one slab with tiles, and as a bridge between others.
- * @param {Piece} piece @param {Layout} layout */
+/**
+ * A tile joins the pieces of its side beside it: as one slab with tiles, and as a bridge between others.
+ * @param {Piece} piece @param {Layout} layout
+ */
 function tile(piece, layout) {
   const [x, y] = layout.centreOf(piece);
   const beside = layout.scene.pieces.filter(({ owner, at }) => owner === piece.owner && distance(at, piece.at) === 1);

@@ -58,7 +58,7 @@ function edges(layout) {
     const marks = Array.from({ length: count - 1 }, (_, index) => {
       return svg("g", { transform: translation(between(ends[0], ends[1], (index + 1) / count)) }, badge(owner, 0.07));
     });
-    return svg("g", { class: `edge ${scene.sides[owner].colour} ${isNotched ? "notched" : ""}` }, band, ...marks);
+    return svg("g", { class: `edge ${scene.sides[owner].colour}` }, band, ...marks);
   });
 }
 
@@ -127,15 +127,10 @@ function label(layout, at, text) {
   const size = scene.table ? 0.6 : clamp(0.13 + 0.016 * Math.max(inner.width, inner.height), 0.18, 0.33);
   if (layout.hasEdges) {
     const corners = layout.outline ?? [];
-    const sides = corners.map((corner, index) => ({ corner, angle: heading(corner, corners.at(index - 1) ?? corner) }));
-    const aside = (/** @type {(typeof sides)[0]} */ { corner, angle }) => seenFrom(corner, angle, at)[1];
-    const side = least(sides, (side) => Math.abs(aside(side)));
-    return lettering(
-      text,
-      side ? ahead(at, side.angle + Math.PI / 2, 0.18 * Math.sign(aside(side))) : at,
-      size,
-      "label",
-    );
+    const sides = corners.map((corner, index) => [corner, corners[(index + 1) % corners.length]]);
+    const [from, to] = least(sides, ([from, to]) => distance(between(from, to, 0.5), at)) ?? [at, at];
+    const outward = Math.sign(seenFrom(from, heading(from, to), at)[1]);
+    return lettering(text, ahead(at, heading(from, to) + Math.PI / 2, 0.22 * outward), size, "label");
   }
   const x = clamp(at[0], inner.x - LABEL_REACH, inner.x + inner.width + LABEL_REACH);
   const y = clamp(at[1], inner.y - LABEL_REACH, inner.y + inner.height + LABEL_REACH);

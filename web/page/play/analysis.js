@@ -113,7 +113,15 @@ export class Analysis {
   /** What the review holds against a step. @param {number} index */
   fault(index) {
     const [step, before, after] = [this.game.log[index], this.at(index), this.at(index + 1)];
-    if (!this.isReviewing || !step || step.actor === "chance" || !before?.best || !after || before.best === step.token)
+    if (
+      !this.isReviewing ||
+      !step ||
+      step.actor === "chance" ||
+      !before?.sure ||
+      !before.best ||
+      !after?.sure ||
+      before.best === step.token
+    )
       return null;
     const [from, to] = [chances(before, step.actor), chances(after, step.actor)];
     const fault = FAULTS.find(({ loss }) => from - to >= loss);

@@ -16,7 +16,10 @@ const BEAT_MS = 450;
  */
 
 export class Game {
-  /** @param {Saved} saved @param {Frame} end With the log of all steps. @param {Watcher} watcher @param {AbortSignal} left */
+  /**
+   * @param {Saved} saved @param {Frame} end With the log of all steps. @param {Watcher} watcher
+   * @param {AbortSignal} left
+   */
   constructor(saved, end, watcher, left) {
     this.saved = saved;
     this.watcher = watcher;
@@ -79,7 +82,7 @@ export class Game {
   }
 
   /**
-   * Drops whatever was under way, does `first`, and then lets chance and the agents act for as long as it is their turn.
+   * Drops whatever was under way, does `first`, and then lets chance and the agents act until a person must.
    * @param {(signal: AbortSignal) => Promise<void>} [first]
    */
   async proceed(first) {
@@ -156,8 +159,10 @@ export class Game {
     }
   }
 
-  /** The next position worth a look, forward or back: one that waits for an unseen throw is not.
-   * @param {number} length @param {1 | -1} way */
+  /**
+   * The next position worth a look, forward or back: one that waits for an unseen throw is not.
+   * @param {number} length @param {1 | -1} way
+   */
   stopAfter(length, way) {
     for (let next = length + way; next >= 0 && next <= this.log.length; next += way) {
       const step = this.log[next];

@@ -36,7 +36,10 @@ export async function playPage(id, left) {
 }
 
 class PlayPage {
-  /** @param {Saved} saved @param {Card} card @param {Offers} offers @param {Scene} start @param {Frame} end @param {AbortSignal} left */
+  /**
+   * @param {Saved} saved @param {Card} card @param {Offers} offers @param {Scene} start @param {Frame} end
+   * @param {AbortSignal} left
+   */
   constructor(saved, card, offers, start, end, left) {
     const game = (this.game = new Game(saved, end, this, left));
     const update = () => this.update();

@@ -33,7 +33,9 @@ export function reviewPanel(analysis) {
       ...counts,
     );
   });
-  return [progress, graph(analysis), ...rows];
+  const unsure = game.log.filter((_, length) => analysis.at(length)?.sure === false).length;
+  const caveat = `${analysis.judge.name} was too slow to judge ${unsure} of the positions.`;
+  return [progress, graph(analysis), ...rows, unsure > 0 && html("small", {}, caveat)];
 }
 
 /** Player 0's chances, from the first step to the last. @param {Analysis} analysis */
@@ -42,7 +44,7 @@ function graph(analysis) {
   const x = (/** @type {number} */ length) => (WIDTH * length) / Math.max(1, game.log.length);
   const points = [...game.log.keys(), game.log.length].flatMap((length) => {
     const judgement = analysis.at(length);
-    return judgement ? [{ length, cx: x(length), cy: HEIGHT * chances(judgement, 1) }] : [];
+    return judgement?.sure ? [{ length, cx: x(length), cy: HEIGHT * chances(judgement, 1) }] : [];
   });
   const dots = points.map(({ length, ...centre }) => {
     const fault = analysis.fault(length - 1);

@@ -23,7 +23,10 @@ function results(game) {
   ];
 }
 
-/** The contestants take turns at being player 0. A rematch comes in between, with the loser there. @param {Game} game */
+/**
+ * The contestants take turns at being player 0. A rematch comes in between, with the loser there.
+ * @param {Game} game
+ */
 export async function beginNextGame(game) {
   const [{ series, contestants }, { rematch }, played] = [game.saved, game.end, results(game)];
   const winner = played[played.length - 1].winner;

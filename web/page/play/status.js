@@ -12,8 +12,10 @@ import { headline, instruction, sideName } from "./wording.js";
 /** The turn limit is mentioned once it is this near. */
 const NEAR_LIMIT = 20;
 
-/** The steps on view of the latest turn in which there was one that `counts`.
- * @param {Game} game @param {(step: Step) => unknown} counts */
+/**
+ * The steps on view of the latest turn in which there was one that `counts`.
+ * @param {Game} game @param {(step: Step) => unknown} counts
+ */
 export function latestTurn({ log, cursor }, counts) {
   const steps = log.slice(0, cursor).filter(counts);
   return steps.filter(({ turn }) => turn === steps[steps.length - 1].turn);
@@ -63,9 +65,8 @@ export function statusLines(analysis) {
   const mover = turn.length > 0 && !scene.table ? ownerOf(turn[0]) : null;
   const story =
     mover !== null && `${sideName(game, mover)}: ${turn.map((step) => step.caption ?? step.token).join("; ")}`;
-  const verdict =
-    fault &&
-    `${capitalised(fault.name)}: ${caption(game.log[game.cursor].token)}, from ${percent(fault.from)} to ${percent(fault.to)}.`;
+  const drop = fault && `from ${percent(fault.from)} to ${percent(fault.to)}`;
+  const verdict = fault && `${capitalised(fault.name)}: ${caption(game.log[game.cursor].token)}, ${drop}.`;
   const advice = advised && `${fault ? "Better" : game.outcome ? "Best" : "Hint"}: ${caption(advised)}`;
   const title = html("strong", {}, headline(game));
   const call = scene.announcement && html("mark", {}, capitalised(scene.announcement));
@@ -95,9 +96,10 @@ export class EstimateBar {
     this.source.textContent = judge.name;
     this.element.classList.toggle("stale", !judgement);
     if (!judgement) return;
-    const share = Math.round(100 * chances(judgement, 0));
-    this.shares[0].textContent = `${sideName(game, 0)} ${share}%`;
-    this.shares[1].textContent = `${sideName(game, 1)} ${100 - share}%`;
+    const share = judgement.sure ? Math.round(100 * chances(judgement, 0)) : 50;
+    if (!judgement.sure) this.source.textContent = `${judge.name} is too slow here to tell`;
+    this.shares[0].textContent = judgement.sure ? `${sideName(game, 0)} ${share}%` : "";
+    this.shares[1].textContent = judgement.sure ? `${sideName(game, 1)} ${100 - share}%` : "";
     this.bar.style.width = `${share}%`;
   }
 }

@@ -54,7 +54,7 @@ class RunCard {
   update(run) {
     const { name, spec, training, seconds_idle: idle } = run;
     const facts = [
-      spec ?? "no model yet",
+      spec ?? "no model to play",
       training && `${duration(training.seconds)} of training`,
       training && `${training.games.toLocaleString("en")} games`,
       idle !== null && (idle < 60 ? "saved just now" : `saved ${duration(idle)} ago`),
@@ -80,8 +80,7 @@ function playLink({ spec }, agent, label, classes) {
 /** The rated agents, and below them the checkpoints that have no rating. @param {Run} run */
 function ladder(run) {
   /** @param {Rating} rating */
-  const checkpointOf = ({ agent, training }) =>
-    training && run.checkpoints.find(({ name }) => agent === name || agent.includes(`${name}.`));
+  const checkpointOf = ({ agent }) => run.checkpoints.find(({ name }) => agent === name || agent.includes(`${name}.`));
   /** @param {(string | number)[]} cells @param {string} [id] */
   const row = (cells, id) =>
     html(

@@ -9,8 +9,9 @@ use tavola_env::{Record, Rng, Rules, Spec, entries};
 use crate::client::{Client, Reply, posting};
 
 const KEYS: [&str; 9] = ["spec", "steps", "seed", "known", "throw", "agent", "level", "deep", "text"];
-const ODD_VALUES: &str = r#"[null, true, 0, 1, -1, 0.5, 1e300, 4294967296, 18446744073709551615, "", " ", "\u0000\u001b[2J",
-    "pass", "roll2", "x0a1e9f-0", "hex:size=2", "konane:files=5,ranks=5", "碁", "run:", "guest:0", "zoo", [], [[]], [""], {}]"#;
+const ODD_VALUES: &str = r#"[null, true, 0, 1, -1, 0.5, 1e300, 4294967296, 18446744073709551615, "", " ",
+    "\u0000\u001b[2J", "pass", "roll2", "x0a1e9f-0", "hex:size=2", "konane:files=5,ranks=5", "碁", "run:", "guest:0", "zoo",
+    [], [[]], [""], {}]"#;
 
 /// Requests that would succeed: each route at the first positions of each game.
 fn requests() -> Vec<(&'static str, Value)> {

@@ -21,7 +21,9 @@ fn each_level_beats_the_one_two_below_it() {
             let (mut record, stronger) = (Record::new(&Rules::parse("hex:size=5").unwrap()), Player::BOTH[game % 2]);
             while let Some(mover) = record.end().actor().player() {
                 let level = if mover == stronger { weaker + 2 } else { weaker };
-                let question = json!({"spec": "hex:size=5", "steps": record.steps(), "seed": game, "agent": "mcts", "level": level});
+                let steps = record.steps();
+                let question =
+                    json!({"spec": "hex:size=5", "steps": steps, "seed": game, "agent": "mcts", "level": level});
                 record.push(client.ask("step", question)["token"].as_str().unwrap()).unwrap();
             }
             record.end().outcome() == Some(Outcome::Win(stronger))
@@ -88,6 +90,13 @@ fn a_judgement_is_player_zeros_whoever_is_to_act() {
     // In the last turn, Red carries Blue's only piece on e1. It wins with a 5, one throw in 16, and otherwise draws.
     let steps = ["roll1", "in", "roll5", "in", "roll1", "a1", "roll1", "f1", "roll3", "b1", "roll1", "pass"];
     assert_eq!(value("puluc:pieces=1,max_turns=7", &steps), 1.0 / 16.0);
+}
+
+#[test]
+fn a_judgement_from_a_handful_of_rollouts_says_that_it_is_unsure() {
+    let client = Client::plain();
+    let sure = |spec| client.ask("judge", json!({"spec": spec, "agent": "mcts"}))["sure"].clone();
+    assert_eq!([sure("hex:size=2"), sure("carrom:points=30")], [true, false]);
 }
 
 #[test]
