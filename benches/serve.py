@@ -7,16 +7,17 @@ so nearly all the agents are thinking at any moment.
 """
 
 import argparse
+import asyncio
 import json
 import random
 import statistics
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from http.client import HTTPConnection
 from typing import Any
+
+Connection = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 
 
 @dataclass
@@ -28,44 +29,51 @@ class Times:
     failures: list[str] = field(default_factory=list)
 
 
-def ask(connection: HTTPConnection, route: str, question: dict[str, Any] | None = None) -> Any:
-    body = json.dumps(question).encode() if question else None
-    connection.request("POST" if body else "GET", f"/api/{route}", body, {"Content-Type": "application/json"})
-    response = connection.getresponse()
-    answer = json.load(response)
-    if response.status != 200:
-        raise OSError(f"{response.status}: {answer['error']}")
+async def ask(connection: Connection, route: str, question: dict[str, Any] | None = None) -> Any:
+    (reader, writer), body = connection, json.dumps(question) if question else ""
+    fields = f"Host: localhost\r\nContent-Type: application/json\r\nContent-Length: {len(body)}"
+    writer.write(f"{'POST' if body else 'GET'} /api/{route} HTTP/1.1\r\n{fields}\r\n\r\n{body}".encode())
+    head = await reader.readuntil(b"\r\n\r\n")
+    answer = json.loads(await reader.readexactly(int(head.split(b"content-length: ")[1].split()[0])))
+    if not head.startswith(b"HTTP/1.1 200"):
+        raise OSError(answer["error"])
     return answer
 
 
-def play(address: str, spec: str, seed: int, arguments: argparse.Namespace, times: Times) -> None:
-    connection, rng = HTTPConnection(address, timeout=60), random.Random(seed)
+async def play(port: int, spec: str, seed: int, arguments: argparse.Namespace, times: Times) -> None:
+    connection, rng = await asyncio.open_connection("127.0.0.1", port), random.Random(seed)
     steps: list[str] = []
 
-    def extend(*tokens: str) -> Any:
+    async def extend(*tokens: str) -> Any:
         question = {"spec": spec, "steps": [*steps, *tokens], "known": len(steps), "seed": seed, "throw": not tokens}
-        frame = ask(connection, "position", question)
+        frame = await ask(connection, "position", question)
         steps.extend(step["token"] for step in frame["log"])
         return frame
 
     end = time.monotonic() + arguments.seconds
     try:
-        frame = extend()
+        frame = await extend()
         while (started := time.monotonic()) < end:
             if frame["actor"] is None:
                 steps.clear()
             if frame["actor"] in (None, "chance"):
-                frame = extend()
+                frame = await extend()
             elif frame["actor"] == seed % 2:
-                frame = extend(rng.choice(frame["scene"]["choices"])["token"])
+                frame = await extend(rng.choice(frame["scene"]["choices"])["token"])
                 times.moves.append(time.monotonic() - started)
             else:
                 agent = {"agent": arguments.agent, "level": arguments.level}
-                token = ask(connection, "step", {"spec": spec, "steps": steps, "seed": seed, **agent})["token"]
+                token = (await ask(connection, "step", {"spec": spec, "steps": steps, "seed": seed, **agent}))["token"]
                 times.searches.append(time.monotonic() - started)
-                frame = extend(token)
-    except OSError as error:
+                frame = await extend(token)
+    except (OSError, EOFError) as error:
         times.failures.append(f"{spec}: {error}")
+
+
+async def play_all(port: int, arguments: argparse.Namespace, times: Times) -> None:
+    """On one thread: threads would wait for each other here, and that would count against the server."""
+    specs = [game["name"] for game in await ask(await asyncio.open_connection("127.0.0.1", port), "games")]
+    await asyncio.gather(*(play(port, specs[n % len(specs)], n, arguments, times) for n in range(arguments.games)))
 
 
 def summary(what: str, seconds: list[float]) -> str:
@@ -85,14 +93,8 @@ def main() -> int:
     with subprocess.Popen([arguments.binary, "serve", "--port", "0", "--json"], stdout=subprocess.PIPE) as server:
         try:
             assert server.stdout
-            address = json.loads(server.stdout.readline())["url"].removeprefix("http://")
-            specs = [game["name"] for game in ask(HTTPConnection(address), "games")]
-            with ThreadPoolExecutor(arguments.games) as pool:
-                list(
-                    pool.map(
-                        lambda n: play(address, specs[n % len(specs)], n, arguments, times), range(arguments.games)
-                    )
-                )
+            port = int(json.loads(server.stdout.readline())["url"].rsplit(":")[-1])
+            asyncio.run(play_all(port, arguments, times))
         finally:
             server.terminate()
     print(f"{arguments.games} games at once, {len(times.failures)} failed", *times.failures, sep="\n")

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use tavola_env::{Error, InputError};
-use tavola_web::{Server, Settings, limits};
+use tavola_web::{Server, Settings};
 
 use super::flags::Seed;
 use super::{Output, output};
@@ -27,9 +27,9 @@ pub struct Arguments {
     /// A further agent to offer, such as a model file; may be repeated
     #[arg(long)]
     agent: Vec<String>,
-    /// How many searches may run at once, each on a thread
-    #[arg(long, default_value_t = limits::SEARCHES as u16, value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: u16,
+    /// How many searches run at once [default: two for each core, and at least 4]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
     #[command(flatten)]
     seed: Seed,
 }
@@ -40,11 +40,12 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
             .at(folder.display())
             .into());
     }
+    let usual = Settings::default();
     let settings = Settings {
-        runs: arguments.runs.unwrap_or(Settings::default().runs),
+        runs: arguments.runs.unwrap_or(usual.runs),
         agents: arguments.agent,
         hosts: arguments.allow_host,
-        searches: arguments.threads.into(),
+        threads: arguments.threads.map_or(usual.threads, usize::from),
         seed: arguments.seed.or_random(),
     };
     let server = Server::bind(SocketAddr::new(arguments.host, arguments.port), settings)?;

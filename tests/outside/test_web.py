@@ -369,8 +369,12 @@ def test_a_run_is_shown_as_it_trains_and_its_checkpoints_play(visitor, binary, r
     assert visitor.play(2) == 2
 
 
-def test_a_taken_port_and_a_missing_folder_are_bad_input(binary, url):
+def test_a_taken_port_a_missing_folder_and_an_unknown_agent_are_bad_input(binary, url):
     assert url.startswith("http://127.0.0.1:")
-    for arguments, cause in [(["--port", url.rsplit(":")[-1]], "--port"), (["--runs", "no-such"], "no such folder")]:
+    for arguments, cause in [
+        (["--port", url.rsplit(":")[-1]], "--port"),
+        (["--runs", "no-such"], "no such folder"),
+        (["--agent", "mtcs"], "did you mean `mcts`"),
+    ]:
         done = subprocess.run([binary, "serve", *arguments], capture_output=True, text=True, timeout=30, check=False)
         assert done.returncode == 2 and cause in done.stderr

@@ -66,6 +66,11 @@ impl Level {
         if deep { DEEP_JUDGE } else { QUICK_JUDGE }
     }
 
+    /// The same, in a share of the time.
+    pub fn shortened(self, share: f32) -> Level {
+        Level { time: self.time.mul_f32(share), ..self }
+    }
+
     /// The token of the step to make, where a player is to move.
     pub fn choose(
         self,
@@ -116,7 +121,7 @@ impl Level {
         let mut throws = position.legal();
         rng.shuffle(&mut throws);
         throws.truncate(MOST_THROWS);
-        let part = Level { time: self.time / throws.len() as u32, ..self };
+        let part = self.shortened(1.0 / throws.len() as f32);
         let (mut sum, mut weight, mut sure) = (0.0, 0.0, true);
         for throw in throws {
             let (mut after, mut steps, mut next) = (position.clone(), steps.to_vec(), Some(throw));

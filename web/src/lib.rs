@@ -36,14 +36,15 @@ pub struct Settings {
     pub agents: Vec<String>,
     /// The names by which the server may be reached, besides `localhost` and its addresses.
     pub hosts: Vec<String>,
-    /// The most searches at once.
-    pub searches: usize,
+    /// How many searches run at once.
+    pub threads: usize,
     /// From which each new game's seed is derived.
     pub seed: u64,
 }
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { runs: "runs".into(), agents: Vec::new(), hosts: Vec::new(), searches: limits::SEARCHES, seed: 0 }
+        let threads = searches::Searches::usual_threads();
+        Settings { runs: "runs".into(), agents: Vec::new(), hosts: Vec::new(), threads, seed: 0 }
     }
 }

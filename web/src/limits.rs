@@ -9,8 +9,8 @@ pub const HEAD: usize = 64 << 10;
 pub const STEPS: usize = 50_000;
 /// Connections at once. Further ones wait their turn.
 pub const CONNECTIONS: usize = 512;
-/// Searches at once, by default. Further ones are told to try again.
-pub const SEARCHES: usize = 64;
+/// Searches that wait for a thread. Further ones are told to try again.
+pub const WAITING: usize = 128;
 /// The time for one search.
 pub const SEARCH_TIME: Duration = Duration::from_secs(3);
 /// The time for going through a request's steps.

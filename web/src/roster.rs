@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use serde::Serialize;
 use serde_json::{Value, json};
 use tavola_arena::Agent;
-use tavola_env::{Error, InputError, Rules};
+use tavola_env::{Error, InputError, Rules, Spec};
 
 use crate::cache::Cache;
 use crate::levels::LEVELS;
@@ -91,6 +91,19 @@ impl Roster {
     fn load(&self, name: &str, rules: &Rules) -> Result<Agent, Error> {
         let key = (name.into(), rules.spec().to_string(), modified(Path::new(name)));
         self.loaded.get_or_make(key, || Agent::load(name, rules))
+    }
+}
+
+/// Refuses a name that is wrong whatever the game, which shows in its being refused alike for two. An outside engine is
+/// not started just for that.
+pub fn check_guest(name: &str) -> Result<(), Error> {
+    if name.trim().to_lowercase().starts_with("gtp:") {
+        return Ok(());
+    }
+    let games = tavola_env::entries();
+    match [games[0], games[1]].map(|entry| Agent::load(name, &Rules::new(Spec::default_of(entry))?)) {
+        [Err(one), Err(other)] if one.to_string() == other.to_string() => Err(one),
+        _ => Ok(()),
     }
 }
 

@@ -79,7 +79,7 @@ impl Routes {
             gallery: OnceLock::new(),
             positions: Positions::new(),
             roster: Roster::new(Runs::new(settings.runs), settings.agents),
-            searches: Searches::new(settings.searches),
+            searches: Searches::new(settings.threads),
             seed: settings.seed,
             games_opened: AtomicU64::new(0),
         }
@@ -145,7 +145,8 @@ impl Routes {
         }
         let (agent, notice) = self.roster.find(&question.agent, position.rules())?;
         let rng = &mut stream(question.seed, &question.steps);
-        let token = self.searches.run(|| level.choose(&agent, &position, &question.steps, rng))?;
+        let token =
+            self.searches.run(|share| level.shortened(share).choose(&agent, &position, &question.steps, rng))?;
         Ok(Answer::json(&json!({"token": token, "notice": notice})))
     }
 
@@ -153,7 +154,9 @@ impl Routes {
         let position = self.end_of(&question)?;
         let (agent, _) = self.roster.find(&question.agent, position.rules())?;
         let (level, rng) = (Level::of_judge(question.deep), &mut stream(question.seed, &question.steps));
-        Ok(Answer::json(&self.searches.run(|| level.judge(&agent, &position, &question.steps, rng))?))
+        Ok(Answer::json(
+            &self.searches.run(|share| level.shortened(share).judge(&agent, &position, &question.steps, rng))?,
+        ))
     }
 
     fn end_of(&self, question: &Question) -> Result<Position, Refusal> {

@@ -1,44 +1,44 @@
-//! The limit on searches at once. None waits for another: they share the cores, and each ends by its own clock.
+//! The queue of searches. Only a few run at once, so that a person's move always finds a core. In a crowd each gets
+//! less time, so that the queue goes round in about the time of one.
 
 use std::thread;
 
 use hyper::StatusCode;
 use tavola_arena::Forfeit;
+use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 
+use crate::limits::WAITING;
 use crate::refusal::Refusal;
 
 pub struct Searches {
+    /// For those that run or wait, and for those that run.
     places: Semaphore,
-    most: usize,
-    cores: usize,
+    turns: Semaphore,
+    threads: usize,
 }
 
 impl Searches {
-    pub fn new(most: usize) -> Searches {
-        Searches { places: Semaphore::new(most), most, cores: thread::available_parallelism().map_or(1, usize::from) }
+    /// More than the cores, so that even on one a slow search holds up no other.
+    pub fn usual_threads() -> usize {
+        (2 * thread::available_parallelism().map_or(1, usize::from)).max(4)
     }
 
-    pub fn run<T: Send>(&self, search: impl FnOnce() -> Result<T, Forfeit> + Send) -> Result<T, Refusal> {
+    pub fn new(threads: usize) -> Searches {
+        Searches { places: Semaphore::new(threads + WAITING), turns: Semaphore::new(threads), threads }
+    }
+
+    /// Waits for a turn, on one of the runtime's blocking threads. `search` is told what share of its time it has.
+    pub fn run<T>(&self, search: impl FnOnce(f32) -> Result<T, Forfeit>) -> Result<T, Refusal> {
         let busy = |_| Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "too many agents are thinking; try again shortly");
         let _place = self.places.try_acquire().map_err(busy)?;
-        // A crowd of searches gives way to people's moves. A few do not, or they would starve beside a training run.
-        let is_crowded = self.most - self.places.available_permits() > self.cores;
-        let found = if is_crowded { in_background(search)? } else { search() };
-        found.map_err(|forfeit| Refusal::new(StatusCode::BAD_GATEWAY, format!("the agent cannot go on: {forfeit}")))
+        let crowd_on_arrival = self.crowd();
+        let _turn = Handle::current().block_on(self.turns.acquire());
+        let share = self.threads as f32 / self.crowd().max(crowd_on_arrival).max(self.threads) as f32;
+        search(share).map_err(|why| Refusal::new(StatusCode::BAD_GATEWAY, format!("the agent cannot go on: {why}")))
     }
-}
 
-/// Works on a new thread, since one that has lowered its priority may not raise it again.
-fn in_background<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Refusal> {
-    thread::scope(|scope| {
-        let thread = thread::Builder::new().spawn_scoped(scope, || {
-            // Elsewhere this would lower the whole process.
-            #[cfg(target_os = "linux")]
-            let _ = rustix::process::nice(19);
-            work()
-        });
-        let thread = thread.map_err(|error| Refusal::failure(format!("cannot start a search: {error}")))?;
-        Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    })
+    fn crowd(&self) -> usize {
+        self.threads + WAITING - self.places.available_permits()
+    }
 }

@@ -19,7 +19,7 @@ use tokio::time::timeout;
 use crate::guard::Guard;
 use crate::refusal::Refusal;
 use crate::routes::{Answer, Routes};
-use crate::{Settings, limits};
+use crate::{Settings, limits, roster};
 
 /// The threads that searches can never take, and that so stay free for people's moves.
 const SPARE_THREADS: usize = 64;
@@ -39,6 +39,7 @@ struct Site {
 impl Server {
     /// Takes the address. Port 0 stands for any free one.
     pub fn bind(address: SocketAddr, settings: Settings) -> Result<Server, Error> {
+        settings.agents.iter().try_for_each(|name| roster::check_guest(name))?;
         let refused =
             |error| Error::input(format!("cannot listen on {address}: {error}; try another --port or --host"));
         let listener = TcpListener::bind(address).map_err(refused)?;
@@ -51,8 +52,9 @@ impl Server {
 
     /// Serves until the process ends.
     pub fn run(self) -> Result<(), Error> {
+        let threads = self.settings.threads + limits::WAITING + SPARE_THREADS;
         let mut runtime = tokio::runtime::Builder::new_current_thread();
-        let runtime = runtime.enable_all().max_blocking_threads(self.settings.searches + SPARE_THREADS).build();
+        let runtime = runtime.enable_all().max_blocking_threads(threads).build();
         let served = runtime.and_then(|runtime| runtime.block_on(self.accept()));
         served.map_err(|error| Error::Failure(format!("cannot start the server: {error}")))
     }

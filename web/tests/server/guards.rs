@@ -137,16 +137,18 @@ fn search(level: u8) -> Value {
 
 #[test]
 fn a_search_beyond_the_limit_is_told_to_try_again_while_moves_go_on() {
-    let client = Client::of(Settings { searches: 1, ..Settings::default() });
+    let client = Client::of(Settings { threads: 1, ..Settings::default() });
     let (answers, answered) = std::sync::mpsc::channel();
-    for answers in [answers.clone(), answers] {
+    for answers in vec![answers; 1 + limits::WAITING + 1] {
         std::thread::spawn(move || answers.send(client.post("step", &search(6))));
     }
     let refused = answered.recv().unwrap();
     assert!(refused.status == 503 && refused.head.contains("retry-after"), "{refused:?}");
     assert_eq!(client.ask("position", json!({"spec": "hex", "steps": ["d4"]}))["actor"], 1);
-    assert!(answered.try_recv().is_err(), "the move was answered only after the search");
-    assert_eq!(answered.recv().unwrap().status, 200);
+    let early: Vec<_> = answered.try_iter().collect();
+    assert!(early.len() < limits::WAITING, "the move was answered only after the searches");
+    let statuses: Vec<u16> = early.into_iter().chain(answered).map(|reply| reply.status).collect();
+    assert_eq!(statuses, [200; 1 + limits::WAITING]);
     client.ask("step", search(1));
 }
 
