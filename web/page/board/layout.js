@@ -91,6 +91,14 @@ export function hasEnds(start) {
   return start.table !== null || (one - zero > 1.5 && !start.pieces.some(({ form }) => form === "tile"));
 }
 
+/** The quarter turns that stand a board upright: with player 0's tray below, if it has one. @param {Scene} scene */
+export function uprightTurns({ spots }) {
+  const [zero, one] = [0, 1].map((player) => {
+    return spots.find(({ shape, tone }) => shape === "tray" && typeof tone !== "string" && tone.of === player);
+  });
+  return zero && one && zero.at[0] < one.at[0] ? 3 : 1;
+}
+
 /** Whether a board is too long to have the rules beside it. @param {Scene} scene */
 export function isLong(scene) {
   const { width, height } = new Layout(scene, 0).box;

@@ -3,7 +3,7 @@
 /** @import {Card, Frame, Offers, Saved, Scene} from "../types.js" */
 import * as api from "../api.js";
 import { Board } from "../board/board.js";
-import { fitsBetterUpright, hasEnds, isLong } from "../board/layout.js";
+import { fitsBetterUpright, hasEnds, isLong, uprightTurns } from "../board/layout.js";
 import { capitalised, html, refill } from "../dom.js";
 import { rulePage } from "../setup.js";
 import { loadGame, preferences } from "../storage.js";
@@ -128,8 +128,7 @@ class PlayPage {
     const { game, board } = this;
     const frame = game.shown;
     const isStill = !isNext || matchMedia("(prefers-reduced-motion: reduce)").matches;
-    // An upright board has its first rank on the left, or its first file at the top.
-    const turns = 2 * Number(this.isFlipped) + Number(this.isUpright);
+    const turns = 2 * Number(this.isFlipped) + (this.isUpright ? uprightTurns(frame.scene) : 0);
     const last = latestTurn(game, ({ actor }) => actor !== "chance");
     [this.settled, this.offered] = [null, null];
     const shown = board.show(frame.scene, turns, last, isStill ? 0 : preferences.pace, frame.actor !== "chance");

@@ -54,7 +54,7 @@ fn kept_positions_are_those_of_a_fresh_replay() {
         question["known"] = json!(known);
         let frame = client.ask("position", question);
         let fresh = serde_json::to_string(&record.end().scene()).unwrap();
-        assert!(frame["scene"].to_string() == fresh, "{record}");
+        assert!(frame["scene"] == serde_json::from_str::<Value>(&fresh).unwrap(), "{record}");
         let logged: Vec<&str> = frame["log"].as_array().unwrap().iter().map(|s| s["token"].as_str().unwrap()).collect();
         assert_eq!(logged, record.steps()[known..]);
     }
