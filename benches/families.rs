@@ -14,10 +14,10 @@ const BATCH: usize = 256;
 const SETTINGS: LearningSettings =
     LearningSettings { rate: 1e-4, weight_decay: 0.01, averaging: 100.0, outcome_weight: 1.0, lead_weight: 1.0 };
 const FAMILIES: [(&str, Architecture); 4] = [
-    ("embeddings", Architecture { hidden: 256, dense: 64, channels: 0, patterns: false, convolutions: 0 }),
-    ("patterns", Architecture { hidden: 128, dense: 64, channels: 16, patterns: true, convolutions: 0 }),
-    ("patterns, 2 convolutions", Architecture { hidden: 64, dense: 64, channels: 16, patterns: true, convolutions: 2 }),
-    ("residual, 8 x 32", Architecture { hidden: 64, dense: 64, channels: 32, patterns: false, convolutions: 8 }),
+    ("embeddings", Architecture { hidden: 256, dense: 64, channels: 0, patterns: false, blocks: 0 }),
+    ("patterns", Architecture { hidden: 64, dense: 64, channels: 16, patterns: true, blocks: 0 }),
+    ("patterns and 2 blocks", Architecture { hidden: 64, dense: 64, channels: 32, patterns: true, blocks: 2 }),
+    ("residual, 8 blocks", Architecture { hidden: 64, dense: 64, channels: 32, patterns: false, blocks: 8 }),
 ];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -31,7 +31,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let model = Arc::new(Model::random(&rules, architecture, 1)?);
         let stock = rate(|| drop(reference::pass(&model, &batch, [1.0, 1.0])));
         let mut learner = Learner::new(&model, Kernels::best());
-        let custom = rate(|| assert!(learner.step(batch.clone(), &SETTINGS).is_some()));
+        let custom = rate(|| assert!(learner.step(vec![batch.clone()], &SETTINGS).is_some()));
         print!("{name:<25} training: stock {stock:>7.0}, custom {custom:>7.0}   inference:");
         for kernels in Kernels::available() {
             let mut inference = Inference::with_kernels(Arc::clone(&model), kernels);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use tavola_env::{Error, InputError, Rules};
-use tavola_models::Model;
+use tavola_models::{Model, Precision};
 
 use crate::Agent;
 
@@ -18,13 +18,17 @@ pub struct Exported {
 }
 
 /// Writes `out` in the format that its ending names. Only `zoo` needs the `game`.
-pub fn export(agent: &str, game: Option<&str>, out: &Path) -> Result<Exported, Error> {
-    if !out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("safetensors")) {
-        let refusal = InputError::new("the only format is safetensors; end the file's name with `.safetensors`");
-        return Err(refusal.at(out.display()).into());
-    }
+pub fn export(agent: &str, game: Option<&str>, out: &Path, precision: Precision) -> Result<Exported, Error> {
+    let ending = out.extension().and_then(|ending| ending.to_str()).map(str::to_ascii_lowercase);
+    let refuse = |why: &str| Err(InputError::new(why).at(out.display()).into());
+    let encode: fn(&Model, Precision) -> Vec<u8> = match (ending.as_deref(), precision) {
+        (Some("safetensors"), _) => Model::to_bytes_in,
+        (Some("onnx"), Precision::Full) => |model, _| model.to_onnx(),
+        (Some("onnx"), _) => return refuse("an ONNX file has full precision; leave out --half"),
+        _ => return refuse("the name says the format; end it with `.onnx` or `.safetensors`"),
+    };
     let model = network(agent, game)?;
-    let (bytes, spec, weights) = (model.to_bytes(), model.rules().spec().to_string(), model.weight_count());
+    let (bytes, spec, weights) = (encode(&model, precision), model.rules().spec().to_string(), model.weight_count());
     tavola_store::write(out, &bytes)?;
     Ok(Exported { file: out.display().to_string(), spec, weights, bytes: bytes.len() })
 }

@@ -24,4 +24,5 @@ pub use export::{Exported, export};
 pub use ladder::{Allowance, Effort, Encounter, Ladder, Rating, Sitting, Standings, checkpoint_files};
 pub use play::{GameRecord, Match, MatchSummary, Pair, PlayedGame, Stop};
 pub use statistics::{Estimate, Sprt, Tally, Verdict};
+pub use tavola_models::Precision;
 pub use truth::{MistakeRate, Sample, Truth};

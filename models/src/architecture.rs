@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 use tavola_env::{Encoding, InputError};
 
 use crate::kernels::LANES;
+use crate::sites;
 
 /// Every network has a trunk: a sum of embeddings of the active features, then one dense layer. With `channels` it
-/// also has a branch of per-cell vectors, whose weights all cells share; `patterns` and `convolutions` let a cell see
-/// its surroundings.
+/// also has a tower of per-cell vectors, whose weights all cells share; `patterns` and `blocks` let a cell see its
+/// surroundings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Architecture {
@@ -15,22 +16,35 @@ pub struct Architecture {
     pub hidden: usize,
     /// The width of the dense layer, from which the heads read.
     pub dense: usize,
-    /// The width of a cell's vector, or 0 for no such branch.
+    /// The width of a cell's vector, or 0 for no tower.
     pub channels: usize,
     /// Whether a cell looks up the lines of five and the 2×2 blocks that it lies in.
     pub patterns: bool,
-    /// The number of residual 3×3 convolutions.
-    pub convolutions: usize,
+    /// The number of residual blocks, each a separable 3×3 convolution.
+    pub blocks: usize,
 }
 
 impl Architecture {
-    /// A sound choice for a game that has no config of its own.
+    /// A sound choice for a game that has no config of its own. Training grows into it.
     pub fn automatic(encoding: &Encoding) -> Architecture {
-        if encoding.cell_count() <= 25 {
-            Architecture { hidden: 256, dense: 64, channels: 0, patterns: false, convolutions: 0 }
-        } else {
-            Architecture { hidden: 128, dense: 64, channels: 16, patterns: true, convolutions: 0 }
+        match sites::cells_in_play(encoding).len() {
+            ..=25 => Architecture { hidden: 256, dense: 64, channels: 0, patterns: false, blocks: 0 },
+            _ => Architecture { hidden: 64, dense: 64, channels: 64, patterns: true, blocks: 8 },
         }
+    }
+
+    /// The tower's size at each stage of its growth, as channels and blocks. After these it has its whole size.
+    const STAGES: [(usize, usize); 7] = [(16, 0), (16, 1), (16, 2), (16, 4), (32, 4), (32, 6), (48, 8)];
+
+    /// This network as it is at a stage of its growth, from 0.
+    pub fn at_stage(self, stage: usize) -> Architecture {
+        let Some(&(channels, blocks)) = Architecture::STAGES.get(stage) else { return self };
+        Architecture { channels: channels.min(self.channels), blocks: blocks.min(self.blocks), ..self }
+    }
+
+    /// Whether the two differ only in how far their towers have grown.
+    pub fn is_kin(self, other: Architecture) -> bool {
+        self.at_stage(0) == other.at_stage(0)
     }
 
     pub fn check(&self) -> Result<(), InputError> {
@@ -45,11 +59,11 @@ impl Architecture {
                 return Err(InputError::new(format!("`{name}` cannot be {width}; it takes {accepted}")));
             }
         }
-        if self.convolutions > 32 {
-            return Err(InputError::new(format!("`convolutions` cannot be {}; it takes 0 to 32", self.convolutions)));
+        if self.blocks > 32 {
+            return Err(InputError::new(format!("`blocks` cannot be {}; it takes 0 to 32", self.blocks)));
         }
-        if self.channels == 0 && (self.patterns || self.convolutions > 0) {
-            return Err(InputError::new("`patterns` and `convolutions` need `channels` above 0"));
+        if self.channels == 0 && (self.patterns || self.blocks > 0) {
+            return Err(InputError::new("`patterns` and `blocks` need `channels` above 0"));
         }
         Ok(())
     }

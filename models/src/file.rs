@@ -21,6 +21,14 @@ const KEY: &str = "tavola";
 /// The most bytes that a file of weights may have.
 pub const LARGEST: u64 = 1 << 30;
 
+/// How weights are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Precision {
+    Full,
+    /// bfloat16: the upper half of each float.
+    Half,
+}
+
 #[derive(Serialize, Deserialize)]
 struct Header {
     spec: String,
@@ -45,6 +53,10 @@ impl Model {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
+        self.to_bytes_in(Precision::Full)
+    }
+
+    pub fn to_bytes_in(&self, precision: Precision) -> Vec<u8> {
         let header = Header {
             spec: self.rules().spec().to_string(),
             encoding: self.rules().encoding().layout().version,
@@ -52,7 +64,12 @@ impl Model {
             card: *self.card(),
         };
         let parts = self.plan.layers.iter();
-        pack("model", &header, parts.map(|part| (part.name.as_str(), vec![part.rows, part.columns], self.part(part))))
+        pack(
+            "model",
+            &header,
+            precision,
+            parts.map(|part| (part.name.as_str(), vec![part.rows, part.columns], self.part(part))),
+        )
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Model, InputError> {
@@ -105,9 +122,17 @@ impl From<Unreadable> for InputError {
 pub fn pack<'a>(
     format: &str,
     header: &impl Serialize,
+    precision: Precision,
     tensors: impl Iterator<Item = (&'a str, Vec<usize>, &'a [f32])>,
 ) -> Vec<u8> {
-    let encode = |floats: &[f32]| floats.iter().flat_map(|float| float.to_le_bytes()).collect::<Vec<u8>>();
+    let rounded_half = |float: &f32| ((float.to_bits().saturating_add(1 << 15) >> 16) as u16).to_le_bytes();
+    let encode = |floats: &[f32]| -> Vec<u8> {
+        match precision {
+            Precision::Full => floats.iter().flat_map(|float| float.to_le_bytes()).collect(),
+            Precision::Half => floats.iter().flat_map(rounded_half).collect(),
+        }
+    };
+    let dtype = if precision == Precision::Full { Dtype::F32 } else { Dtype::BF16 };
     let mut tensors: Vec<_> = tensors.map(|(name, shape, floats)| (name, shape, encode(floats))).collect();
     tensors.sort_by_key(|&(name, ..)| name);
     let header = serde_json::to_value(header).expect("a header is plain data");
@@ -115,7 +140,7 @@ pub fn pack<'a>(
     let envelope = Envelope { format: format.into(), version: VERSION, checksum, header };
     let metadata = HashMap::from([(KEY.into(), serde_json::to_string(&envelope).expect("a header is plain data"))]);
     let views = tensors.iter().map(|(name, shape, bytes)| {
-        (*name, TensorView::new(Dtype::F32, shape.clone(), bytes).expect("a shape matches its data"))
+        (*name, TensorView::new(dtype, shape.clone(), bytes).expect("a shape matches its data"))
     });
     safetensors::serialize(views, Some(metadata)).expect("the tensors are well formed")
 }
@@ -150,12 +175,19 @@ pub fn unpack<'a, H: DeserializeOwned>(format: &str, bytes: &'a [u8]) -> Result<
 }
 
 pub fn find<'a>(tensors: &SafeTensors<'a>, name: &str, shape: &[usize]) -> Result<&'a [u8], Unreadable> {
-    let found = tensors.tensor(name).ok().filter(|view| view.dtype() == Dtype::F32 && view.shape() == shape);
+    let fits = |view: &TensorView| matches!(view.dtype(), Dtype::F32 | Dtype::BF16) && view.shape() == shape;
+    let found = tensors.tensor(name).ok().filter(fits);
     found.map(|view| view.data()).ok_or_else(|| Unreadable::Damaged(format!("it has no `{name}` of {shape:?} floats")))
 }
 
+/// Reads what [`find`] found, in either precision.
 pub fn decode(bytes: &[u8], floats: &mut [f32]) -> Result<(), Unreadable> {
-    floats.iter_mut().zip(bytes.as_chunks().0).for_each(|(float, bytes)| *float = f32::from_le_bytes(*bytes));
+    if bytes.len() == size_of_val(floats) {
+        floats.iter_mut().zip(bytes.as_chunks().0).for_each(|(float, bytes)| *float = f32::from_le_bytes(*bytes));
+    } else {
+        let halves = floats.iter_mut().zip(bytes.as_chunks().0);
+        halves.for_each(|(float, &[low, high])| *float = f32::from_le_bytes([0, 0, low, high]));
+    }
     let finite = floats.iter().all(|float| float.is_finite());
     finite.then_some(()).ok_or_else(|| Unreadable::Damaged("a weight is not a finite number".into()))
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use tavola_env::{Action, Feature, Features, Player, Position, Value};
 use tavola_search::Evaluator;
 
+use crate::cache::Cache;
 use crate::floats::Floats;
-use crate::kernels::{Board, LANES, Policy};
-use crate::patterns::{Coder, SHAPES};
-use crate::plan::{LEAD, POOLS, Part};
+use crate::kernels::{LANES, POOLS, Policy};
+use crate::plan::{LEAD, Part};
+use crate::tower::{self, Tower};
 use crate::{Kernels, Model};
 
 /// What the network expects for the mover.
@@ -24,9 +25,9 @@ pub struct Prediction {
 pub struct Inference {
     model: Arc<Model>,
     kernels: Kernels,
+    cache: Option<Cache>,
     observation: Features,
-    coder: Coder,
-    codes: Vec<[u16; SHAPES]>,
+    tower: Tower,
     cells: Floats,
     spare_cells: Floats,
     pooled: Floats,
@@ -45,11 +46,11 @@ impl Inference {
         let (plan, sizes) = (&model.plan, model.architecture());
         Inference {
             kernels,
+            cache: None,
             observation: Features::default(),
-            coder: Coder::new(plan.rules.encoding().layout().grid),
-            codes: Vec::new(),
-            cells: Floats::zeros(plan.cell_count() * sizes.channels),
-            spare_cells: Floats::zeros(plan.cell_count() * sizes.channels),
+            tower: Tower::new(plan),
+            cells: Floats::zeros(plan.board_size()),
+            spare_cells: Floats::zeros(plan.board_size()),
             pooled: Floats::zeros(POOLS * sizes.channels),
             hidden: Floats::zeros(sizes.hidden),
             dense: Floats::zeros(sizes.dense),
@@ -57,6 +58,11 @@ impl Inference {
             active: vec![plan.bias_feature(); sizes.hidden.max(sizes.dense).max(POOLS * sizes.channels)],
             model,
         }
+    }
+
+    /// Keeps about the last so many evaluations, and answers from those where it can. No answer changes.
+    pub fn remembering(self, evaluations: usize) -> Inference {
+        Inference { cache: Some(Cache::new(evaluations.next_power_of_two())), ..self }
     }
 
     /// Writes a logit for each of `legal`.
@@ -67,37 +73,35 @@ impl Inference {
 
         self.hidden.copy_from_slice(bias(&layers.features));
         kernels.add_rows(model.part(&layers.features), features, &mut self.hidden);
-        if let Some(branch) = &layers.cells {
-            self.codes.clear();
-            if plan.architecture.patterns {
-                kernels.encode(&mut self.coder, features, plan.places.len() / plan.cell_count(), &mut self.codes);
-            }
-            let board = Board { features, codes: &self.codes, places: &plan.places, cells: plan.cell_count() };
-            kernels.embed_cells(model.part(&branch.embeddings), board, &mut self.cells);
-            for layer in &branch.convolutions {
-                kernels.convolve(model.part(layer), &plan.neighbours, &self.cells, &mut self.spare_cells);
+        if let Some(layers) = &layers.tower {
+            kernels.embed(model.part(&layers.embeddings), self.tower.board(plan, features), &mut self.cells);
+            let blocks =
+                model.weights[layers.embeddings.range().end..].chunks(tower::block_size(layers.embeddings.columns));
+            for (number, weights) in blocks.enumerate() {
+                self.tower.block(plan, kernels, number, weights, &self.cells, &mut self.spare_cells);
                 std::mem::swap(&mut self.cells, &mut self.spare_cells);
             }
-            kernels.pool(model.part(&branch.pools), &self.cells, plan.pool_scale(), &mut self.pooled);
-            (0..)
-                .zip(self.pooled.iter())
-                .for_each(|(index, &value)| self.active[index] = Feature { index: index as u32, value });
-            kernels.add_rows(model.part(&branch.pooled), &self.active[..self.pooled.len()], &mut self.hidden);
+            kernels.pool(model.part(&layers.pools), &self.cells, plan.pool_scale(), &mut self.pooled);
+            let pooled = chosen(&self.pooled, &mut self.active, |unit| unit != 0.0);
+            kernels.add_rows(model.part(&layers.pooled), pooled, &mut self.hidden);
         }
 
+        // Most units are off after a ReLU, so the next layer skips most of its rows.
+        let positive = |unit: f32| unit > 0.0;
         self.dense.copy_from_slice(bias(&layers.dense));
-        kernels.add_rows(model.part(&layers.dense), positive(&self.hidden, &mut self.active), &mut self.dense);
-        self.dense.iter_mut().for_each(|unit| *unit = unit.max(0.0));
+        kernels.add_rows(model.part(&layers.dense), chosen(&self.hidden, &mut self.active, positive), &mut self.dense);
         self.heads.copy_from_slice(bias(&layers.heads));
-        kernels.add_rows(model.part(&layers.heads), positive(&self.dense, &mut self.active), &mut self.heads);
+        kernels.add_rows(model.part(&layers.heads), chosen(&self.dense, &mut self.active, positive), &mut self.heads);
+        self.dense.iter_mut().for_each(|unit| *unit = unit.max(0.0));
 
         let policy = Policy {
             dense: &self.dense,
-            keys: &model.keys,
+            keys: model.part(&layers.keys),
             queries: &self.heads[LANES..],
             cells: &self.cells,
+            readers: layers.tower.as_ref().map_or(&[], |tower| model.part(&tower.readers)),
             channels: plan.architecture.channels,
-            readings: &plan.readings,
+            readings: &plan.readings.of_action,
         };
         kernels.logits(policy, legal, logits);
         let top = self.heads[0].max(self.heads[1]).max(self.heads[2]);
@@ -105,15 +109,25 @@ impl Inference {
         let sum: f32 = weights.iter().sum();
         Prediction { outcome: weights.map(|weight| weight / sum), lead: self.heads[LEAD] }
     }
+
+    fn value(&mut self, features: &[Feature], legal: &[Action], logits: &mut [f32]) -> Value {
+        let key = if self.cache.is_some() { Cache::key(features, legal) } else { 0 };
+        if let Some(value) = self.cache.as_ref().and_then(|cache| cache.get(key, logits)) {
+            return value;
+        }
+        let [win, _, loss] = self.predict(features, legal, logits).outcome;
+        self.cache.iter_mut().for_each(|cache| cache.put(key, logits, Value(win - loss)));
+        Value(win - loss)
+    }
 }
 
-/// The units that a ReLU lets through. Most are off, so the next layer skips most of its rows.
+/// The units that are `wanted`, as the rows for the next layer to add.
 #[inline]
-fn positive<'a>(units: &[f32], active: &'a mut [Feature]) -> &'a [Feature] {
+fn chosen<'a>(units: &[f32], active: &'a mut [Feature], wanted: impl Fn(f32) -> bool) -> &'a [Feature] {
     let mut count = 0;
     for (index, &value) in (0..).zip(units) {
         active[count] = Feature { index, value };
-        count += usize::from(value > 0.0);
+        count += usize::from(wanted(value));
     }
     &active[..count]
 }
@@ -122,8 +136,8 @@ impl Evaluator for Inference {
     fn evaluate(&mut self, position: &Position, mover: Player, legal: &[Action], logits: &mut [f32]) -> Value {
         let mut observation = std::mem::take(&mut self.observation);
         position.observe(mover, &mut observation);
-        let [win, _, loss] = self.predict(observation.active(), legal, logits).outcome;
+        let value = self.value(observation.active(), legal, logits);
         self.observation = observation;
-        Value(win - loss)
+        value
     }
 }

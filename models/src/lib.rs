@@ -15,6 +15,7 @@
 //! ```
 
 mod architecture;
+mod cache;
 mod file;
 mod floats;
 mod inference;
@@ -22,10 +23,16 @@ mod kernels;
 #[cfg(feature = "learn")]
 pub mod learn;
 mod model;
+mod onnx;
 mod patterns;
 mod plan;
+mod readings;
+mod sites;
+mod tower;
+mod zoo;
 
 pub use architecture::Architecture;
+pub use file::Precision;
 pub use inference::{Inference, Prediction};
 pub use kernels::Kernels;
 pub use model::{Card, Model};

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tavola_env::{InputError, Rng, Rules};
 
+use crate::Architecture;
 use crate::floats::Floats;
 use crate::plan::{Part, Plan};
-use crate::{Architecture, Kernels};
 
 /// How much training a model has had.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,38 +15,34 @@ pub struct Card {
     pub seconds: f64,
     pub games: u64,
     pub samples: u64,
+    /// The optimiser's steps, with those of any network that it started from.
+    pub steps: u64,
 }
 
 #[derive(Clone)]
 pub struct Model {
     pub(crate) plan: Arc<Plan>,
     pub(crate) weights: Floats,
-    /// Each action's key, summed from its rows once rather than at every evaluation.
-    pub(crate) keys: Floats,
     card: Card,
 }
 
 impl Model {
-    /// Random weights, in the architecture that suits the game.
+    /// Random weights, in the architecture that suits the game, as far as it grows in the first minute or so.
     pub fn untrained(rules: &Rules, seed: u64) -> Model {
-        Model::random(rules, Architecture::automatic(rules.encoding()), seed).expect("automatic sizes are in range")
+        Model::random(rules, Architecture::automatic(rules.encoding()).at_stage(2), seed)
+            .expect("automatic sizes are in range")
     }
 
     pub fn random(rules: &Rules, architecture: Architecture, seed: u64) -> Result<Model, InputError> {
         architecture.check()?;
         let (plan, mut rng) = (Plan::new(rules, architecture), Rng::with_seed(seed));
         let mut weights = Floats::zeros(plan.weight_count);
-        for part in plan.layers.iter() {
-            let (mean, deviation) = part.initial;
-            weights[part.range()].fill_with(|| mean + (rng.f32() - 0.5) * 12.0_f32.sqrt() * deviation);
-        }
+        plan.layers.iter().for_each(|part| part.initialise(&mut weights, &mut rng));
         Ok(Model::new(Arc::new(plan), weights, Card::default()))
     }
 
     pub(crate) fn new(plan: Arc<Plan>, weights: Floats, card: Card) -> Model {
-        let mut keys = Floats::zeros(plan.key_rows.len() * plan.architecture.dense);
-        plan.fold_keys(Kernels::best(), &weights[plan.layers.keys.range()], &mut keys);
-        Model { plan, weights, keys, card }
+        Model { plan, weights, card }
     }
 
     pub fn rules(&self) -> &Rules {
@@ -76,6 +72,12 @@ impl Model {
         Err(InputError::new(format!(
             "the model plays `{own}`, not `{wanted}`; `tavola train {wanted}` makes one that does"
         )))
+    }
+
+    /// The same network, as a model of other options that it fits.
+    pub fn for_rules(&self, rules: &Rules) -> Result<Model, InputError> {
+        self.check_fits(rules)?;
+        Ok(Model::new(Arc::new(Plan::new(rules, self.architecture())), self.weights.clone(), self.card))
     }
 
     #[inline]

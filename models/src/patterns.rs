@@ -1,14 +1,14 @@
 //! Numbers the local shapes of a board, so that a cell can look up what a convolution would have to compute.
 
-use tavola_env::Feature;
-use tavola_env::geometry::{Direction, Grid, LINES};
+use tavola_env::geometry::{Direction, LINES};
+use tavola_env::{Cell, Feature, Layout};
 
 /// Each cell has four lines of five through it, and four 2×2 blocks around it.
 pub const SHAPES: usize = 8;
-/// A cell is empty (0), on plane 0 alone (1), on plane 1 alone (2), or off the board or on both (3).
-const STATES: usize = 4;
-const OFF_BOARD: u16 = 3;
-const MARGIN: usize = 2;
+/// A cell is empty (0), on plane 0 alone (1), on plane 1 alone (2), or out of play or on both (3).
+pub const STATES: usize = 4;
+pub const OFF_BOARD: u16 = 3;
+pub const MARGIN: usize = 2;
 /// The rows of the table that the codes index.
 pub const ROWS: usize = 4 * STATES.pow(5) + 4 * STATES.pow(4);
 
@@ -23,62 +23,83 @@ pub fn shapes() -> [Vec<Direction>; SHAPES] {
     })
 }
 
+/// How many codes are worked out at once.
+const CHUNK: usize = 32;
+
 /// Works out the codes of one board after another.
-#[derive(Clone)]
 pub struct Coder {
-    cells: usize,
-    /// Where each cell lies in the board with its margin.
-    places: Vec<usize>,
-    /// Each shape's first row, and the places of the first cell's shape.
+    /// Where each feature of the first two planes lies in the board with its margin, and the state that it sets.
+    marks: Vec<(usize, u16)>,
+    /// Each shape's first row, and the places of the first cell's shape, most significant digit first.
     shapes: [(u16, Vec<usize>); SHAPES],
     empty: Vec<u16>,
     board: Vec<u16>,
-    /// For each shape, its code at every place from the first cell to the last.
-    spans: Vec<u16>,
+    /// How far each site's place lies after the first cell's.
+    offsets: Vec<usize>,
+    /// The code of each shape at every place from the first cell to the last.
+    chunks: Vec<[[u16; CHUNK]; SHAPES]>,
 }
 
 impl Coder {
-    pub fn new(grid: Grid) -> Coder {
+    pub fn new(layout: &Layout, sites: &[Cell]) -> Coder {
         // Neighbouring ranks share the margin between them.
-        let stride = grid.files + MARGIN;
-        let places: Vec<usize> =
-            grid.cells().map(|c| (grid.rank(c) + MARGIN) * stride + grid.file(c) + MARGIN).collect();
-        let span = (places[grid.len() - 1] - places[0] + 1).next_multiple_of(32);
-        let mut empty = vec![OFF_BOARD; 2 * places[0] + span];
-        places.iter().for_each(|&place| empty[place] = 0);
+        let (grid, stride) = (layout.grid, layout.grid.files + MARGIN);
+        let place = |cell| (grid.rank(cell) + MARGIN) * stride + grid.file(cell) + MARGIN;
+        let span = (place(grid.len() - 1) - place(0) + 1).next_multiple_of(CHUNK);
+        let mut empty = vec![OFF_BOARD; 2 * place(0) + span];
+        sites.iter().for_each(|&cell| empty[place(cell)] = 0);
         let mut next_row = 0;
         let shapes = shapes().map(|cells| {
             let first_row = next_row;
             next_row += STATES.pow(cells.len() as u32) as u16;
-            let place = |&(file, rank): &Direction| (places[0] as i32 + rank * stride as i32 + file) as usize;
-            (first_row, cells.iter().map(place).collect())
+            let place = |&(file, rank): &Direction| (place(0) as i32 + rank * stride as i32 + file) as usize;
+            (first_row, cells.iter().rev().map(place).collect())
         });
-        Coder { cells: grid.len(), places, shapes, board: empty.clone(), empty, spans: vec![0; SHAPES * span] }
+        let planes = 0..layout.planes.len().min(2);
+        Coder {
+            marks: planes.flat_map(|plane| grid.cells().map(move |cell| (place(cell), 1 << plane))).collect(),
+            shapes,
+            board: empty.clone(),
+            empty,
+            offsets: sites.iter().map(|&cell| place(cell) - place(0)).collect(),
+            chunks: vec![[[0; CHUNK]; SHAPES]; span / CHUNK],
+        }
     }
 
-    /// Appends the table rows of each cell's shapes.
+    /// This is inlined into a kernel, and has plain loops so that they get the kernel's instructions.
     #[inline(always)]
-    pub fn encode(&mut self, features: &[Feature], planes: usize, codes: &mut Vec<[u16; SHAPES]>) {
+    #[allow(clippy::needless_range_loop, reason = "a loop over a constant count becomes one vector instruction")]
+    pub fn encode(&mut self, features: &[Feature]) {
         self.board.copy_from_slice(&self.empty);
         for feature in features {
-            let index = feature.index as usize;
-            if index < planes.min(2) * self.cells {
-                let plane = usize::from(index >= self.cells);
-                self.board[self.places[index - plane * self.cells]] |= 1 << plane;
+            if let Some(&(place, state)) = self.marks.get(feature.index as usize) {
+                self.board[place] |= state;
             }
         }
-        let span = self.spans.len() / SHAPES;
-        for ((first_row, places), codes) in self.shapes.iter().zip(self.spans.chunks_exact_mut(span)) {
-            for (chunk, codes) in codes.as_chunks_mut::<32>().0.iter_mut().enumerate() {
-                let mut sum = [0; 32];
-                for &place in places.iter().rev() {
-                    let states = &self.board[place + chunk * 32..][..32];
-                    (0..32).for_each(|i| sum[i] = sum[i] * STATES as u16 + states[i]);
+        for (number, chunk) in self.chunks.iter_mut().enumerate() {
+            for (codes, (first_row, places)) in chunk.iter_mut().zip(&self.shapes) {
+                let mut sum = [0; CHUNK];
+                for &place in places {
+                    let states = &self.board[place + number * CHUNK..][..CHUNK];
+                    for i in 0..CHUNK {
+                        sum[i] = sum[i] * STATES as u16 + states[i];
+                    }
                 }
-                *codes = sum.map(|code| code + first_row);
+                for i in 0..CHUNK {
+                    codes[i] = sum[i] + first_row;
+                }
             }
         }
-        let spans: [&[u16]; SHAPES] = std::array::from_fn(|shape| &self.spans[shape * span..][..span]);
-        codes.extend(self.places.iter().map(|place| spans.map(|span| span[place - self.places[0]])));
+    }
+
+    /// The table rows of a site's shapes, on the board that was encoded last.
+    #[inline(always)]
+    pub fn rows(&self, site: usize) -> [usize; SHAPES] {
+        let offset = self.offsets[site];
+        let (chunk, mut rows) = (&self.chunks[offset / CHUNK], [0; SHAPES]);
+        for (row, codes) in rows.iter_mut().zip(chunk) {
+            *row = codes[offset % CHUNK].into();
+        }
+        rows
     }
 }

@@ -1,20 +1,17 @@
-//! An architecture laid out for one game: where each matrix lies among the weights, and the index tables.
+//! An architecture laid out for one game: where each matrix lies among the weights.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
-use tavola_env::{Feature, Rules};
+use tavola_env::{Feature, Rng, Rules};
 
-use crate::kernels::{LANES, NO_CELL, Reading, TAPS, Touch};
-use crate::{Architecture, Kernels, patterns};
+use crate::kernels::{LANES, POOLS, READERS};
+use crate::readings::Readings;
+use crate::sites::Sites;
+use crate::{Architecture, kernels, patterns};
 
 /// The heads' first outputs are the logits of a win, a draw and a loss, then the final lead. The queries that read
 /// cells start at the next whole vector.
 pub const LEAD: usize = 3;
-/// How many weighted sums over the cells reach the trunk.
-pub const POOLS: usize = 4;
-/// In a larger action space, a move between two cells has no weights of its own, only those of its ends.
-const MOST_OWN_KEYS: usize = 2048;
 
 /// One matrix among the weights.
 #[derive(Clone, Debug)]
@@ -24,7 +21,7 @@ pub struct Part {
     pub columns: usize,
     offset: usize,
     /// Its first weights are uniform with this mean and deviation.
-    pub initial: (f32, f32),
+    initial: (f32, f32),
 }
 
 impl Part {
@@ -32,57 +29,70 @@ impl Part {
     pub fn range(&self) -> Range<usize> {
         self.offset..self.offset + self.rows * self.columns
     }
+
+    /// The ranges of all its rows but the last, and of the last.
+    #[inline]
+    pub fn weights_and_bias(&self) -> [Range<usize>; 2] {
+        let Range { start, end } = self.range();
+        [start..end - self.columns, end - self.columns..end]
+    }
+
+    pub fn initialise(&self, weights: &mut [f32], rng: &mut Rng) {
+        let (mean, deviation) = self.initial;
+        weights[self.range()].fill_with(|| mean + (rng.f32() - 0.5) * 12.0_f32.sqrt() * deviation);
+    }
 }
 
-/// The matrices, or something for each. Where a layer has a bias, that is its last row.
-#[derive(Clone, Debug)]
-pub struct Layers<T> {
-    pub features: T,
-    pub dense: T,
-    pub heads: T,
-    pub keys: T,
-    pub cells: Option<CellLayers<T>>,
+/// The matrices. Where a layer has a bias, that is its last row.
+pub struct Layers {
+    pub features: Part,
+    pub dense: Part,
+    pub heads: Part,
+    pub keys: Part,
+    pub tower: Option<TowerLayers>,
 }
 
-#[derive(Clone, Debug)]
-pub struct CellLayers<T> {
-    /// A row for each pattern, then each cell, then each plane.
-    pub embeddings: T,
-    pub convolutions: Vec<T>,
-    pub pools: T,
-    pub pooled: T,
+pub struct TowerLayers {
+    pub pools: Part,
+    pub pooled: Part,
+    /// For each shape of step, what it reads of the cell that it leaves, of the one it reaches, and of their product.
+    pub readers: Part,
+    /// A row for each pattern, then each site, then each plane and each global.
+    pub embeddings: Part,
+    /// These follow the embeddings, and end the weights.
+    pub blocks: Vec<Block>,
 }
 
-impl<T> Layers<T> {
-    pub fn iter(&self) -> impl Iterator<Item = &T> {
-        let cells =
-            self.cells.iter().flat_map(|c| [&c.embeddings, &c.pools, &c.pooled].into_iter().chain(&c.convolutions));
-        [&self.features, &self.dense, &self.heads, &self.keys].into_iter().chain(cells)
+/// `ReLU(input + mix(taps(input)))`: the taps filter each channel over 3×3 cells, and the mix joins the channels.
+pub struct Block {
+    pub taps: Part,
+    pub mix: Part,
+}
+
+impl Layers {
+    pub fn iter(&self) -> impl Iterator<Item = &Part> {
+        let tower = self.tower.iter().flat_map(|tower| {
+            let blocks = tower.blocks.iter().flat_map(|block| [&block.taps, &block.mix]);
+            [&tower.pools, &tower.pooled, &tower.readers, &tower.embeddings].into_iter().chain(blocks)
+        });
+        [&self.features, &self.dense, &self.heads, &self.keys].into_iter().chain(tower)
     }
 }
 
 pub struct Plan {
     pub rules: Rules,
     pub architecture: Architecture,
-    pub layers: Layers<Part>,
+    pub layers: Layers,
     pub weight_count: usize,
-    /// For each action, the rows of `keys` whose sum is its key.
-    pub key_rows: Vec<Vec<Feature>>,
-    /// For each action, the cells that its logit reads.
-    pub readings: Vec<Reading>,
-    /// For each cell, its 3×3 neighbourhood. Opposite taps are mirrored in the list.
-    pub neighbours: Vec<[u16; TAPS]>,
-    /// For each feature on the board, its plane and its cell.
-    pub places: Vec<(u16, u16)>,
+    pub sites: Sites,
+    pub readings: Readings,
 }
 
 impl Plan {
     pub fn new(rules: &Rules, architecture: Architecture) -> Plan {
-        let Architecture { hidden, dense, channels, patterns, convolutions } = architecture;
-        let encoding = rules.encoding();
-        let (grid, cells, planes) = (encoding.layout().grid, encoding.cell_count(), encoding.layout().planes.len());
-        let (key_rows, key_count) = key_rows(rules);
-        let (readings, queries) = readings(rules);
+        let Architecture { hidden, dense, channels, patterns, blocks } = architecture;
+        let (encoding, sites) = (rules.encoding(), Sites::new(rules.encoding()));
+        let readings = Readings::new(encoding, &sites);
 
         let mut weight_count = 0;
         let mut part = |name: &str, rows: usize, columns: usize, initial: (f32, f32)| {
@@ -90,53 +100,33 @@ impl Plan {
             Part { name: name.into(), rows, columns, offset: weight_count - rows * columns, initial }
         };
         let fed_by = |inputs: usize, gain: f32| (0.0, gain / (inputs as f32).sqrt());
+        let embeddings = usize::from(patterns) * patterns::ROWS + sites.len() + encoding.shape()[0];
         let layers = Layers {
-            features: part("features", encoding.feature_count() + 1, hidden, fed_by(cells.max(16), 0.5)),
+            features: part("features", encoding.feature_count() + 1, hidden, fed_by(sites.len().max(16), 0.5)),
             dense: part("dense", hidden + 1, dense, fed_by(hidden, 1.4)),
-            heads: part("heads", dense + 1, LANES + queries * channels, fed_by(dense, 0.1)),
-            keys: part("keys", key_count, dense, fed_by(dense, 0.05)),
-            cells: (channels > 0).then(|| CellLayers {
-                embeddings: part(
-                    "cells",
-                    usize::from(patterns) * patterns::ROWS + cells + planes,
-                    channels,
-                    (0.01, 0.05),
-                ),
-                convolutions: (0..convolutions)
-                    .map(|i| {
-                        part(&format!("convolution{i}"), TAPS * channels + 1, channels, fed_by(TAPS * channels, 0.7))
+            heads: part("heads", dense + 1, LANES + readings.queries * channels, fed_by(dense, 0.1)),
+            keys: part("keys", readings.keys, dense, fed_by(dense, 0.05)),
+            tower: (channels > 0).then(|| TowerLayers {
+                pools: part("pools", sites.len(), POOLS * channels, (0.3, 0.1)),
+                pooled: part("pooled", POOLS * channels, hidden, fed_by(POOLS * channels, 0.5)),
+                readers: part("readers", readings.shapes.max(1), READERS * channels, (0.0, 0.01)),
+                embeddings: part("cells", embeddings, channels, (0.01, 0.05)),
+                // A new block changes nothing until its mix has learnt.
+                blocks: (0..blocks)
+                    .map(|block| Block {
+                        taps: part(&format!("taps{block}"), kernels::TAPS, channels, (0.0, 0.4)),
+                        mix: part(&format!("mix{block}"), channels + 1, channels, (0.0, 0.0)),
                     })
                     .collect(),
-                pools: part("pools", cells, POOLS * channels, (0.3, 0.1)),
-                pooled: part("pooled", POOLS * channels, hidden, fed_by(POOLS * channels, 0.5)),
             }),
         };
-        let tap = |cell, tap: usize| grid.neighbour(cell, (tap as i32 % 3 - 1, tap as i32 / 3 - 1));
-        Plan {
-            rules: rules.clone(),
-            architecture,
-            layers,
-            weight_count,
-            key_rows,
-            readings,
-            neighbours: grid
-                .cells()
-                .map(|c| std::array::from_fn(|t| tap(c, t).map_or(NO_CELL, |c| c as u16)))
-                .collect(),
-            places: (0..planes * cells).map(|index| ((index / cells) as u16, (index % cells) as u16)).collect(),
-        }
+        Plan { rules: rules.clone(), architecture, layers, weight_count, sites, readings }
     }
 
+    /// The floats in one board of the tower, with its row of zeros.
     #[inline]
-    pub fn cell_count(&self) -> usize {
-        self.neighbours.len()
-    }
-
-    /// Adds to each action's key its rows of `table`.
-    pub fn fold_keys(&self, kernels: Kernels, table: &[f32], keys: &mut [f32]) {
-        for (rows, key) in self.key_rows.iter().zip(keys.chunks_exact_mut(self.architecture.dense)) {
-            kernels.add_rows(table, rows, key);
-        }
+    pub fn board_size(&self) -> usize {
+        (self.sites.len() + 1) * self.architecture.channels
     }
 
     /// The feature that is always on: the trunk's bias.
@@ -148,38 +138,6 @@ impl Plan {
     /// What the pools' sums are multiplied by, to keep them of one size on any board.
     #[inline]
     pub fn pool_scale(&self) -> f32 {
-        (self.cell_count() as f32).sqrt().recip()
+        (self.sites.len() as f32).sqrt().recip()
     }
-}
-
-/// Gives each distinct `key` the next number.
-fn numbered<K: std::hash::Hash + Eq>(numbers: &mut HashMap<K, u32>, key: K) -> u32 {
-    let next = numbers.len() as u32;
-    *numbers.entry(key).or_insert(next)
-}
-
-fn key_rows(rules: &Rules) -> (Vec<Vec<Feature>>, usize) {
-    let (steps, mut rows) = (rules.encoding().steps(), HashMap::new());
-    let of_each = steps.iter().map(|step| {
-        let (kind, from, to) = (step.kind, step.from, step.to);
-        let parts = match from.and(to) {
-            None => vec![(kind, from, to)],
-            Some(_) if steps.len() > MOST_OWN_KEYS => vec![(kind, from, None), (kind, None, to)],
-            Some(_) => vec![(kind, from, None), (kind, None, to), (kind, from, to)],
-        };
-        parts.into_iter().map(|part| Feature { index: numbered(&mut rows, part), value: 1.0 }).collect()
-    });
-    (of_each.collect(), rows.len())
-}
-
-/// Each kind of step has one query for the cell that it leaves, and one for the cell that it reaches.
-fn readings(rules: &Rules) -> (Vec<Reading>, usize) {
-    let mut queries = HashMap::new();
-    let of_each = rules.encoding().steps().iter().map(|step| {
-        [(0, step.from), (1, step.to)].map(|(end, cell)| match cell {
-            Some(cell) => Touch { query: numbered(&mut queries, (step.kind, end)) as u16, cell: cell as u16 },
-            None => Touch { query: 0, cell: NO_CELL },
-        })
-    });
-    (of_each.collect(), queries.len())
 }

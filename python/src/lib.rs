@@ -32,7 +32,11 @@ mod _native {
 
     #[pyfunction]
     fn export(py: Python<'_>, agent: String, game: Option<String>, out: PathBuf) -> PyResult<Bound<'_, PyAny>> {
-        plain(py, &py.detach(|| tavola_arena::export(&agent, game.as_deref(), &out)).map_err(exception)?)
+        plain(
+            py,
+            &py.detach(|| tavola_arena::export(&agent, game.as_deref(), &out, tavola_arena::Precision::Full))
+                .map_err(exception)?,
+        )
     }
 
     /// Runs the `tavola` command, and gives its exit code.

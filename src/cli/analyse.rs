@@ -9,7 +9,7 @@ use tavola_arena::AgentPlayer;
 use tavola_arena::report::percent;
 use tavola_env::{Actor, Error, Outcome, Record, Rng, derive_seed};
 
-use super::flags::{Judge, Seed};
+use super::flags::{Judge, Seed, Threads};
 use super::{Output, output, records};
 
 /// How many games' agents are kept ready, in a file that mixes games.
@@ -25,6 +25,8 @@ pub struct Arguments {
     agent: Judge,
     #[command(flatten)]
     seed: Seed,
+    #[command(flatten)]
+    threads: Threads,
 }
 
 /// There is no step to advise once the game is over, or while chance is to act.
@@ -44,12 +46,16 @@ fn as_map<S: serde::Serializer>(policy: &[(String, f32)], serializer: S) -> Resu
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
+    arguments.threads.install(|| run_on_pool(&arguments, output))
+}
+
+fn run_on_pool(arguments: &Arguments, output: &mut Output) -> Result<(), Error> {
     let (mut players, seed, mut count) = (HashMap::new(), arguments.seed.or_random(), 0);
     records::for_each(&arguments.file, |record| {
         let spec = record.rules().spec().to_string();
         let mut player = match players.remove(&spec) {
             Some(player) => player,
-            None => arguments.agent.load(record.rules())?.player(),
+            None => arguments.agent.load(record.rules())?.sole_player(),
         };
         count += 1;
         let analysis = Analysis::new(&record, &mut player, &mut Rng::with_seed(derive_seed(seed, count)))?;

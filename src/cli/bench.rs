@@ -8,6 +8,7 @@ use clap::Args;
 use indicatif::HumanCount;
 use serde::Serialize;
 use serde_json::json;
+use tavola_arena::Agent;
 use tavola_env::{Actor, Error, Position, Rng, Rules, Spec};
 use tavola_models::{Inference, Kernels, Model};
 use tavola_search::{Budget, Evaluator, Gumbel, GumbelSettings};
@@ -20,6 +21,9 @@ pub struct Arguments {
     /// The games to measure [default: all of them]
     #[arg(value_name = "SPEC")]
     specs: Vec<String>,
+    /// Time this network: `zoo`, a run folder or a model file [default: an untrained one, of a young run's size]
+    #[arg(long)]
+    agent: Option<String>,
     /// The time for all the measurements together [default: 2 a game, and 12 at most]
     #[arg(long, value_parser = seconds)]
     seconds: Option<f64>,
@@ -49,6 +53,11 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
         [] => tavola_env::entries().into_iter().map(Spec::default_of).map(Rules::new).collect::<Result<_, _>>()?,
         specs => specs.iter().map(|spec| Rules::parse(spec)).collect::<Result<_, _>>()?,
     };
+    let model = |rules: &Rules| match &arguments.agent {
+        Some(agent) => Agent::network_of(agent, rules),
+        None => Ok(Arc::new(Model::untrained(rules, 0))),
+    };
+    let models = games.iter().map(model).collect::<Result<Vec<_>, _>>()?;
     let count = games.len() as f64;
     let each = Duration::from_secs_f64(arguments.seconds.unwrap_or((2.0 * count).min(12.0)) / count);
     let (cpu, rng) = (cpu_name(), &mut Rng::with_seed(arguments.seed.or_random()));
@@ -60,8 +69,8 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
         output.line(row("game", ["random steps", "evaluations", "simulations"].map(String::from)))?;
     }
     let mut measured = Vec::new();
-    for rules in &games {
-        let rates = measure(rules, each, rng);
+    for (rules, model) in games.iter().zip(models) {
+        let rates = measure(rules, model, each, rng);
         if !output.json {
             let figures = [rates.steps_per_second, rates.evaluations_per_second, rates.simulations_per_second];
             output.line(row(&rates.spec, figures.map(|figure| HumanCount(figure).to_string())))?;
@@ -71,10 +80,9 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
     if output.json { output.line(json!({"cpu": cpu, "kernels": kernels, "games": measured})) } else { Ok(()) }
 }
 
-/// The network is untrained, and of the shape that training would choose.
-fn measure(rules: &Rules, time: Duration, rng: &mut Rng) -> Rates {
+fn measure(rules: &Rules, model: Arc<Model>, time: Duration, rng: &mut Rng) -> Rates {
     let steps_per_second = random_steps(rules, time / 2, rng);
-    let (positions, mut network) = (positions(rules, rng), Inference::new(Arc::new(Model::untrained(rules, 0))));
+    let (positions, mut network) = (positions(rules, rng), Inference::new(model));
     let legal: Vec<_> = positions.iter().map(Position::legal).collect();
     let (mut turns, mut logits) = (positions.iter().zip(&legal).cycle(), vec![0.0; rules.encoding().action_count()]);
     let evaluations_per_second = rate(time / 4, || {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use tavola_arena::Exported;
 use tavola_env::Error;
+use tavola_models::Precision;
 
 use super::Output;
 
@@ -12,17 +13,21 @@ use super::Output;
 pub struct Arguments {
     /// A run folder, a model file, or `zoo` with `--game`
     agent: String,
-    /// The file to write, ending in `.safetensors`
+    /// The file to write, ending in `.onnx` or `.safetensors`
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// The game whose agent is meant; only `zoo` needs it
     #[arg(long, value_name = "SPEC")]
     game: Option<String>,
+    /// Store the weights as bfloat16, in half the space (safetensors only)
+    #[arg(long)]
+    half: bool,
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
-    let Arguments { agent, out, game } = arguments;
-    let exported = tavola_arena::export(&agent, game.as_deref(), &out)?;
+    let Arguments { agent, out, game, half } = arguments;
+    let precision = if half { Precision::Half } else { Precision::Full };
+    let exported = tavola_arena::export(&agent, game.as_deref(), &out, precision)?;
     let Exported { file, spec, weights, .. } = &exported;
     output.result(&exported, || format!("Wrote {file}: {weights} weights, for {spec}"))
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde::Serialize;
-use tavola_env::{Actor, Cause, Error, Outcome, Record};
+use tavola_env::{Action, Actor, Cause, Error, Features, Outcome, Player, Position, Record};
 
 use super::{Output, output, records};
 
@@ -12,6 +12,9 @@ use super::{Output, output, records};
 pub struct Arguments {
     /// A file with a record on each line, such as `hex:size=7 d4 c5`, or `-` for stdin
     file: PathBuf,
+    /// Add what a network is given where the record ends: the observation, and the legal actions' numbers
+    #[arg(long, requires = "json")]
+    observe: bool,
 }
 
 #[derive(Serialize)]
@@ -22,6 +25,32 @@ struct Replay<'a> {
     legal: Vec<Vec<String>>,
     result: Option<Outcome>,
     cause: Option<Cause>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    input: Option<Input>,
+}
+
+/// What the player to move sees.
+#[derive(Serialize)]
+struct Input {
+    player: Player,
+    /// Planes × ranks × files.
+    observation: Vec<Vec<Vec<f32>>>,
+    actions: Vec<Action>,
+    tokens: Vec<String>,
+}
+
+impl Input {
+    fn of(position: &Position) -> Option<Input> {
+        let (player, encoding) = (position.actor().player()?, position.rules().encoding());
+        let ([planes, ranks, files], mut features) = (encoding.shape(), Features::default());
+        let mut tensor = vec![0.0; planes * ranks * files];
+        position.observe(player, &mut features);
+        encoding.write_dense(features.active(), &mut tensor);
+        let planes = tensor.chunks(ranks * files).map(|plane| plane.chunks(files).map(<[f32]>::to_vec).collect());
+        let actions = position.legal();
+        let tokens = actions.iter().map(|&action| position.token(action)).collect();
+        Some(Input { player, observation: planes.collect(), actions, tokens })
+    }
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
@@ -37,6 +66,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
             legal.push(position.legal_tokens());
             position.step(token)?;
         }
-        output.result(&Replay { record: &record, actors, legal, result: end.outcome(), cause: end.cause() }, || "")
+        let (result, cause, input) = (end.outcome(), end.cause(), arguments.observe.then(|| Input::of(end)).flatten());
+        output.result(&Replay { record: &record, actors, legal, result, cause, input }, || "")
     })
 }

@@ -30,6 +30,9 @@ pub struct Arguments {
     /// The run's folder; a run that is there goes on [default: runs/GAME]
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
+    /// Start a new run from this network: `zoo`, a run folder or a model file
+    #[arg(long, value_name = "AGENT")]
+    from: Option<String>,
     #[command(flatten)]
     seed: Seed,
     #[command(flatten)]
@@ -49,7 +52,10 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
         Err(_) if is_config || path.is_file() => Request::of_file(path)?,
         request => request?,
     };
-    let request = request.with_seed(arguments.seed.seed);
+    let mut request = request.with_seed(arguments.seed.seed);
+    if let Some(agent) = &arguments.from {
+        request = request.starting_from(agent)?;
+    }
     let folder = arguments.out.unwrap_or_else(|| Path::new("runs").join(request.rules().spec().entry().name));
     let default_time = arguments.games.is_none().then(|| Duration::from_secs_f64(DEFAULT_MINUTES * 60.0));
     let allowance = Allowance { time: arguments.minutes.or(default_time), games: arguments.games };

@@ -19,6 +19,7 @@ mod replay;
 mod report;
 mod round;
 mod run;
+mod schedule;
 mod self_play;
 mod strength;
 mod targets;

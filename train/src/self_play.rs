@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tavola_env::{Action, Actor, Cause, Features, Outcome, Rng, Rules, derive_seed};
+use tavola_env::{Action, Actor, Cause, Features, Outcome, Position, Rng, Rules, derive_seed};
 use tavola_models::{Inference, Model};
 use tavola_search::{Budget, Gumbel, GumbelSettings};
 
@@ -10,20 +10,35 @@ use crate::Config;
 use crate::episode::Episode;
 use crate::targets::{self, LeadScale, Trace};
 
+/// Enough evaluations for a search to find those of the searches just before it.
+const REMEMBERED: usize = 256;
+
 /// Plays games on one thread, and keeps its memory from one to the next.
 pub struct Worker {
     config: Config,
     rules: Rules,
     scale: LeadScale,
     search: Gumbel,
+    /// The game in hand. It may go on in a later round, with a newer network.
+    game: Option<Game>,
     episode: Episode,
     traces: Vec<Trace>,
     features: Features,
     legal: Vec<Action>,
 }
 
+struct Game {
+    number: u64,
+    rng: Rng,
+    position: Position,
+    /// How many more steps are random.
+    opening: u32,
+    simulations_before: u64,
+}
+
 /// A finished game, and what the metrics count of it.
 pub struct Played {
+    pub number: u64,
     pub episode: Episode,
     pub outcome: Outcome,
     pub cause: Cause,
@@ -39,7 +54,7 @@ pub struct Champion {
 impl Champion {
     /// `age` is the number of samples that the model has learnt from.
     pub fn new(model: &Arc<Model>, age: u64) -> Champion {
-        Champion { inference: Inference::new(Arc::clone(model)), age }
+        Champion { inference: Inference::new(Arc::clone(model)).remembering(REMEMBERED), age }
     }
 }
 
@@ -51,6 +66,7 @@ impl Worker {
             rules: rules.clone(),
             scale,
             search: Gumbel::new(GumbelSettings { considered, noise: 1.0, value_scale }),
+            game: None,
             episode: Episode::default(),
             traces: Vec::new(),
             features: Features::default(),
@@ -58,45 +74,56 @@ impl Worker {
         }
     }
 
-    /// Plays the game with this number, which fixes all its luck. There is none if `stopped` cuts it short.
-    pub fn play(&mut self, number: u64, champion: &mut Champion, stopped: &impl Fn() -> bool) -> Option<Played> {
-        let (settings, rng) =
-            (self.config.self_play, &mut Rng::with_seed(derive_seed(self.config.seed, 2 * number + 1)));
-        let (mut position, simulations_before) = (self.rules.start(), self.search.simulations());
-        let mut opening = rng.u32(..=settings.opening_steps);
-        self.episode.clear();
-        self.traces.clear();
+    /// Plays the game in hand to its end, or else a new one, whose number fixes all its luck. There is none if
+    /// `next_number` has none, or if the game is put aside for a `pause`.
+    pub fn play(
+        &mut self,
+        next_number: &impl Fn() -> Option<u64>,
+        champion: &mut Champion,
+        pause: &impl Fn() -> bool,
+    ) -> Option<Played> {
+        let settings = self.config.self_play;
+        if self.game.is_none() && !pause() {
+            let number = next_number()?;
+            let mut rng = Rng::with_seed(derive_seed(self.config.seed, 2 * number + 1));
+            let (opening, simulations_before) = (rng.u32(..=settings.opening_steps), self.search.simulations());
+            self.game = Some(Game { number, rng, position: self.rules.start(), opening, simulations_before });
+            self.episode.clear();
+            self.traces.clear();
+        }
+        let Game { rng, position, opening, .. } = self.game.as_mut()?;
         let outcome = loop {
             position.legal_into(&mut self.legal);
             let action = match (position.actor(), &self.legal[..]) {
                 (Actor::Nobody, _) => break position.outcome()?,
                 (_, &[forced]) => forced,
                 (Actor::Chance, _) => position.random_action(rng, &mut self.legal),
-                (Actor::Player(_), _) if stopped() => return None,
+                (Actor::Player(_), _) if pause() => return None,
                 (Actor::Player(mover), legal) => {
                     let advice =
-                        self.search.search(&position, &mut champion.inference, Budget::Sims(settings.sims), rng);
+                        self.search.search(position, &mut champion.inference, Budget::Sims(settings.sims), rng);
                     self.episode.observe(
-                        &position,
+                        position,
                         mover,
                         advice.value,
                         advice.policy.iter().copied(),
                         &mut self.features,
                     );
-                    let explores = opening > 0 || rng.f64() < settings.explore;
+                    let explores = *opening > 0 || rng.f64() < settings.explore;
                     let action = if explores { legal[rng.u32(..legal.len() as u32) as usize] } else { advice.best };
-                    self.traces.push(Trace { lead: self.scale.lead(&position), explored: action != advice.best });
-                    opening = opening.saturating_sub(1);
+                    self.traces.push(Trace { lead: self.scale.lead(position), explored: action != advice.best });
+                    *opening = opening.saturating_sub(1);
                     action
                 }
             };
             self.episode.steps.push(action);
             position.play(action);
         };
+        let Game { number, position, simulations_before, .. } = self.game.take()?;
         let ending = (outcome, self.scale.lead(&position));
         targets::assign(&mut self.episode.samples, &self.traces, ending, &self.config.targets, champion.age);
         self.episode.outcome = Some(outcome);
         let simulations = self.search.simulations() - simulations_before;
-        Some(Played { episode: self.episode.clone(), outcome, cause: position.cause()?, simulations })
+        Some(Played { number, episode: self.episode.clone(), outcome, cause: position.cause()?, simulations })
     }
 }

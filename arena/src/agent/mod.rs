@@ -50,6 +50,9 @@ pub trait Advisor: Send {
     ) -> Result<Choice, Forfeit> {
         self.advise(position, steps, budget, rng).map(|advice| Choice::Action(advice.best))
     }
+
+    /// Allows it this many threads for a step that goes by the clock.
+    fn use_threads(&mut self, _threads: usize) {}
 }
 
 /// A step that is not yet known to be legal.
@@ -109,7 +112,7 @@ impl Agent {
             "random" => baselines::random(),
             "mcts" => baselines::mcts(budget)?,
             "perfect" => perfect::perfect(rules),
-            "zoo" => return Ok(with_model(network::zoo(rules)?)),
+            "zoo" => return Ok(with_model(Arc::new(Model::from_zoo(rules)?))),
             _ if let Some(command) = name::command_of(base) => gtp::controller::kind(command, rules)?,
             _ if Path::new(base).exists() => return Ok(with_model(network::load(Path::new(base), rules)?)),
             _ => return Err(unknown(base)),
@@ -155,6 +158,13 @@ impl Agent {
     /// Sets the agent to work. Make one for each thread, and keep it from step to step.
     pub fn player(&self) -> AgentPlayer {
         AgentPlayer { advisor: (self.kind.advisor)(), budget: self.budget }
+    }
+
+    /// A player that has the current rayon pool's cores to itself, as in a single game against a person.
+    pub fn sole_player(&self) -> AgentPlayer {
+        let mut player = self.player();
+        player.advisor.use_threads(rayon::current_num_threads());
+        player
     }
 }
 

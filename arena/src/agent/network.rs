@@ -28,17 +28,20 @@ impl Agent {
         Agent { model: Some(Arc::clone(&model)), ..Agent::new(name, rules, budget, kind(model)) }
     }
 
+    /// The network of the agent with this name.
+    pub fn network_of(name: &str, rules: &Rules) -> Result<Arc<Model>, Error> {
+        Agent::load(name, rules)?.model.ok_or_else(|| {
+            Error::input(format!(
+                "{} has no network; give `zoo`, a run folder or a model file",
+                InputError::quote(name)
+            ))
+        })
+    }
+
     /// The network that it plays with, if it has one.
     pub fn model(&self) -> Option<&Arc<Model>> {
         self.model.as_ref()
     }
-}
-
-pub fn zoo(rules: &Rules) -> Result<Arc<Model>, Error> {
-    let spec = rules.spec();
-    Err(Error::input(format!(
-        "the zoo has no agent for {spec}; train one with `tavola train {spec}`, then give its run folder as the agent"
-    )))
 }
 
 /// From a model file, or a run folder.
@@ -58,18 +61,35 @@ fn kind(model: Arc<Model>) -> Kind {
         identity: format!("model-{:016x}", XxHash64::oneshot(0, &model.to_bytes())),
         default_budget: Some(Budget::Sims(200)),
         advisor: Box::new(move || {
-            Box::new(Guided { search: Gumbel::new(GumbelSettings::PLAY), network: Inference::new(Arc::clone(&model)) })
+            let search = Gumbel::new(GumbelSettings::PLAY);
+            Box::new(Guided { search, networks: vec![network(&model)], model: Arc::clone(&model) })
         }),
     }
 }
 
+fn network(model: &Arc<Model>) -> Inference {
+    /// About as many evaluations as a tenth of a second's search makes.
+    const REMEMBERED: usize = 1 << 14;
+    Inference::new(Arc::clone(model)).remembering(REMEMBERED)
+}
+
 struct Guided {
     search: Gumbel,
-    network: Inference,
+    model: Arc<Model>,
+    /// One for each thread.
+    networks: Vec<Inference>,
 }
 
 impl Advisor for Guided {
     fn advise(&mut self, position: &Position, _: &[String], budget: Budget, rng: &mut Rng) -> Result<Advice, Forfeit> {
-        Ok(self.search.search(position, &mut self.network, budget, rng).clone())
+        let advice = match (budget, &mut self.networks[..]) {
+            (Budget::Time(time), networks @ [_, _, ..]) => self.search.search_on_threads(position, networks, time, rng),
+            (_, networks) => self.search.search(position, &mut networks[0], budget, rng),
+        };
+        Ok(advice.clone())
+    }
+
+    fn use_threads(&mut self, threads: usize) {
+        self.networks.resize_with(threads.clamp(1, GumbelSettings::PLAY.considered), || network(&self.model));
     }
 }

@@ -58,7 +58,7 @@ fn because<T: Display>(message: &'static str) -> impl Fn(T) -> Refusal {
 
 impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
     pub fn new(rules: &Rules, load: Load, seed: u64) -> Result<Self, Error> {
-        let player = load(rules)?.player();
+        let player = load(rules)?.sole_player();
         Ok(Engine { load, player, game: Record::new(rules), history: Vec::new(), rng: Rng::with_seed(seed) })
     }
 
@@ -172,7 +172,7 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
             let other = Rules::parse(&format!("{},size={files}", kept.join(","))).ok().filter(fits);
             let reason = format!("{spec} has no board of {files} by {ranks}");
             rules = other.ok_or(Refusal("unacceptable size", reason))?;
-            self.player = (self.load)(&rules).map_err(because("unacceptable size"))?.player();
+            self.player = (self.load)(&rules).map_err(because("unacceptable size"))?.sole_player();
         }
         self.restart(&rules);
         Ok(())

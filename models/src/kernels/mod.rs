@@ -8,50 +8,23 @@
 #![allow(clippy::needless_range_loop, reason = "loops over a constant count are what keeps a tile in registers")]
 
 #[cfg(feature = "learn")]
-mod backward;
-mod forward;
+mod descent;
+mod logits;
+mod matrices;
+mod tower;
 mod vector;
 
 use tavola_env::{Action, Feature};
 
-use crate::patterns::{Coder, SHAPES};
 #[cfg(feature = "learn")]
-pub use backward::{AdamStep, PolicyGradients};
+pub use descent::AdamStep;
+#[cfg(feature = "learn")]
+pub use logits::PolicyGradients;
+pub use logits::{Policy, READERS, Reading};
+pub use matrices::Left;
+pub use tower::{Board, Neighbours, POOLS, TAPS};
 
 pub const LANES: usize = 16;
-pub const TAPS: usize = 9;
-/// Stands for a neighbour off the board, or for the cell of a step that has none.
-pub const NO_CELL: u16 = u16::MAX;
-
-/// A cell that a step touches, and the query that reads it.
-#[derive(Clone, Copy)]
-pub struct Touch {
-    pub query: u16,
-    pub cell: u16,
-}
-
-pub type Reading = [Touch; 2];
-
-/// What the cells' embeddings are looked up by.
-#[derive(Clone, Copy)]
-pub struct Board<'a> {
-    pub features: &'a [Feature],
-    /// Empty in a network without patterns.
-    pub codes: &'a [[u16; SHAPES]],
-    pub places: &'a [(u16, u16)],
-    pub cells: usize,
-}
-
-/// An action's logit is `dense · key`, plus `query · cell` for each cell that it touches.
-#[derive(Clone, Copy)]
-pub struct Policy<'a> {
-    pub dense: &'a [f32],
-    pub keys: &'a [f32],
-    pub queries: &'a [f32],
-    pub cells: &'a [f32],
-    pub channels: usize,
-    pub readings: &'a [Reading],
-}
 
 /// An instruction set that this machine has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,24 +100,42 @@ macro_rules! dispatch {
     };
 }
 
-dispatch! { forward:
+dispatch! { matrices:
     fn add_rows(table: &[f32], rows: &[Feature], sum: &mut [f32]);
-    fn encode(coder: &mut Coder, features: &[Feature], planes: usize, codes: &mut Vec<[u16; SHAPES]>);
-    fn embed_cells(table: &[f32], board: Board, cells: &mut [f32]);
-    fn convolve(weights: &[f32], neighbours: &[[u16; TAPS]], input: &[f32], output: &mut [f32]);
+    fn multiply(left: Left, right: &[f32], floor: f32, sum: &mut [f32]);
+}
+
+dispatch! { tower:
+    fn embed(table: &[f32], board: Board, cells: &mut [f32]);
+    fn filter(taps: &[f32], bias: &[f32], around: &Neighbours, input: &[f32], filtered: &mut [f32], sum: &mut [f32]);
     fn pool(weights: &[f32], cells: &[f32], scale: f32, pooled: &mut [f32]);
+}
+
+dispatch! { logits:
     fn logits(policy: Policy, legal: &[Action], logits: &mut [f32]);
 }
 
 #[cfg(feature = "learn")]
-dispatch! { backward:
+dispatch! { matrices:
     fn add_rows_back(table: &mut [f32], rows: &[Feature], sum: &[f32]);
-    fn embed_cells_back(table: &mut [f32], board: Board, cells: &[f32]);
-    fn convolve_back_to_input(mirrored: &[f32], neighbours: &[[u16; TAPS]], sums: &[f32], input: &mut [f32]);
-    fn convolve_back_to_weights(weights: &mut [f32], neighbours: &[[u16; TAPS]], input: &[f32], sums: &[f32]);
+}
+
+#[cfg(feature = "learn")]
+dispatch! { tower:
+    fn embed_back(table: &mut [f32], board: Board, cells: &[f32]);
+    fn filter_back(taps: &[f32], around: &Neighbours, input: &[f32], filtered: &[f32], gradients: [&mut [f32]; 2]);
+    fn gate(output: &[f32], channels: usize, gradient: &mut [f32]);
     fn pool_back(weights: &[f32], cells: &[f32], pooled: &[f32], to_weights: &mut [f32], to_cells: &mut [f32]);
+}
+
+#[cfg(feature = "learn")]
+dispatch! { logits:
     fn logits_back(policy: Policy, legal: &[Action], logits: &[f32], gradients: PolicyGradients);
-    fn gate(gradient: &[f32], output: &[f32], floor: Option<&[f32]>, gated: &mut [f32]);
     fn exponentiate(numbers: &mut [f32]);
+}
+
+#[cfg(feature = "learn")]
+dispatch! { descent:
     fn adam(step: AdamStep, gradient: &[f32], state: [&mut [f32]; 4]);
+    fn is_sound(gradient: &[f32]) -> bool;
 }

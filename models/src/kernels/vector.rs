@@ -17,7 +17,43 @@ pub trait Vector: Copy {
     fn add_product(self, a: Self, b: Self) -> Self;
     fn max(self, other: Self) -> Self;
     fn sum(self) -> f32;
+
+    #[inline(always)]
+    fn times(self, other: Self) -> Self {
+        Self::splat(0.0).add_product(self, other)
+    }
 }
+
+#[inline(always)]
+pub fn vectors(floats: &[f32]) -> &[Lanes] {
+    floats.as_chunks().0
+}
+
+#[inline(always)]
+pub fn vectors_mut(floats: &mut [f32]) -> &mut [Lanes] {
+    floats.as_chunks_mut().0
+}
+
+/// `target += factor * source`
+#[inline(always)]
+pub fn add_scaled<V: Vector>(target: &mut [Lanes], factor: f32, source: &[Lanes]) {
+    for (target, source) in target.iter_mut().zip(source) {
+        *target = V::load(target).add_product(V::splat(factor), V::load(source)).lanes();
+    }
+}
+
+/// Calls `$kernel` with the width in vectors as a constant where it is small, so that its inner loops unroll.
+macro_rules! with_width {
+    ($width:expr, $kernel:ident::<$vector:ty>($($argument:expr),*)) => {
+        match $width {
+            1 => $kernel::<$vector>(1, $($argument),*),
+            2 => $kernel::<$vector>(2, $($argument),*),
+            4 => $kernel::<$vector>(4, $($argument),*),
+            width => $kernel::<$vector>(width, $($argument),*),
+        }
+    };
+}
+pub(super) use with_width;
 
 /// Plain Rust, which the compiler turns into SSE2 or NEON.
 #[derive(Clone, Copy)]

@@ -31,12 +31,13 @@ type Shared<const N: usize> = Arc<dyn Operation<N>>;
 trait Custom: Backend {
     fn unary(a: FloatTensor<Self>, operation: Shared<1>) -> FloatTensor<Self>;
     fn binary(a: FloatTensor<Self>, b: FloatTensor<Self>, operation: Shared<2>) -> FloatTensor<Self>;
-    fn quaternary(
+    fn quinary(
         a: FloatTensor<Self>,
         b: FloatTensor<Self>,
         c: FloatTensor<Self>,
         d: FloatTensor<Self>,
-        operation: Shared<4>,
+        e: FloatTensor<Self>,
+        operation: Shared<5>,
     ) -> FloatTensor<Self>;
 }
 
@@ -48,9 +49,9 @@ pub fn binary(operation: impl Operation<2>, a: Tensor<2>, b: Tensor<2>) -> Tenso
     Tensor::from_dispatch(Dispatch::binary(a.into_dispatch(), b.into_dispatch(), Arc::new(operation)))
 }
 
-pub fn quaternary(operation: impl Operation<4>, inputs: [Tensor<2>; 4]) -> Tensor<2> {
-    let [a, b, c, d] = inputs.map(Tensor::into_dispatch);
-    Tensor::from_dispatch(Dispatch::quaternary(a, b, c, d, Arc::new(operation)))
+pub fn quinary(operation: impl Operation<5>, inputs: [Tensor<2>; 5]) -> Tensor<2> {
+    let [a, b, c, d, e] = inputs.map(Tensor::into_dispatch);
+    Tensor::from_dispatch(Dispatch::quinary(a, b, c, d, e, Arc::new(operation)))
 }
 
 /// A matrix of these values that wants a gradient.
@@ -69,8 +70,15 @@ impl Custom for Flex {
         forward(&*operation, &[a, b].map(contiguous))
     }
 
-    fn quaternary(a: FlexTensor, b: FlexTensor, c: FlexTensor, d: FlexTensor, operation: Shared<4>) -> FlexTensor {
-        forward(&*operation, &[a, b, c, d].map(contiguous))
+    fn quinary(
+        a: FlexTensor,
+        b: FlexTensor,
+        c: FlexTensor,
+        d: FlexTensor,
+        e: FlexTensor,
+        operation: Shared<5>,
+    ) -> FlexTensor {
+        forward(&*operation, &[a, b, c, d, e].map(contiguous))
     }
 }
 
@@ -83,14 +91,15 @@ impl<C: CheckpointStrategy> Custom for Autodiff<Flex, C> {
         track::<C, 2>(operation, [a, b])
     }
 
-    fn quaternary(
+    fn quinary(
         a: FloatTensor<Self>,
         b: FloatTensor<Self>,
         c: FloatTensor<Self>,
         d: FloatTensor<Self>,
-        operation: Shared<4>,
+        e: FloatTensor<Self>,
+        operation: Shared<5>,
     ) -> FloatTensor<Self> {
-        track::<C, 4>(operation, [a, b, c, d])
+        track::<C, 5>(operation, [a, b, c, d, e])
     }
 }
 

@@ -5,10 +5,13 @@
 
 mod batch;
 mod custom;
+mod growth;
+mod muon;
 mod network;
 mod operations;
 mod optimiser;
 pub mod reference;
+mod tower;
 
 pub use batch::{Batch, Targets};
 pub use network::Losses;

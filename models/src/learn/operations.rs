@@ -7,38 +7,22 @@ use tavola_env::{Action, Feature};
 use super::Batch;
 use super::custom::Operation;
 use crate::Kernels;
-use crate::floats::Floats;
-use crate::kernels::{Board, LANES, Policy, PolicyGradients, TAPS};
-use crate::patterns::{Coder, SHAPES};
-use crate::plan::{POOLS, Plan};
+use crate::kernels::{LANES, POOLS, Policy, PolicyGradients};
+use crate::plan::Plan;
 
 /// What the operations of one step share.
 pub struct Context {
     pub plan: Arc<Plan>,
     pub batch: Batch,
-    kernels: Kernels,
-    codes: Vec<[u16; SHAPES]>,
+    pub kernels: Kernels,
 }
 
 impl Context {
-    pub fn new(plan: Arc<Plan>, batch: Batch, kernels: Kernels) -> Arc<Context> {
-        let mut codes = Vec::new();
-        if plan.architecture.patterns {
-            let layout = plan.rules.encoding().layout();
-            let mut coder = Coder::new(layout.grid);
-            codes.reserve(batch.samples.len() * plan.cell_count());
-            for sample in &batch.samples {
-                kernels.encode(&mut coder, &batch.features[sample.features.clone()], layout.planes.len(), &mut codes);
-            }
-        }
-        Arc::new(Context { plan, batch, kernels, codes })
-    }
-
-    fn samples(&self) -> std::ops::Range<usize> {
+    pub fn samples(&self) -> std::ops::Range<usize> {
         0..self.batch.samples.len()
     }
 
-    fn features(&self, sample: usize) -> &[Feature] {
+    pub fn features(&self, sample: usize) -> &[Feature] {
         &self.batch.features[self.batch.samples[sample].features.clone()]
     }
 
@@ -47,24 +31,15 @@ impl Context {
         (&self.batch.legal[range.clone()], range)
     }
 
-    fn board(&self, sample: usize) -> Board<'_> {
-        let codes = self.row(&self.codes, sample);
-        Board { features: self.features(sample), codes, places: &self.plan.places, cells: self.plan.cell_count() }
-    }
-
     /// One sample's share of a matrix with a row for each.
-    fn row<'a, T>(&self, matrix: &'a [T], sample: usize) -> &'a [T] {
+    pub fn row<'a, T>(&self, matrix: &'a [T], sample: usize) -> &'a [T] {
         let width = matrix.len() / self.samples().len();
         &matrix[sample * width..][..width]
     }
 
-    fn row_mut<'a>(&self, matrix: &'a mut [f32], sample: usize) -> &'a mut [f32] {
+    pub fn row_mut<'a>(&self, matrix: &'a mut [f32], sample: usize) -> &'a mut [f32] {
         let width = matrix.len() / self.samples().len();
         &mut matrix[sample * width..][..width]
-    }
-
-    fn cells_shape(&self) -> [usize; 2] {
-        [self.samples().len(), self.plan.cell_count() * self.plan.architecture.channels]
     }
 }
 
@@ -91,70 +66,6 @@ impl Operation<1> for EmbedFeatures {
             for rows in [context.features(sample), &[context.plan.bias_feature()]] {
                 context.kernels.add_rows_back(table, rows, context.row(gradient, sample));
             }
-        }
-    }
-}
-
-/// The first layer of the cells.
-pub struct EmbedCells(pub Arc<Context>);
-
-impl Operation<1> for EmbedCells {
-    fn shape(&self) -> [usize; 2] {
-        self.0.cells_shape()
-    }
-
-    fn forward(&self, [table]: [&[f32]; 1], output: &mut [f32]) {
-        let context = &*self.0;
-        for sample in context.samples() {
-            context.kernels.embed_cells(table, context.board(sample), context.row_mut(output, sample));
-        }
-    }
-
-    fn backward(&self, _: [&[f32]; 1], output: &[f32], gradient: &[f32], [table]: [&mut [f32]; 1]) {
-        let (context, mut sums) = (&*self.0, Floats::zeros(self.shape()[1]));
-        for sample in context.samples() {
-            context.kernels.gate(context.row(gradient, sample), context.row(output, sample), None, &mut sums);
-            context.kernels.embed_cells_back(table, context.board(sample), &sums);
-        }
-    }
-}
-
-/// A residual 3×3 convolution, of weights and cells.
-pub struct Convolve(pub Arc<Context>);
-
-impl Operation<2> for Convolve {
-    fn shape(&self) -> [usize; 2] {
-        self.0.cells_shape()
-    }
-
-    fn forward(&self, [weights, cells]: [&[f32]; 2], output: &mut [f32]) {
-        let (context, neighbours) = (&*self.0, &self.0.plan.neighbours);
-        for sample in context.samples() {
-            context.kernels.convolve(weights, neighbours, context.row(cells, sample), context.row_mut(output, sample));
-        }
-    }
-
-    fn backward(
-        &self,
-        [weights, cells]: [&[f32]; 2],
-        output: &[f32],
-        gradient: &[f32],
-        [to_weights, to_cells]: [&mut [f32]; 2],
-    ) {
-        let (context, neighbours, width) = (&*self.0, &self.0.plan.neighbours, self.0.plan.architecture.channels);
-        let mut mirrored = Floats::zeros(TAPS * width * width);
-        for (index, weight) in mirrored.iter_mut().enumerate() {
-            let (tap, row, column) = (index / (width * width), index / width % width, index % width);
-            *weight = weights[((TAPS - 1 - tap) * width + column) * width + row];
-        }
-        let mut sums = Floats::zeros(self.shape()[1]);
-        for sample in context.samples() {
-            let (input, gradient, to_input) =
-                (context.row(cells, sample), context.row(gradient, sample), context.row_mut(to_cells, sample));
-            to_input.copy_from_slice(gradient);
-            context.kernels.gate(gradient, context.row(output, sample), Some(input), &mut sums);
-            context.kernels.convolve_back_to_input(&mirrored, neighbours, &sums, to_input);
-            context.kernels.convolve_back_to_weights(to_weights, neighbours, input, &sums);
         }
     }
 }
@@ -190,55 +101,44 @@ impl Operation<2> for Pool {
     }
 }
 
-/// Each action's key, from the rows that it is made of.
-pub struct FoldKeys(pub Arc<Context>);
-
-impl Operation<1> for FoldKeys {
-    fn shape(&self) -> [usize; 2] {
-        [self.0.plan.key_rows.len(), self.0.plan.architecture.dense]
-    }
-
-    fn forward(&self, [table]: [&[f32]; 1], output: &mut [f32]) {
-        self.0.plan.fold_keys(self.0.kernels, table, output);
-    }
-
-    fn backward(&self, _: [&[f32]; 1], _: &[f32], gradient: &[f32], [table]: [&mut [f32]; 1]) {
-        for (rows, key) in self.0.plan.key_rows.iter().zip(gradient.chunks_exact(self.shape()[1])) {
-            self.0.kernels.add_rows_back(table, rows, key);
-        }
-    }
-}
-
-/// The logits of the batch's legal actions, end to end, of the dense layer, the keys, the heads and the cells.
+/// The logits of the batch's legal actions, end to end, of the dense layer, the keys, the heads, the cells and
+/// the readers.
 pub struct Logits(pub Arc<Context>);
 
 impl Logits {
-    fn policy<'a>(&'a self, [dense, keys, heads, cells]: [&'a [f32]; 4], sample: usize) -> Policy<'a> {
+    fn policy<'a>(&'a self, [dense, keys, heads, cells, readers]: [&'a [f32]; 5], sample: usize) -> Policy<'a> {
         let (context, plan) = (&*self.0, &*self.0.plan);
         Policy {
             dense: context.row(dense, sample),
             keys,
             queries: &context.row(heads, sample)[LANES..],
             cells: context.row(cells, sample),
+            readers,
             channels: plan.architecture.channels,
-            readings: &plan.readings,
+            readings: &plan.readings.of_action,
         }
     }
 }
 
-impl Operation<4> for Logits {
+impl Operation<5> for Logits {
     fn shape(&self) -> [usize; 2] {
         [1, self.0.batch.legal.len()]
     }
 
-    fn forward(&self, inputs: [&[f32]; 4], output: &mut [f32]) {
+    fn forward(&self, inputs: [&[f32]; 5], output: &mut [f32]) {
         for sample in self.0.samples() {
             let (legal, range) = self.0.legal(sample);
             self.0.kernels.logits(self.policy(inputs, sample), legal, &mut output[range]);
         }
     }
 
-    fn backward(&self, inputs: [&[f32]; 4], _: &[f32], gradient: &[f32], [dense, keys, heads, cells]: [&mut [f32]; 4]) {
+    fn backward(
+        &self,
+        inputs: [&[f32]; 5],
+        _: &[f32],
+        gradient: &[f32],
+        [dense, keys, heads, cells, readers]: [&mut [f32]; 5],
+    ) {
         let context = &*self.0;
         for sample in context.samples() {
             let (legal, range) = context.legal(sample);
@@ -247,6 +147,7 @@ impl Operation<4> for Logits {
                 keys,
                 queries: &mut context.row_mut(heads, sample)[LANES..],
                 cells: context.row_mut(cells, sample),
+                readers,
             };
             context.kernels.logits_back(self.policy(inputs, sample), legal, &gradient[range], gradients);
         }

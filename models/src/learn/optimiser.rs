@@ -1,19 +1,20 @@
 //! The weights in training, the optimiser's moments, and the average of the weights that plays.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tavola_env::InputError;
+use tavola_env::{InputError, Rng};
 
-use super::network::{self, Parameters};
+use super::network::Share;
 use super::operations::Context;
-use super::{Batch, Losses};
-use crate::file::{self, Unreadable};
+use super::{Batch, Losses, growth, muon};
+use crate::file::{self, Precision, Unreadable};
 use crate::floats::Floats;
 use crate::kernels::AdamStep;
-use crate::plan::Plan;
-use crate::{Card, Kernels, Model};
+use crate::plan::{Part, Plan};
+use crate::{Architecture, Card, Kernels, Model};
 
 pub(super) const BETAS: [f32; 2] = [0.9, 0.99];
 pub(super) const EPSILON: f32 = 1e-6;
@@ -37,12 +38,12 @@ pub struct Learner {
     steps: u64,
     /// The three that are [`STORED`], then the average.
     state: [Floats; 4],
-    pub(super) gradient: Floats,
+    /// One for each part of a batch. The first ends with the whole gradient.
+    pub(super) shares: Vec<Share>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Header<P> {
-    steps: u64,
     progress: P,
 }
 
@@ -64,31 +65,70 @@ impl Learner {
     pub fn new(model: &Model, kernels: Kernels) -> Learner {
         let zeros = || Floats::zeros(model.weight_count());
         let state = [model.weights.clone(), zeros(), zeros(), model.weights.clone()];
-        Learner { plan: Arc::clone(&model.plan), kernels, steps: 0, state, gradient: zeros() }
+        // glibc hands large freed blocks back to the system, unless it has seen a larger one freed. Without this, every
+        // step would fault in its tensors' pages afresh.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
+        Learner { plan: Arc::clone(&model.plan), kernels, steps: model.card().steps, state, shares: Vec::new() }
+    }
+
+    /// Gives the tower the channels and blocks of `wanted`, where it has fewer. What it computes stays as it is.
+    pub fn grow(&mut self, wanted: Architecture, rng: &mut Rng) {
+        let had = self.plan.architecture;
+        let (channels, blocks) = (wanted.channels.max(had.channels), wanted.blocks.max(had.blocks));
+        if had.channels == 0 || (channels, blocks) == (had.channels, had.blocks) {
+            return;
+        }
+        let plan = Plan::new(&self.plan.rules, Architecture { channels, blocks, ..had });
+        let (seeds, zeros) = (growth::seeds(&plan, rng), Floats::zeros(plan.weight_count));
+        for (floats, fresh) in self.state.iter_mut().zip([seeds.clone(), zeros.clone(), zeros, seeds]) {
+            *floats = growth::transplant(&self.plan, floats, &plan, fresh);
+        }
+        self.plan = Arc::new(plan);
+        self.shares.clear();
     }
 
     pub fn steps(&self) -> u64 {
         self.steps
     }
 
-    /// Learns from one batch. If the loss or its gradient is not finite, nothing changes and there is no result.
-    pub fn step(&mut self, batch: Batch, settings: &LearningSettings) -> Option<Losses> {
-        let context = Context::new(Arc::clone(&self.plan), batch, self.kernels);
-        let mut parameters = Parameters::new(&self.state[0]);
-        let (heads, logits) = network::forward(&context, &mut parameters);
-        let policy = network::policy_loss(&context, logits);
-        let (loss, losses) =
-            network::loss(&context.batch, heads, policy, [settings.outcome_weight, settings.lead_weight]);
-        parameters.differentiate(&loss, &mut self.gradient);
-        // Without a short cut the test vectorises. The bound keeps the gradient's square finite, and NaN fails it.
-        let sound = self.gradient.iter().fold(true, |sound, gradient| sound & (gradient.abs() < 1e15));
-        (sound && (losses.policy + losses.outcome + losses.lead).is_finite()).then(|| {
+    /// Learns from one batch, with a thread for each of its parts. If the loss or its gradient is not finite, nothing
+    /// changes and there is no result.
+    pub fn step(&mut self, parts: Vec<Batch>, settings: &LearningSettings) -> Option<Losses> {
+        let (plan, kernels, weights) = (&self.plan, self.kernels, &self.state[0][..]);
+        let samples = parts.iter().map(|part| part.samples.len()).sum();
+        self.shares.resize_with(parts.len(), || Share::new(plan));
+        let work = |(share, batch): (&mut Share, Batch)| {
+            let context = Context { plan: Arc::clone(plan), batch, kernels };
+            share.differentiate(context, weights, [settings.outcome_weight, settings.lead_weight], samples);
+        };
+        std::thread::scope(|scope| {
+            let mut jobs = self.shares.iter_mut().zip(parts);
+            let own = jobs.next();
+            jobs.for_each(|job| drop(scope.spawn(|| work(job))));
+            own.into_iter().for_each(work);
+        });
+        let (whole, others) = self.shares.split_first_mut()?;
+        others.iter().for_each(|share| whole.add(share));
+        let losses = whole.losses;
+        (kernels.is_sound(&whole.gradient) && (losses.policy + losses.outcome + losses.lead).is_finite()).then(|| {
             self.descend(settings);
             losses
         })
     }
 
-    /// One fused pass, where burn's AdamW makes over a dozen.
+    /// The matrices that Muon moves, in order, with their columns. AdamW moves the rest.
+    pub(super) fn matrices(&self) -> Vec<(Range<usize>, usize)> {
+        let (layers, without_bias) =
+            (&self.plan.layers, |part: &Part| (part.weights_and_bias()[0].clone(), part.columns));
+        let mut matrices = vec![without_bias(&layers.dense)];
+        if let Some(tower) = &layers.tower {
+            matrices.push((tower.pooled.range(), tower.pooled.columns));
+            matrices.extend(tower.blocks.iter().map(|block| without_bias(&block.mix)));
+        }
+        matrices
+    }
+
+    /// AdamW is one fused pass, where burn's makes over a dozen.
     pub(super) fn descend(&mut self, settings: &LearningSettings) {
         self.steps += 1;
         let steps = self.steps as f32;
@@ -98,27 +138,40 @@ impl Learner {
             epsilon: EPSILON,
             rate: settings.rate,
             kept: 1.0 - settings.rate * settings.weight_decay,
-            // A young network changes fast, so the average never reaches back over more than a twentieth of its life.
-            blend: settings.averaging.min(steps / 20.0).max(1.0).recip(),
+            // A young network changes fast, so the average never reaches back over more than a fortieth of its life.
+            blend: settings.averaging.min(steps / 40.0).max(1.0).recip(),
         };
-        self.kernels.adam(step, &self.gradient, self.state.each_mut().map(|floats| &mut floats[..]));
+        let (mut done, end) = (0, self.plan.weight_count);
+        for (matrix, columns) in self.matrices().into_iter().chain([(end..end, 0)]) {
+            let before = done..matrix.start;
+            self.kernels.adam(
+                step,
+                &self.shares[0].gradient[before.clone()],
+                self.state.each_mut().map(|f| &mut f[before.clone()]),
+            );
+            if !matrix.is_empty() {
+                let state = self.state.each_mut().map(|floats| &mut floats[matrix.clone()]);
+                muon::step(self.kernels, step, columns, &self.shares[0].gradient[matrix.clone()], state);
+            }
+            done = matrix.end;
+        }
     }
 
-    /// The averaged weights.
+    /// The averaged weights. The learner fills in the card's steps.
     pub fn model(&self, card: Card) -> Model {
-        Model::new(Arc::clone(&self.plan), self.state[3].clone(), card)
+        Model::new(Arc::clone(&self.plan), self.state[3].clone(), Card { steps: self.steps, ..card })
     }
 
     /// What [`Learner::model`] leaves out, with the caller's `progress`, as a safetensors file.
     pub fn to_bytes(&self, progress: &impl Serialize) -> Vec<u8> {
         let tensors = STORED.iter().zip(&self.state).map(|(&name, floats)| (name, vec![floats.len()], &floats[..]));
-        file::pack("learner", &Header { steps: self.steps, progress }, tensors)
+        file::pack("learner", &Header { progress }, Precision::Full, tensors)
     }
 
     /// The learner that gave `model` and `bytes`, and the progress that was stored with it.
     pub fn restore<P: DeserializeOwned>(model: &Model, bytes: &[u8]) -> Result<(Learner, P), Unrestorable> {
         let (header, tensors): (Header<P>, _) = file::unpack("learner", bytes)?;
-        let mut learner = Learner { steps: header.steps, ..Learner::new(model, Kernels::best()) };
+        let mut learner = Learner::new(model, Kernels::best());
         for (name, floats) in STORED.iter().zip(&mut learner.state) {
             file::decode(file::find(&tensors, name, &[floats.len()])?, floats)?;
         }

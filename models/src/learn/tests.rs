@@ -1,23 +1,24 @@
 use std::sync::Arc;
 
-use burn::optim::{AdamWConfig, Optimizer};
+use burn::optim::decay::WeightDecayConfig;
+use burn::optim::{AdamWConfig, AdjustLrFn, MuonConfig, Optimizer};
 use burn::tensor::{Device, Tensor};
 use tavola_env::{Features, Rng, Rules};
 
 use super::optimiser::{BETAS, EPSILON};
 use super::*;
-use crate::{Architecture, Card, Inference, Kernels, Model};
+use crate::{Architecture, Card, Inference, Kernels, Model, Precision};
 
 const SETTINGS: LearningSettings =
     LearningSettings { rate: 3e-3, weight_decay: 0.1, averaging: 1.0, outcome_weight: 0.7, lead_weight: 0.3 };
 
 fn architectures() -> [Architecture; 4] {
-    let trunk = Architecture { hidden: 304, dense: 48, channels: 0, patterns: false, convolutions: 0 };
+    let trunk = Architecture { hidden: 304, dense: 48, channels: 0, patterns: false, blocks: 0 };
     [
         trunk,
-        Architecture { hidden: 128, channels: 16, patterns: true, convolutions: 1, ..trunk },
-        Architecture { hidden: 32, channels: 32, convolutions: 2, ..trunk },
-        Architecture { hidden: 16, channels: 48, patterns: true, convolutions: 1, ..trunk },
+        Architecture { hidden: 128, channels: 16, patterns: true, blocks: 1, ..trunk },
+        Architecture { hidden: 32, channels: 32, blocks: 2, ..trunk },
+        Architecture { hidden: 16, channels: 48, patterns: true, blocks: 1, ..trunk },
     ]
 }
 
@@ -48,13 +49,13 @@ fn random_batch(rules: &Rules, size: usize) -> Batch {
 
 /// Models that have learnt a little, so that no layer is near zero, with a batch for each.
 fn cases() -> impl Iterator<Item = (Arc<Model>, Batch)> {
-    ["othello:size=6", "hex:size=5,swap=true", "quarto", "tablut", "puluc"].into_iter().flat_map(|spec| {
+    ["othello:size=6", "hex:size=5,swap=true", "quarto", "tablut", "puluc", "tonkin"].into_iter().flat_map(|spec| {
         let rules = Rules::parse(spec).unwrap();
         architectures().map(|architecture| {
             let batch = random_batch(&rules, 12);
             let mut learner = Learner::new(&Model::random(&rules, architecture, 2).unwrap(), Kernels::best());
             for _ in 0..5 {
-                learner.step(batch.clone(), &SETTINGS).unwrap();
+                learner.step(vec![batch.clone()], &SETTINGS).unwrap();
             }
             (Arc::new(learner.model(Card::default())), batch)
         })
@@ -99,33 +100,104 @@ fn custom_operations_give_the_losses_and_gradients_of_burns_own() {
         for kernels in Kernels::available() {
             let mut learner = Learner::new(&model, kernels);
             let parts = |losses: Losses| [losses.policy, losses.outcome, losses.lead];
-            assert_close(&parts(learner.step(batch.clone(), &SETTINGS).unwrap()), &parts(truth.losses), 1e-4, &model);
+            assert_close(
+                &parts(learner.step(vec![batch.clone()], &SETTINGS).unwrap()),
+                &parts(truth.losses),
+                1e-4,
+                &model,
+            );
             for part in model.plan.layers.iter() {
                 let burns = &truth.gradient[part.range()];
                 let size = burns.iter().fold(0.0_f32, |size, gradient| size.max(gradient.abs()));
-                assert!(size > 0.0, "{model:?}: no gradient reaches {}", part.name);
-                assert_close(&learner.gradient[part.range()], burns, size * 1e-3, (&model, kernels, &part.name));
+                let is_unused = part.name == "readers" && model.plan.readings.shapes == 0;
+                assert!(size > 0.0 || is_unused, "{model:?}: no gradient reaches {}", part.name);
+                assert_close(
+                    &learner.shares[0].gradient[part.range()],
+                    burns,
+                    size * 1e-3,
+                    (&model, kernels, &part.name),
+                );
             }
         }
     }
 }
 
 #[test]
-fn the_fused_optimiser_agrees_with_burns_adamw() {
-    let model = Model::untrained(&Rules::parse("hex:size=2").unwrap(), 1);
+fn a_batch_in_parts_has_the_gradient_of_the_whole() {
+    let (model, whole) = cases().nth(1).unwrap();
+    let mut parts = vec![Batch::default(); 3];
+    for (number, ((features, policy), sample)) in whole.positions().zip(&whole.samples).enumerate() {
+        let policy: Vec<_> = policy.collect();
+        parts[number % 5 / 2].push(features.iter().copied(), policy.into_iter(), sample.targets);
+    }
+    let [whole, parted] = [vec![whole], parts].map(|parts| {
+        let mut learner = Learner::new(&model, Kernels::best());
+        let losses = learner.step(parts, &SETTINGS).unwrap();
+        [&learner.shares[0].gradient[..], &[losses.policy, losses.outcome, losses.lead]].concat()
+    });
+    assert_close(&parted, &whole, 1e-5, "parts");
+}
+
+#[test]
+fn the_optimiser_agrees_with_burns_adamw_and_muon() {
+    let model = Model::random(&Rules::parse("hex:size=2").unwrap(), architectures()[2], 1).unwrap();
     let config = AdamWConfig::new().with_beta_1(BETAS[0]).with_beta_2(BETAS[1]).with_epsilon(EPSILON);
     let adamw = config.with_weight_decay(SETTINGS.weight_decay).build();
+    let config = MuonConfig::new().with_adjust_lr_fn(AdjustLrFn::MatchRmsAdamW);
+    let muon = config.with_weight_decay(Some(WeightDecayConfig::new(SETTINGS.weight_decay))).build();
     let tensor = |floats: &[f32]| Tensor::<1>::from_floats(floats, &Device::flex());
+    let mut rng = Rng::with_seed(3);
+    let gradients: Vec<Vec<f32>> = (0..6).map(|_| model.weights.iter().map(|_| rng.f32() - 0.5).collect()).collect();
+
+    let start = (tensor(&model.weights), None);
+    let (weights, _) =
+        gradients.iter().fold(start, |(w, state), g| adamw.step(SETTINGS.rate.into(), w, tensor(g), state));
+    let mut burns: Vec<f32> = weights.into_data().try_into_vec().unwrap();
+    for (range, columns) in Learner::new(&model, Kernels::best()).matrices() {
+        let matrix = |floats: &[f32]| tensor(&floats[range.clone()]).reshape([range.len() / columns, columns]);
+        let start = (matrix(&model.weights), None);
+        let (weights, _) =
+            gradients.iter().fold(start, |(w, state), g| muon.step(SETTINGS.rate.into(), w, matrix(g), state));
+        burns[range].copy_from_slice(weights.into_data().as_slice().unwrap());
+    }
     for kernels in Kernels::available() {
-        let (mut learner, mut rng) = (Learner::new(&model, kernels), Rng::with_seed(3));
-        let (mut weights, mut moments) = (tensor(&model.weights), None);
-        for _ in 0..10 {
-            learner.gradient.fill_with(|| rng.f32() - 0.5);
-            (weights, moments) = adamw.step(SETTINGS.rate.into(), weights, tensor(&learner.gradient), moments);
+        let mut learner = Learner::new(&model, kernels);
+        learner.shares.push(network::Share::new(&model.plan));
+        for gradient in &gradients {
+            learner.shares[0].gradient.copy_from_slice(gradient);
             learner.descend(&SETTINGS);
         }
-        assert_close(&learner.model(Card::default()).weights, weights.into_data().as_slice().unwrap(), 1e-6, kernels);
+        assert_close(&learner.model(Card::default()).weights, &burns, 1e-5, kernels);
     }
+}
+
+#[test]
+fn a_grown_network_computes_what_it_did_and_then_learns_with_its_new_weights() {
+    for (model, batch) in cases().filter(|(model, _)| model.architecture().channels == 16) {
+        let wanted = Architecture { channels: 48, blocks: 3, ..model.architecture() };
+        let mut learner = Learner::new(&model, Kernels::best());
+        learner.grow(wanted, &mut Rng::with_seed(1));
+        let grown = learner.model(Card::default());
+        assert_eq!(grown.architecture(), wanted);
+        let [before, after] = [&*model, &grown].map(|model| reference::pass(model, &batch, [1.0; 2]));
+        assert_close(&after.logits, &before.logits, 1e-5, &model);
+        assert_close(&[after.losses.outcome], &[before.losses.outcome], 1e-5, &model);
+
+        let last_mix = &grown.plan.layers.tower.as_ref().unwrap().blocks[2].mix;
+        let from_new_channel = &after.gradient[last_mix.range()][47 * 48..][..48];
+        assert!(from_new_channel.iter().any(|&gradient| gradient != 0.0), "{model:?}");
+    }
+}
+
+#[test]
+fn half_precision_keeps_each_weight_within_a_part_in_256() {
+    let (model, _) = cases().nth(1).unwrap();
+    let bytes = model.to_bytes_in(Precision::Half);
+    assert!(bytes.len() < model.to_bytes().len() * 51 / 100);
+    let halved = Model::from_bytes(&bytes).unwrap();
+    assert!(
+        halved.weights.iter().zip(model.weights.iter()).all(|(half, full)| (half - full).abs() <= full.abs() / 256.0)
+    );
 }
 
 #[test]
@@ -133,7 +205,7 @@ fn a_restored_learner_goes_on_to_the_same_bits() {
     let rules = Rules::parse("othello:size=6").unwrap();
     let (batch, settings) = (random_batch(&rules, 16), LearningSettings { averaging: 50.0, ..SETTINGS });
     let advance = |learner: &mut Learner| {
-        (0..45).for_each(|_| assert!(learner.step(batch.clone(), &settings).is_some()));
+        (0..45).for_each(|_| assert!(learner.step(vec![batch.clone()], &settings).is_some()));
         learner.model(Card::default()).to_bytes()
     };
     let mut learner = Learner::new(&Model::untrained(&rules, 1), Kernels::best());
@@ -149,6 +221,6 @@ fn a_loss_that_is_not_a_number_leaves_the_weights_alone() {
     let (model, mut batch) = (Model::untrained(&rules, 1), random_batch(&rules, 4));
     batch.samples[0].targets.lead = f32::NAN;
     let mut learner = Learner::new(&model, Kernels::best());
-    assert_eq!(learner.step(batch, &SETTINGS), None);
+    assert_eq!(learner.step(vec![batch], &SETTINGS), None);
     assert!(learner.model(Card::default()).to_bytes() == model.to_bytes());
 }

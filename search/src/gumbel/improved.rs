@@ -40,7 +40,8 @@ impl<'a> Improved<'a> {
         let estimate = tree.node(id).estimate.handed(Player::Zero, mover).0;
         let visits = visits as f32;
         let mixed = if weight > 0.0 { (estimate + visits * weighted / weight) / (1.0 + visits) } else { estimate };
-        let slope = (VISIT_OFFSET + most_visits as f32) * value_scale;
+        // The paper's slope is linear in the visits, which is too timid in a short search or too greedy in a long one.
+        let slope = (VISIT_OFFSET * (VISIT_OFFSET + most_visits as f32)).sqrt() * value_scale;
         Improved { tree, id, mover, slope, mixed, visited_prior, visits }
     }
 

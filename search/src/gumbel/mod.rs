@@ -1,6 +1,7 @@
 //! Gumbel AlphaZero's search (Danihelka et al., 2022), with chance nodes and proofs: sequential halving at the root,
 //! and the improved policy below it.
 
+mod branches;
 mod improved;
 mod tree;
 
@@ -23,7 +24,7 @@ pub struct GumbelSettings {
 }
 
 impl GumbelSettings {
-    pub const PLAY: GumbelSettings = GumbelSettings { considered: 16, noise: 0.0, value_scale: 0.2 };
+    pub const PLAY: GumbelSettings = GumbelSettings { considered: 16, noise: 0.0, value_scale: 0.8 };
 }
 
 /// A root step, with its Gumbel noise and the score by which it is ranked.
@@ -62,13 +63,8 @@ impl Gumbel {
         rng: &mut Rng,
     ) -> &Advice {
         let started = matches!(budget, Budget::Time(_)).then(Instant::now);
-        let mover = position.actor().player().expect("a search starts where a player is to move");
-        self.tree.plant(position, evaluator);
-        self.draw_candidates(rng);
-
         let affordable = if let Budget::Sims(sims) = budget { (sims as usize / 2).max(2) } else { usize::MAX };
-        let mut width = self.settings.considered.min(affordable).clamp(1, self.candidates.len());
-        self.promote(width, self.candidates.len());
+        let (mover, mut width) = self.begin(position, evaluator, affordable, rng);
         let phases = width.next_power_of_two().ilog2().max(1);
         let mut done = 0;
         for phase in 1..=phases {
@@ -77,7 +73,7 @@ impl Gumbel {
                 Budget::Time(time) => started.is_some_and(|started| started.elapsed() >= time / phases * phase),
             };
             // A phase ends after a whole sweep, so that its candidates have had equal visits.
-            while !spent(done, phase) && !self.is_settled() {
+            while !spent(done, phase) && !self.is_settled() && self.tree.fullness() * (phases as f32) < phase as f32 {
                 for slot in 0..width {
                     if spent(done, phases) || self.is_settled() {
                         break;
@@ -87,18 +83,37 @@ impl Gumbel {
                     done += 1;
                 }
             }
-            self.rescore(width, mover);
-            let kept = if phase == phases { 1 } else { width.div_ceil(2) };
-            self.promote(kept, width);
-            width = kept;
+            width = self.narrow(width, if phase == phases { 1 } else { width.div_ceil(2) }, mover);
         }
         self.simulations += u64::from(done);
-        self.replace_if_lost(0, 1, mover);
         self.advise(mover)
     }
 
+    /// Evaluates the root, and picks at most so many candidates. Gives the mover, and how many there are.
+    fn begin(
+        &mut self,
+        position: &Position,
+        evaluator: &mut impl Evaluator,
+        most: usize,
+        rng: &mut Rng,
+    ) -> (Player, usize) {
+        let mover = position.actor().player().expect("a search starts where a player is to move");
+        self.tree.plant(position, evaluator);
+        self.draw_candidates(rng);
+        let width = self.settings.considered.min(most).clamp(1, self.candidates.len());
+        self.promote(width, self.candidates.len());
+        (mover, width)
+    }
+
+    /// Ends a phase: of the first `width` candidates, the best `kept` go on.
+    fn narrow(&mut self, width: usize, kept: usize, mover: Player) -> usize {
+        self.rescore(width, mover);
+        self.promote(kept, width);
+        kept
+    }
+
     fn is_settled(&self) -> bool {
-        self.tree.node(ROOT).proof.is_some() || self.tree.is_full()
+        self.tree.node(ROOT).proof.is_some() || self.tree.fullness() >= 1.0
     }
 
     /// The top of logits + Gumbel noise is a sample from the policy without replacement.
@@ -140,6 +155,7 @@ impl Gumbel {
     }
 
     fn advise(&mut self, mover: Player) -> &Advice {
+        self.replace_if_lost(0, 1, mover);
         let (tree, advice) = (&self.tree, &mut self.advice);
         let improved = Improved::at(tree, ROOT, mover, self.settings.value_scale);
         advice.policy.clear();

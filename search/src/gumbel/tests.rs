@@ -173,3 +173,19 @@ fn a_search_with_no_time_still_gives_a_legal_step() {
     let advice = search.search(&position, &mut Blank::default(), Budget::Time(Duration::ZERO), &mut Rng::with_seed(1));
     assert!(position.legal().contains(&advice.best));
 }
+
+/// The time is ample, and a proof ends each search long before it is up.
+#[test]
+fn a_search_on_several_threads_finds_the_wins_of_brute_force() {
+    let (mut search, mut wins) = (Gumbel::new(GumbelSettings::PLAY), 0);
+    for (mut position, mover) in late_positions("hex:size=3", 3, 30) {
+        let value = Value(truth(&position));
+        let (mut networks, time) = ([(); 3].map(|()| Blank::default()), Duration::from_secs(60));
+        let advice = search.search_on_threads(&position, &mut networks, time, &mut Rng::with_seed(1));
+        assert_eq!(advice.value.handed(mover, Player::Zero), value);
+        wins += u32::from(advice.value.0 == 1.0);
+        position.play(advice.best);
+        assert_eq!(truth(&position), value.0);
+    }
+    assert!(wins > 5);
+}

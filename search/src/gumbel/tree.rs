@@ -112,8 +112,22 @@ impl Tree {
         std::iter::successors(existing(self.node(id).first_child), move |child| existing(child.next_sibling))
     }
 
-    pub fn is_full(&self) -> bool {
-        self.nodes.len() >= MOST_NODES || self.edges.len() >= MOST_EDGES
+    /// The share of its greatest size that it has.
+    pub fn fullness(&self) -> f32 {
+        (self.nodes.len() as f32 / MOST_NODES as f32).max(self.edges.len() as f32 / MOST_EDGES as f32)
+    }
+
+    pub fn is_proven(&self, edge: u32) -> bool {
+        self.child(self.edge(edge)).is_some_and(|child| child.proof.is_some())
+    }
+
+    /// Takes over what another tree of the same root has found beyond one of the root's edges.
+    pub fn graft(&mut self, edge: u32, other: &Tree, evaluator: &mut impl Evaluator) {
+        let Some(found) = other.child(other.edge(edge)) else { return };
+        let id = if self.edge(edge).child == NONE { self.grow(ROOT, edge, evaluator) } else { self.edge(edge).child };
+        let child = &mut self.nodes[id as usize];
+        (child.visits, child.total, child.proof) = (found.visits, found.total, found.proof);
+        self.nodes[ROOT as usize].proof = self.prove(ROOT);
     }
 
     /// Goes down from the root through `edge` to a new position or a proven one, and backs up its value.

@@ -11,7 +11,7 @@ use tavola_env::scene::Side;
 use tavola_env::{Error, InputError, Player, Record, Rng, Rules};
 use tavola_store::Lines;
 
-use super::flags::Seed;
+use super::flags::{Seed, Threads};
 use super::{Output, output};
 use table::Table;
 
@@ -28,16 +28,25 @@ pub struct Arguments {
     side: String,
     #[command(flatten)]
     seed: Seed,
+    #[command(flatten)]
+    threads: Threads,
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
+    arguments.threads.install(|| run_on_pool(&arguments, output))
+}
+
+fn run_on_pool(arguments: &Arguments, output: &mut Output) -> Result<(), Error> {
     let record = Record::parse(&arguments.spec.join(" "))?;
     let (rules, seed) = (record.rules().clone(), arguments.seed.or_random());
     let side = side(&arguments.side, record.end().scene().sides, seed)?;
     let opponent = match arguments.against.as_deref() {
         Some(name) if name.trim().eq_ignore_ascii_case("human") => None,
         Some(name) => Some(Agent::load(name, &rules)?),
-        None => Some(house_agent(&rules)?),
+        None => Some(Agent::load("zoo", &rules).or_else(|missing| {
+            output::tell(format_args!("You play `mcts`, since {missing}."));
+            Agent::load("mcts", &rules)
+        })?),
     };
     opponent.iter().filter(|_| record.steps().is_empty()).try_for_each(Agent::check_plays_whole_games)?;
     let opponent = opponent.map(|agent| (side.other(), agent));

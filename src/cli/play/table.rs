@@ -36,9 +36,9 @@ impl Table {
     /// `helper` gives the hints.
     pub fn new(record: Record, opponent: Option<(Player, Agent)>, helper: Agent, seed: u64) -> Table {
         let opponent =
-            opponent.map(|(side, agent)| Opponent { side, name: agent.name().into(), player: agent.player() });
+            opponent.map(|(side, agent)| Opponent { side, name: agent.name().into(), player: agent.sole_player() });
         let sides = record.end().scene().sides;
-        Table { record, sides, opponent, helper: helper.player(), seed, undo_points: Vec::new() }
+        Table { record, sides, opponent, helper: helper.sole_player(), seed, undo_points: Vec::new() }
     }
 
     pub fn record(&self) -> &Record {

@@ -50,6 +50,7 @@ pub struct LearnerSettings {
     pub window: u64,
     pub rate: f64,
     pub rate_steps: u64,
+    pub growth_steps: u64,
     pub weight_decay: f64,
     pub averaging: u32,
     pub outcome_weight: f64,
@@ -63,7 +64,7 @@ const RANGES: &[(&str, f64, f64)] = &[
     ("hidden", 16.0, 2048.0),
     ("dense", 16.0, 512.0),
     ("channels", 0.0, 128.0),
-    ("convolutions", 0.0, 32.0),
+    ("blocks", 0.0, 32.0),
     ("sims", 2.0, 100_000.0),
     ("considered", 2.0, 1024.0),
     ("value_scale", 0.001, 10.0),
@@ -79,6 +80,7 @@ const RANGES: &[(&str, f64, f64)] = &[
     ("window", 100.0, 1e8),
     ("rate", 1e-7, 1.0),
     ("rate_steps", 1.0, 1e15),
+    ("growth_steps", 0.0, 1e15),
     ("weight_decay", 0.0, 1.0),
     ("averaging", 1.0, 1e6),
     ("outcome_weight", 0.0, 100.0),
@@ -96,32 +98,34 @@ impl Config {
     }
 
     fn defaults(rules: &Rules, seed: u64) -> Config {
-        // A game with a turn limit may reach it every time at first, and then only its score says who did well.
-        let guidance = if rules.limits().max_turns.is_some() { 0.02 } else { 0.0 };
+        // A game with a turn limit may reach it every time at first, and then only its score says who did well. Later
+        // it may be drawn every time, unless a long random opening has put one side ahead.
+        let (guidance, opening_steps) = if rules.limits().max_turns.is_some() { (0.015, 20) } else { (0.0, 3) };
         Config {
             version: VERSION,
             spec: rules.spec().to_string(),
             seed,
             network: Architecture::automatic(rules.encoding()),
             self_play: SelfPlaySettings {
-                sims: 24,
-                considered: 8,
-                value_scale: 0.2,
-                opening_steps: 6,
+                sims: 20,
+                considered: 16,
+                value_scale: 0.8,
+                opening_steps,
                 explore: 0.02,
-                round: 2048,
+                round: 1024,
             },
-            targets: TargetSettings { lambda: 0.8, discount: 0.002, guidance, guidance_samples: 500_000 },
+            targets: TargetSettings { lambda: 0.9, discount: 0.002, guidance, guidance_samples: 500_000 },
             learner: LearnerSettings {
-                batch: 256,
+                batch: 128,
                 reuse: 4.0,
-                window: 200_000,
-                rate: 0.004,
-                rate_steps: 10_000,
+                window: 300_000,
+                rate: 0.007,
+                rate_steps: 2000,
+                growth_steps: 1200,
                 weight_decay: 0.01,
-                averaging: 200,
-                outcome_weight: 2.0,
-                lead_weight: 0.5,
+                averaging: 500,
+                outcome_weight: 6.0,
+                lead_weight: 1.0,
             },
         }
     }

@@ -1,8 +1,11 @@
 //! What the user asked to train, and how that combines with a run that exists.
 
 use std::path::Path;
+use std::sync::Arc;
 
+use tavola_arena::Agent;
 use tavola_env::{Error, InputError, Rng, Rules};
+use tavola_models::Model;
 
 use super::Config;
 use super::layer::Layer;
@@ -16,11 +19,13 @@ pub struct Request {
     /// The user's file. A bare spec has none, and takes up a run with the settings that the run has.
     config: Option<Config>,
     seed: Option<u64>,
+    /// The network that a new run starts from.
+    start: Option<Arc<Model>>,
 }
 
 impl Request {
     pub fn of_spec(spec: &str) -> Result<Request, InputError> {
-        Ok(Request { rules: Rules::parse(spec)?, config: None, seed: None })
+        Ok(Request { rules: Rules::parse(spec)?, config: None, seed: None, start: None })
     }
 
     pub fn of_file(path: &Path) -> Result<Request, Error> {
@@ -30,12 +35,22 @@ impl Request {
 
     pub fn of_toml(text: &str) -> Result<Request, InputError> {
         let (config, layer) = (Config::from_toml(text)?, Layer::parse(text)?);
-        Ok(Request { rules: layer.rules()?, seed: layer.has("seed").then_some(config.seed), config: Some(config) })
+        let seed = layer.has("seed").then_some(config.seed);
+        Ok(Request { rules: layer.rules()?, seed, config: Some(config), start: None })
     }
 
     pub fn with_seed(self, seed: Option<u64>) -> Request {
         // TOML's integers are signed.
         Request { seed: seed.map(|seed| seed & i64::MAX as u64).or(self.seed), ..self }
+    }
+
+    /// Starts a new run from this agent's network. A run that has its own goes on from that.
+    pub fn starting_from(self, agent: &str) -> Result<Request, Error> {
+        Ok(Request { start: Some(Agent::network_of(agent, &self.rules)?), ..self })
+    }
+
+    pub(crate) fn start(&self) -> Option<&Model> {
+        self.start.as_deref()
     }
 
     pub fn rules(&self) -> &Rules {
@@ -47,19 +62,22 @@ impl Request {
         let stored = stored.map(Request::of_file).transpose()?.and_then(|request| request.config);
         let seed = self.seed.or(stored.as_ref().map(|stored| stored.seed)).unwrap_or_else(|| Rng::new().u32(..).into());
         let (spec, elsewhere) = (self.rules.spec().to_string(), "or give another folder with --out");
-        match (&stored, &self.config) {
-            (Some(stored), _) if stored.spec != spec => {
-                Err(Error::input(format!("this is a run of `{}`, not `{spec}`; train that, {elsewhere}", stored.spec)))
-            }
-            (Some(stored), Some(config)) if has_network && stored.network != config.network => {
-                Err(Error::input(format!(
-                    "this run has another [network], and a network cannot change; copy it from the run's config.toml, {elsewhere}"
-                )))
-            }
-            _ => Ok(Config {
-                seed,
-                ..self.config.clone().or(stored).unwrap_or_else(|| Config::for_rules(&self.rules, seed))
-            }),
+        if let Some(stored) = stored.as_ref().filter(|stored| stored.spec != spec) {
+            return Err(Error::input(format!(
+                "this is a run of `{}`, not `{spec}`; train that, {elsewhere}",
+                stored.spec
+            )));
         }
+        let settled = stored.as_ref().filter(|_| has_network).map(|stored| stored.network);
+        let mut config = self.config.clone().or(stored).unwrap_or_else(|| Config::for_rules(&self.rules, seed));
+        if let Some(start) = self.start().map(Model::architecture).filter(|start| !start.is_kin(config.network)) {
+            config.network = settled.unwrap_or(start);
+        }
+        if settled.is_some_and(|settled| !settled.is_kin(config.network)) {
+            return Err(Error::input(format!(
+                "this run has another [network], which can only gain channels and blocks; copy it from the run's config.toml, {elsewhere}"
+            )));
+        }
+        Ok(Config { seed, ..config })
     }
 }

@@ -14,7 +14,7 @@ fn games(rules: &Rules, count: u64) -> Vec<Episode> {
     config.self_play.sims = 4;
     let mut worker = Worker::new(&config, rules, LeadScale::measure(rules));
     let mut champion = Champion::new(&Arc::new(Model::untrained(rules, 1)), 0);
-    (0..count).map(|number| worker.play(number, &mut champion, &|| false).unwrap().episode).collect()
+    (0..count).map(|number| worker.play(&|| Some(number), &mut champion, &|| false).unwrap().episode).collect()
 }
 
 #[test]

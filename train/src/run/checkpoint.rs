@@ -48,7 +48,7 @@ pub(super) struct Shard {
 impl State {
     pub fn model(&self) -> Model {
         let Progress { seconds, games, samples, .. } = self.progress;
-        self.learner.model(Card { seconds, games, samples })
+        self.learner.model(Card { seconds, games, samples, ..Card::default() })
     }
 }
 
@@ -80,7 +80,7 @@ impl Run {
 
     /// Writes `model.safetensors`. It leaves out the time taken, so that equal runs give equal files.
     pub(super) fn publish(&self, state: &State) -> Result<(), Error> {
-        let card = Card { seconds: 0.0, games: state.progress.games, samples: state.progress.samples };
+        let card = Card { games: state.progress.games, samples: state.progress.samples, ..Card::default() };
         tavola_store::write(&self.model(), &state.learner.model(card).to_bytes())
     }
 

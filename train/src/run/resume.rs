@@ -7,8 +7,8 @@ use tavola_models::learn::Learner;
 use tavola_models::{Kernels, Model};
 
 use super::{CHECKPOINTS, Progress, REPLAY, Run, State};
-use crate::Config;
 use crate::replay::{Replay, parquet};
+use crate::{Config, Request};
 
 /// The most bytes that a file of a run may have.
 const LARGEST: u64 = 1 << 31;
@@ -17,7 +17,8 @@ type Notify<'a> = &'a dyn Fn(String);
 
 impl Run {
     /// The state of the newest checkpoint that is sound, or a new one. Damaged files are set aside.
-    pub fn resume(&self, config: &Config, rules: &Rules, notify: Notify) -> Result<State, Error> {
+    pub fn resume(&self, config: &Config, request: &Request, notify: Notify) -> Result<State, Error> {
+        let rules = request.rules();
         let published = self.sound_model(&self.model(), notify)?;
         let saved = self.newest_whole(notify)?;
         let (learner, mut progress) = match saved {
@@ -36,15 +37,16 @@ impl Run {
                     };
                     (Learner::new(&model, Kernels::best()), progress)
                 }
-                None => (
-                    Learner::new(&Model::random(rules, config.network, derive_seed(config.seed, 0))?, Kernels::best()),
-                    Progress::default(),
-                ),
+                None => {
+                    let random = || Model::random(rules, config.network_after(0), derive_seed(config.seed, 0));
+                    let model = request.start().map_or_else(random, |start| start.for_rules(rules))?;
+                    (Learner::new(&model, Kernels::best()), Progress::default())
+                }
             },
         };
         let model = learner.model(Default::default());
         model.check_fits(rules).map_err(|error| error.at(self.path.display()))?;
-        if model.architecture() != config.network {
+        if !model.architecture().is_kin(config.network) {
             let had = toml::to_string(&model.architecture()).unwrap_or_default().trim().replace('\n', ", ");
             return Err(Error::input(format!(
                 "{}: a run's [network] cannot change; put back {had}",

@@ -1,0 +1,55 @@
+//! Which weights and which sites make up each action's logit, so that a large action space needs no large layer.
+
+use std::collections::HashMap;
+
+use tavola_env::{Encoding, Step};
+
+use crate::kernels::Reading;
+use crate::sites::Sites;
+
+/// In a larger action space, a move between two cells has no key of its own, but shares that of its shape.
+const MOST_OWN_KEYS: usize = 1024;
+
+pub struct Readings {
+    pub of_action: Vec<Reading>,
+    pub keys: usize,
+    /// Each kind of step has one query for the cell that it leaves, and one for the cell that it reaches.
+    pub queries: usize,
+    /// Steps have the same shape if they are of one kind, and go the same way by the same distance.
+    pub shapes: usize,
+}
+
+impl Readings {
+    pub fn new(encoding: &Encoding, sites: &Sites) -> Readings {
+        let (steps, grid) = (encoding.steps(), encoding.layout().grid);
+        let (mut keys, mut queries, mut shapes) = (HashMap::new(), HashMap::new(), HashMap::new());
+        let place = |cell| (grid.file(cell) as i32, grid.rank(cell) as i32);
+        let of_action = steps.iter().map(|&Step { kind, from, to, .. }| {
+            let way = from.map(place).zip(to.map(place)).map(|(from, to)| (to.0 - from.0, to.1 - from.1));
+            let mut key = |from, to, way| numbered(&mut keys, (kind, from, to, way));
+            let rows = match way {
+                None => [key(from, to, None); 3],
+                Some(_) => {
+                    let own = if steps.len() > MOST_OWN_KEYS { key(None, None, way) } else { key(from, to, None) };
+                    [own, key(from, None, None), key(None, to, None)]
+                }
+            };
+            // A step on one cell reads it as its second end, whichever the game calls it.
+            let ends = [from.filter(|_| way.is_some()), to.or(from)];
+            Reading {
+                ends: ends.iter().flatten().count() as u16,
+                keys: rows,
+                sites: ends.map(|cell| cell.map_or(0, |cell| sites.of_cell[cell])),
+                queries: [0, 1].map(|end| ends[end].map_or(0, |_| numbered(&mut queries, (kind, end)))),
+                shape: way.map_or(0, |way| numbered(&mut shapes, (kind, way))),
+            }
+        });
+        Readings { of_action: of_action.collect(), keys: keys.len(), queries: queries.len(), shapes: shapes.len() }
+    }
+}
+
+/// Gives each distinct `key` the next number.
+fn numbered<K: std::hash::Hash + Eq>(numbers: &mut HashMap<K, u16>, key: K) -> u16 {
+    let next = numbers.len() as u16;
+    *numbers.entry(key).or_insert(next)
+}

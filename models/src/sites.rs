@@ -1,0 +1,65 @@
+//! The cells that the tower works on. A star or a lattice fills only part of its grid, and the rest costs nothing.
+
+use tavola_env::{Cell, Encoding};
+
+use crate::kernels::Neighbours;
+
+/// The cells that some step touches, or all of them if no step touches any.
+pub fn cells_in_play(encoding: &Encoding) -> Vec<Cell> {
+    let mut touched = vec![false; encoding.cell_count()];
+    encoding.steps().iter().flat_map(|step| [step.from, step.to]).flatten().for_each(|cell| touched[cell] = true);
+    let none = !touched.contains(&true);
+    (0..touched.len()).filter(|&cell| none || touched[cell]).collect()
+}
+
+/// A site is a cell in play, numbered among those. A board of vectors has a row for each site, then one of zeros that
+/// stands for every other place.
+pub struct Sites {
+    /// The cell of each site.
+    pub cells: Vec<Cell>,
+    /// The site of each cell of the grid.
+    pub of_cell: Vec<u16>,
+    /// For each feature, its row among the embeddings of planes and globals, and its site. A feature that has no site
+    /// is added to every one.
+    pub places: Vec<(u16, u16)>,
+    /// The 3×3 neighbourhoods, at a spacing of one cell and of two.
+    neighbours: [Neighbours; 2],
+}
+
+impl Sites {
+    pub fn new(encoding: &Encoding) -> Sites {
+        let (cells, layout) = (cells_in_play(encoding), encoding.layout());
+        let (grid, planes, nowhere) = (layout.grid, layout.planes.len(), cells.len() as u16);
+        let mut of_cell = vec![nowhere; grid.len()];
+        (0..).zip(&cells).for_each(|(site, &cell)| of_cell[cell] = site);
+        let on_board = (0..planes).flat_map(|plane| of_cell.iter().map(move |&site| (plane as u16, site)));
+        let globals = (0..layout.globals.len()).map(|global| ((planes + global) as u16, nowhere));
+        let neighbours = [1, 2].map(|spacing| {
+            let way = |tap: usize| ((tap as i32 % 3 - 1) * spacing, (tap as i32 / 3 - 1) * spacing);
+            let site = |cell, tap| grid.neighbour(cell, way(tap)).map_or(nowhere, |cell| of_cell[cell]);
+            Neighbours::new(cells.iter().map(|&cell| std::array::from_fn(|tap| site(cell, tap))).collect())
+        });
+        Sites { places: on_board.chain(globals).collect(), cells, of_cell, neighbours }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// The site of a cell, if it is in play.
+    pub fn at(&self, cell: Cell) -> Option<usize> {
+        Some(self.of_cell[cell].into()).filter(|&site| site < self.len())
+    }
+
+    /// The distance between a block's taps. Every second block reaches twice as far, at no cost.
+    #[inline]
+    pub fn spacing(block: usize) -> usize {
+        1 + block % 2
+    }
+
+    #[inline]
+    pub fn neighbours(&self, block: usize) -> &Neighbours {
+        &self.neighbours[Sites::spacing(block) - 1]
+    }
+}
