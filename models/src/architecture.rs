@@ -28,7 +28,7 @@ impl Architecture {
     /// A sound choice for a game that has no config of its own. Training grows into it.
     pub fn automatic(encoding: &Encoding) -> Architecture {
         match sites::cells_in_play(encoding).len() {
-            ..=25 => Architecture { hidden: 256, dense: 64, channels: 0, patterns: false, blocks: 0 },
+            ..=16 => Architecture { hidden: 256, dense: 64, channels: 0, patterns: false, blocks: 0 },
             _ => Architecture { hidden: 64, dense: 64, channels: 64, patterns: true, blocks: 8 },
         }
     }

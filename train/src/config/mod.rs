@@ -121,7 +121,7 @@ impl Config {
                 window: 300_000,
                 rate: 0.007,
                 rate_steps: 2000,
-                growth_steps: 1200,
+                growth_steps: 1500,
                 weight_decay: 0.01,
                 averaging: 500,
                 outcome_weight: 6.0,
