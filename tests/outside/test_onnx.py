@@ -28,7 +28,7 @@ def trained(tavola, folder, spec, family):
     config = folder / "config.toml"
     config.write_text(
         f"spec = '{spec}'\n[network]\n{FAMILIES.get(family, '')}\n[self_play]\nsims = 2\nround = 16\n"
-        "[learner]\nbatch = 16\nreuse = 12\ngrowth_steps = 0\nrate = 0.01\n"
+        "[learner]\nbatch = 16\nreuse = 12\ngrowth_steps = 4\nrate = 0.002\n"
     )
     tavola("train", config, "--games", 6, "--threads", 1, "--seed", 1, "--out", folder / "run")
     tavola("export", folder / "run", "--out", folder / "model.onnx")
