@@ -10,6 +10,8 @@ mod game;
 mod position;
 mod rating;
 mod solve;
+#[cfg(feature = "train")]
+mod train;
 
 #[pyo3::pymodule]
 mod _native {
@@ -24,6 +26,10 @@ mod _native {
 
     #[pymodule_export]
     use crate::{rating::ladder, rating::play_match, solve::solve};
+
+    #[cfg(feature = "train")]
+    #[pymodule_export]
+    use crate::train::train;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -21,6 +21,7 @@ from ._gymnasium import GymEnv
 from ._native import Game, Position, games
 from ._rating import MatchResult, Rating, Standings, ladder, match
 from ._solve import Solution, solve
+from ._train import Checkpoint, Run, train
 from ._vector import TimeSteps, VecEnv
 
 if TYPE_CHECKING:
@@ -30,12 +31,14 @@ __version__ = _native.VERSION
 __all__ = [
     "Agent",
     "Analysis",
+    "Checkpoint",
     "Exported",
     "Game",
     "GymEnv",
     "MatchResult",
     "Position",
     "Rating",
+    "Run",
     "Solution",
     "Standings",
     "TimeSteps",
@@ -47,6 +50,7 @@ __all__ = [
     "ladder",
     "match",
     "solve",
+    "train",
 ]
 
 

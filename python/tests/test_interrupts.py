@@ -46,6 +46,11 @@ def test_an_interrupted_ladder_keeps_its_games(tmp_path):
     assert tavola.ladder(tmp_path / "kept", games=0)["games"] > 0
 
 
+def test_an_interrupted_run_is_saved(tmp_path):
+    interrupt("tavola.train('hex:size=3', minutes=60, out='run', threads=1)", tmp_path, delay=2)
+    assert tavola.train("hex:size=3", games=1, out=tmp_path / "run")["games"] > 1
+
+
 def test_ctrl_c_ends_the_command():
     with subprocess.Popen(
         [sys.executable, "-m", "tavola", "replay", "-", "--json"],

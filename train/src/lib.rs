@@ -24,6 +24,7 @@ mod self_play;
 mod strength;
 mod targets;
 mod trainer;
+mod usual;
 
 pub use config::{Config, Request};
 pub use report::{Metrics, Report, Strength, Summary};

@@ -1,0 +1,96 @@
+"""Training by self-play."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Mapping
+from typing import TypedDict
+
+from . import _native
+from ._agent import text_of
+from ._arguments import GameLike, optional_seed, seconds_of, thread_count, whole
+from ._rating import Estimate
+
+
+class Checkpoint(TypedDict):
+    number: int
+    seconds: float
+    games: int
+    strength: Estimate | None
+    """With `random` at 0, if there was time to rate it."""
+    metrics: dict[str, float]
+    """Losses and rates since the checkpoint before, under their TensorBoard tags."""
+
+
+class Run(TypedDict):
+    """The totals of a run, over all the times that it was started."""
+
+    spec: str
+    games: int
+    samples: int
+    checkpoints: int
+    seconds: float
+    model: str
+    """The newest model's file, which serves as an agent."""
+    strength: Estimate | None
+
+
+def print_progress(checkpoint: Checkpoint) -> None:
+    strength = checkpoint["strength"]
+    elo = "Elo {elo:.0f} ({low:.0f} to {high:.0f})".format(**strength) if strength else "not rated"
+    print("checkpoint {number}: {seconds:.0f} s, {games} games,".format(**checkpoint), elo, file=sys.stderr)
+
+
+def train(
+    what: GameLike | os.PathLike[str],
+    *,
+    minutes: float | None = None,
+    games: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    settings: Mapping[str, int | float | str] | None = None,
+    progress: Callable[[Checkpoint], object] | None = print_progress,
+    seed: int | None = None,
+    threads: int | None = None,
+) -> Run:
+    """Trains an agent for a game, or as a config file says, in `out` (`runs/GAME`). A run that is there goes on.
+
+    It stops after `minutes`, or when the run has `games` in all; by default after five minutes. `settings` change a
+    game's own, as in `{"self_play.sims": 16}`. `progress` is called at each checkpoint. Ctrl-C, or an exception from
+    `progress`, saves the run before it reaches the caller.
+    """
+    if not hasattr(_native, "train"):
+        raise RuntimeError("this package was built without the feature `train`; install it with the default features")
+
+    def listen(news: str | Checkpoint) -> None:
+        if isinstance(news, str):
+            print(news, file=sys.stderr)
+        elif progress:
+            progress(news)
+
+    if not (progress is None or callable(progress)):
+        raise TypeError("progress is a function of a checkpoint, or None")
+    text = what.spec if isinstance(what, _native.Game) else text_of(what)
+    checked = {
+        "toml": _config(text, settings) if settings else None,
+        "out": None if out is None else os.fspath(out),
+        "seconds": seconds_of(minutes),
+        "games": None if games is None else whole("games", games, 1, 2**50),
+        "seed": optional_seed(seed),
+        "threads": thread_count(threads),
+    }
+    run: Run = _native.train(text, checked, listen)
+    return run
+
+
+def _config(spec: str, settings: Mapping[str, int | float | str]) -> str:
+    if spec.lower().endswith(".toml"):
+        raise ValueError("give `settings` with a game, or else write them in the config file")
+    for name, value in settings.items():
+        if not re.fullmatch(r"\w+\.\w+", name):
+            raise ValueError(f"a setting is named by its section and its key, as in 'self_play.sims', not {name!r}")
+        if not (isinstance(value, int | float | str) or hasattr(value, "item")):
+            raise TypeError(f"the setting {name} must be a number or a string, not {type(value).__name__}")
+    # For such values JSON is TOML. NumPy's numbers become Python's.
+    lines = {"spec": _native.Game(spec).spec, **settings}.items()
+    return "\n".join(f"{name} = {json.dumps(value, default=lambda number: number.item())}" for name, value in lines)

@@ -1,0 +1,68 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import tavola
+
+SPEC = "hex:size=4"
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    folder, checkpoints = tmp_path_factory.mktemp("run"), []
+    return folder, tavola.train(SPEC, games=1500, out=folder, seed=1, progress=checkpoints.append), checkpoints
+
+
+def test_the_bare_network_learns_to_beat_random(trained):
+    _, run, checkpoints = trained
+    assert (run["games"], set(run)) == (1500, set(tavola.Run.__annotations__))
+    assert [checkpoint["number"] for checkpoint in checkpoints] == list(range(1, run["checkpoints"] + 1))
+    assert set(checkpoints[-1]) == set(tavola.Checkpoint.__annotations__)
+    assert tavola.match(SPEC, f"{run['model']}:sims=0", "random", games=200, seed=1)["score"] > 0.75
+
+
+def test_an_exported_network_judges_as_the_run_does(trained, tmp_path):
+    agent, position = tavola.Agent(trained[0], SPEC), tavola.Position(f"{SPEC} b2")
+    exported = tavola.export(agent, tmp_path / "hex.safetensors")
+    assert set(exported) == set(tavola.Exported.__annotations__)
+    assert tavola.Agent(exported["file"], SPEC).analyse(position, seed=1) == agent.analyse(position, seed=1)
+    with pytest.raises(ValueError, match="no network"):
+        tavola.export("mcts", tmp_path / "none.safetensors")
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_function_joins_a_runs_ladder(trained):
+    ratings = tavola.ladder(trained[0], lambda position: position.legal[0], games=40, top=0)["ratings"]
+    assert any(rating["training"] for rating in ratings)
+    assert any(rating["agent"] == "<lambda>" and rating["games"] for rating in ratings)
+
+
+def test_settings_reach_the_run_and_the_command_goes_on_with_it(command, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    tavola.train("hex:size=3", games=20, settings={"self_play.sims": np.int64(5), "learner.rate": 1e-05})
+    assert "checkpoint 1" in capsys.readouterr().err
+    assert "sims = 5\n" in Path("runs/hex/config.toml").read_text()
+    assert command("train", "hex:size=3", "--games", 30)["checkpoints"] == 2
+    assert tavola.train(Path("runs/hex/config.toml"), games=40)["checkpoints"] == 3
+
+
+def test_an_exception_from_progress_ends_the_run(tmp_path):
+    with pytest.raises(ZeroDivisionError):
+        tavola.train("hex:size=3", minutes=60, out=tmp_path, progress=lambda _: 1 / 0, threads=1)
+    assert tavola.Agent(tmp_path, "hex:size=3")(tavola.Position("hex:size=3"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ({"minutes": 0}, "minutes must be above 0"),
+        ({"settings": {"sims": 5}}, "its section and its key"),
+        ({"settings": {"self_play.simz": 5}}, "simz"),
+        ({"settings": {"self_play.sims": -5}}, "sims"),
+    ],
+)
+def test_bad_input_is_explained_and_makes_no_folder(arguments, words, tmp_path):
+    with pytest.raises(ValueError, match=words):
+        tavola.train("hex", out=tmp_path / "run", **arguments)
+    assert not (tmp_path / "run").exists()
