@@ -3,13 +3,13 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use tavola_arena::{Advisor, AgentPlayer, Choice, Forfeit, Stop};
 use tavola_env::{Action, Error, Rng, Rules, Value};
 use tavola_search::{Advice, Budget};
 
 use crate::background::{self, Caller, Patience};
+use crate::convert::exception;
 use crate::game::Game;
 use crate::position::Position;
 
@@ -65,8 +65,7 @@ impl Agent {
             Some(slowest) if slowest < QUICK => py.detach(|| think(&|| false)),
             _ => background::run(py, 0, Patience::BRIEF, |caller| Ok(think(&|| caller.is_stopped())))?,
         };
-        let name = self.agent.name();
-        let answer = answer.map_err(|reason| PyRuntimeError::new_err(format!("{name} cannot go on: {reason}")))?;
+        let answer = answer.map_err(|reason| exception(player.error(reason)))?;
         // A slow step fades from memory, as it may have been the machine's fault.
         *idle() = Some((player, took.max(slowest.unwrap_or_default() / 2)));
         Ok(answer)

@@ -19,6 +19,7 @@ mod _native {
     use std::path::PathBuf;
 
     use pyo3::prelude::*;
+    use tavola_arena::Precision;
 
     use crate::convert::{exception, plain};
     #[pymodule_export]
@@ -37,12 +38,15 @@ mod _native {
     const MOST_SIMS: u32 = tavola_search::Uct::MOST_SIMS;
 
     #[pyfunction]
-    fn export(py: Python<'_>, agent: String, game: Option<String>, out: PathBuf) -> PyResult<Bound<'_, PyAny>> {
-        plain(
-            py,
-            &py.detach(|| tavola_arena::export(&agent, game.as_deref(), &out, tavola_arena::Precision::Full))
-                .map_err(exception)?,
-        )
+    fn export(
+        py: Python<'_>,
+        agent: String,
+        game: Option<String>,
+        out: PathBuf,
+        half: bool,
+    ) -> PyResult<Bound<'_, PyAny>> {
+        let precision = if half { Precision::Half } else { Precision::Full };
+        plain(py, &py.detach(|| tavola_arena::export(&agent, game.as_deref(), &out, precision)).map_err(exception)?)
     }
 
     /// Runs the `tavola` command, and gives its exit code.

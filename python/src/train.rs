@@ -16,6 +16,7 @@ use crate::convert::plain;
 pub struct Settings {
     /// A config's text, which then stands in for `what`.
     toml: Option<String>,
+    start: Option<String>,
     out: Option<PathBuf>,
     seconds: Option<f64>,
     games: Option<u64>,
@@ -26,10 +27,14 @@ pub struct Settings {
 /// `listen` gets each notice as a string, and each checkpoint as a dictionary.
 #[pyfunction]
 pub fn train(py: Python<'_>, what: String, settings: Settings, listen: Py<PyAny>) -> PyResult<Bound<'_, PyAny>> {
-    let (Settings { toml, out, seconds, games, seed, threads }, listen) = (settings, Arc::new(listen));
+    let (Settings { toml, start, out, seconds, games, seed, threads }, listen) = (settings, Arc::new(listen));
     let allowance = Allowance { time: seconds.map(Duration::from_secs_f64), games }.or_usual();
     let summary = background::run(py, threads, Patience::WHILE_SAVING, move |caller| {
         let request = toml.map_or_else(|| Request::named(&what), |toml| Ok(Request::of_toml(&toml)?))?.with_seed(seed);
+        let request = match start {
+            Some(agent) => request.starting_from(&agent)?,
+            None => request,
+        };
         let folder = out.unwrap_or_else(|| request.usual_folder());
         tavola_train::train(&request, &folder, allowance, &caller.stop, &|report| {
             let (Some(news), listen) = (news(report), Arc::clone(&listen)) else { return };

@@ -16,11 +16,20 @@ class Exported(TypedDict):
 
 
 def export(
-    agent: str | os.PathLike[str] | Agent, out: str | os.PathLike[str], *, game: GameLike | None = None
+    agent: str | os.PathLike[str] | Agent,
+    out: str | os.PathLike[str],
+    *,
+    game: GameLike | None = None,
+    half: bool = False,
 ) -> Exported:
-    """Writes the network of a run folder, a model file or `zoo` (which needs `game`), as the ending of `out` says."""
+    """Writes the network of a run folder, a model file or `zoo` (which needs `game`).
+
+    `out` ends in `.onnx` or `.safetensors`. With `half`, safetensors hold bfloat16.
+    """
     source, game = (agent.source, agent.game) if isinstance(agent, Agent) else (agent, game)
     if callable(source):
         raise ValueError("a function has no network to export; give a run folder or a model file")
-    exported: Exported = _native.export(text_of(source), None if game is None else game_of(game).spec, os.fspath(out))
+    exported: Exported = _native.export(
+        text_of(source), None if game is None else game_of(game).spec, os.fspath(out), half
+    )
     return exported

@@ -49,6 +49,7 @@ def train(
     games: int | None = None,
     out: str | os.PathLike[str] | None = None,
     settings: Mapping[str, int | float | str] | None = None,
+    start: str | os.PathLike[str] | None = None,
     progress: Callable[[Checkpoint], object] | None = print_progress,
     seed: int | None = None,
     threads: int | None = None,
@@ -56,8 +57,10 @@ def train(
     """Trains an agent for a game, or as a config file says, in `out` (`runs/GAME`). A run that is there goes on.
 
     It stops after `minutes`, or when the run has `games` in all; by default after five minutes. `settings` change a
-    game's own, as in `{"self_play.sims": 16}`. `progress` is called at each checkpoint. Ctrl-C, or an exception from
-    `progress`, saves the run before it reaches the caller.
+    game's own, as in `{"self_play.sims": 16}`. A new run can `start` from the network of `zoo`, a run folder or a
+    model file. `progress` is called at each checkpoint.
+
+    Ctrl-C, or an exception from `progress`, saves the run before it reaches the caller.
     """
     if not hasattr(_native, "train"):
         raise RuntimeError("this package was built without the feature `train`; install it with the default features")
@@ -73,6 +76,7 @@ def train(
     text = what.spec if isinstance(what, _native.Game) else text_of(what)
     checked = {
         "toml": _config(text, settings) if settings else None,
+        "start": None if start is None else text_of(start),
         "out": None if out is None else os.fspath(out),
         "seconds": seconds_of(minutes),
         "games": None if games is None else whole("games", games, 1, 2**50),

@@ -27,8 +27,14 @@ def test_an_exported_network_judges_as_the_run_does(trained, tmp_path):
     exported = tavola.export(agent, tmp_path / "hex.safetensors")
     assert set(exported) == set(tavola.Exported.__annotations__)
     assert tavola.Agent(exported["file"], SPEC).analyse(position, seed=1) == agent.analyse(position, seed=1)
+    assert tavola.export(agent, tmp_path / "half.safetensors", half=True)["bytes"] < 0.6 * exported["bytes"]
     with pytest.raises(ValueError, match="no network"):
         tavola.export("mcts", tmp_path / "none.safetensors")
+
+
+def test_a_run_that_starts_from_a_network_is_strong_at_once(trained, tmp_path):
+    run = tavola.train(SPEC, games=1, out=tmp_path, start=trained[0], seed=1, progress=None)
+    assert tavola.match(SPEC, f"{run['model']}:sims=0", "random", games=200, seed=1)["score"] > 0.75
 
 
 @pytest.mark.filterwarnings("ignore")

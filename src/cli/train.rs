@@ -13,7 +13,6 @@ use super::flags::{Seed, Threads};
 use super::output::tell;
 use super::{Output, interrupt};
 
-const DEFAULT_MINUTES: f64 = 5.0;
 const MOST_MINUTES: f64 = 525_600.0;
 
 #[derive(Args)]
@@ -46,19 +45,12 @@ fn minutes(text: &str) -> Result<Duration, String> {
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
-    let path = Path::new(&arguments.what);
-    let is_config = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
-    let request = match Request::of_spec(&arguments.what) {
-        Err(_) if is_config || path.is_file() => Request::of_file(path)?,
-        request => request?,
-    };
-    let mut request = request.with_seed(arguments.seed.seed);
+    let mut request = Request::named(&arguments.what)?.with_seed(arguments.seed.seed);
     if let Some(agent) = &arguments.from {
         request = request.starting_from(agent)?;
     }
-    let folder = arguments.out.unwrap_or_else(|| Path::new("runs").join(request.rules().spec().entry().name));
-    let default_time = arguments.games.is_none().then(|| Duration::from_secs_f64(DEFAULT_MINUTES * 60.0));
-    let allowance = Allowance { time: arguments.minutes.or(default_time), games: arguments.games };
+    let folder = arguments.out.unwrap_or_else(|| request.usual_folder());
+    let allowance = Allowance { time: arguments.minutes, games: arguments.games }.or_usual();
 
     let (stop, display) = (interrupt::flag(), Display::new(allowance));
     let summary = arguments
