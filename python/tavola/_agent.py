@@ -87,7 +87,7 @@ def check_game(agent: Agent, game: Game) -> Agent:
     return agent
 
 
-def entrant(agent: AgentLike) -> "_native.Entrant":
+def entrant(agent: AgentLike) -> "_native._Entrant":
     """The agent as a match or a ladder takes it, which may not know its game yet."""
     if isinstance(agent, Agent):
         return agent.name, agent.game.spec, agent._player if isinstance(agent._player, _native.Agent) else agent
