@@ -73,49 +73,72 @@ impl Model {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Model, InputError> {
-        let (header, tensors): (Header, _) = unpack("model", bytes).map_err(InputError::from)?;
-        let rules = Rules::parse(&header.spec).map_err(|error| error.at("the model's game"))?;
-        let known = rules.encoding().layout().version;
-        if header.encoding != known {
-            return Err(InputError::new(format!(
-                "the model has encoding {} of `{}`, and this release has {known}; use the release that made it",
-                header.encoding,
-                rules.spec()
-            )));
-        }
-        header.architecture.check().map_err(|error| error.at("the model's architecture"))?;
-        let plan = Plan::new(&rules, header.architecture);
-        // Every matrix is found before any memory is set aside, so a header cannot claim more than the file holds.
-        let parts =
-            plan.layers.iter().map(|part| Ok((part.range(), find(&tensors, &part.name, &[part.rows, part.columns])?)));
-        let parts = parts.collect::<Result<Vec<_>, Unreadable>>()?;
-        let mut weights = Floats::zeros(plan.weight_count);
-        parts.into_iter().try_for_each(|(range, bytes)| decode(bytes, &mut weights[range]))?;
-        Ok(Model::new(Arc::new(plan), weights, header.card))
+        Ok(Model::read(bytes)?)
     }
 
     /// Whether these bytes were spoilt, as against being a sound file that this release cannot use.
     pub fn is_damaged(bytes: &[u8]) -> bool {
-        matches!(unpack::<Header>("model", bytes), Err(Unreadable::Damaged(_)))
+        matches!(Model::read(bytes), Err(Unreadable::Damaged(_)))
+    }
+
+    /// Whether every weight is a number, as it must be for the model's file to be read.
+    pub fn is_finite(&self) -> bool {
+        self.weights.iter().all(|weight| weight.is_finite())
+    }
+
+    fn read(bytes: &[u8]) -> Result<Model, Unreadable> {
+        let (header, tensors): (Header, _) = unpack("model", bytes)?;
+        let plan = header.plan().map_err(Unreadable::Unusable)?;
+        // Every matrix is found before any memory is set aside, so a header cannot claim more than the file holds.
+        let parts =
+            plan.layers.iter().map(|part| Ok((part.range(), find(&tensors, &part.name, &[part.rows, part.columns])?)));
+        let parts = parts.collect::<Result<Vec<_>, Unreadable>>()?;
+        if parts.len() != tensors.len() {
+            return Err(Unreadable::Damaged("it has tensors that its architecture has no place for".into()));
+        }
+        let mut weights = Floats::zeros(plan.weight_count);
+        parts.into_iter().try_for_each(|(range, bytes)| decode(bytes, &mut weights[range]))?;
+        Ok(Model::new(Arc::new(plan), weights, header.card))
+    }
+}
+
+impl Header {
+    fn plan(&self) -> Result<Plan, InputError> {
+        /// A run that goes on from a model adds to its counts, and must not overflow them.
+        const MOST: u64 = 1 << 53;
+        let rules = Rules::parse(&self.spec).map_err(|error| error.at("the model's game"))?;
+        let known = rules.encoding().layout().version;
+        if self.encoding != known {
+            return Err(InputError::new(format!(
+                "the model has encoding {} of `{}`, and this release has {known}; use the release that made it",
+                self.encoding,
+                rules.spec()
+            )));
+        }
+        self.architecture.check().map_err(|error| error.at("the model's architecture"))?;
+        let Card { seconds, games, samples, steps } = self.card;
+        if !(0.0..=MOST as f64).contains(&seconds) || games.max(samples).max(steps) > MOST {
+            return Err(InputError::new("the model's card has a count that no run can reach; use another copy"));
+        }
+        Ok(Plan::new(&rules, self.architecture))
     }
 }
 
 #[derive(Debug)]
 pub enum Unreadable {
     Damaged(String),
-    Newer(u32),
+    /// It is as it was written, by another release.
+    Unusable(InputError),
 }
 
 impl From<Unreadable> for InputError {
     fn from(unreadable: Unreadable) -> InputError {
-        InputError::new(match unreadable {
+        match unreadable {
             Unreadable::Damaged(why) => {
-                format!("it is damaged, or not one of Tavola's models ({why}); use another copy")
+                InputError::new(format!("it is damaged, or not one of Tavola's models ({why}); use another copy"))
             }
-            Unreadable::Newer(version) => {
-                format!("it has format version {version}, and this release reads up to {VERSION}; upgrade Tavola")
-            }
-        })
+            Unreadable::Unusable(error) => error,
+        }
     }
 }
 
@@ -148,9 +171,13 @@ pub fn pack<'a>(
 pub fn unpack<'a, H: DeserializeOwned>(format: &str, bytes: &'a [u8]) -> Result<(H, SafeTensors<'a>), Unreadable> {
     /// Ours have a few kilobytes. Parsing takes several times a header's size in memory.
     const LONGEST_HEADER: u64 = 1 << 20;
-    fn damaged(why: impl ToString) -> Unreadable {
-        Unreadable::Damaged(InputError::quote(&why.to_string()).replace('`', ""))
+    fn brief(why: impl ToString) -> String {
+        InputError::quote(&why.to_string()).replace('`', "")
     }
+    fn damaged(why: impl ToString) -> Unreadable {
+        Unreadable::Damaged(brief(why))
+    }
+    let unusable = |message: String| Unreadable::Unusable(InputError::new(message));
     if bytes.first_chunk().is_some_and(|length| u64::from_le_bytes(*length) > LONGEST_HEADER) {
         return Err(damaged("it has no safetensors header"));
     }
@@ -159,11 +186,13 @@ pub fn unpack<'a, H: DeserializeOwned>(format: &str, bytes: &'a [u8]) -> Result<
         metadata.metadata().as_ref().and_then(|keys| keys.get(KEY)).ok_or_else(|| damaged("it names no game"))?;
     let envelope: serde_json::Value = serde_json::from_str(text).map_err(damaged)?;
     if let Some(version) = envelope["version"].as_u64().filter(|&version| version > VERSION.into()) {
-        return Err(Unreadable::Newer(version.try_into().unwrap_or(u32::MAX)));
+        return Err(unusable(format!(
+            "it has format version {version}, and this release reads up to {VERSION}; upgrade Tavola"
+        )));
     }
     let envelope: Envelope = serde_json::from_value(envelope).map_err(damaged)?;
-    if envelope.format != format {
-        return Err(damaged(format!("its format is {}", envelope.format)));
+    if envelope.format != format || envelope.version == 0 {
+        return Err(damaged(format!("its format is {} {}", envelope.format, envelope.version)));
     }
     let tensors = SafeTensors::deserialize(bytes).map_err(damaged)?;
     let mut named = tensors.tensors();
@@ -171,7 +200,10 @@ pub fn unpack<'a, H: DeserializeOwned>(format: &str, bytes: &'a [u8]) -> Result<
     if checksum(&envelope.header, named.iter().map(|(_, view)| view.data())) != envelope.checksum {
         return Err(damaged("its checksum is wrong"));
     }
-    Ok((serde_json::from_value(envelope.header).map_err(damaged)?, tensors))
+    let header = serde_json::from_value(envelope.header).map_err(|why| {
+        unusable(format!("this release cannot read its header ({}); use the release that made it", brief(why)))
+    });
+    Ok((header?, tensors))
 }
 
 pub fn find<'a>(tensors: &SafeTensors<'a>, name: &str, shape: &[usize]) -> Result<&'a [u8], Unreadable> {

@@ -1,13 +1,23 @@
 //! Ctrl-C as a request to finish cleanly.
 
+use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 static STOP: AtomicBool = AtomicBool::new(false);
 
-/// From now on, Ctrl-C or a request to terminate sets this flag in place of ending the process.
+/// From now on, Ctrl-C, a request to terminate or a closed terminal sets this flag in place of ending the process. Call
+/// it before any thread is started.
 pub fn flag() -> &'static AtomicBool {
+    static HANDLER: Once = Once::new();
     STOP.store(false, Ordering::Relaxed);
-    // This fails only if a handler is set already: ours, or that of a program which embeds the command.
-    let _ = ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed));
+    HANDLER.call_once(|| {
+        let raise = || STOP.store(true, Ordering::Relaxed);
+        // This fails if one of the signals is being ignored, as under `nohup`. A hang-up must then not stop the work.
+        if ctrlc::try_set_handler(raise).is_err() {
+            #[cfg(unix)]
+            let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGHUP).thread_block();
+            let _ = ctrlc::set_handler(raise);
+        }
+    });
     &STOP
 }

@@ -91,10 +91,14 @@ impl Display {
                 *strength = rated.or(*strength);
                 let (trained, left, rate) =
                     (clock(Duration::from_secs_f64(seconds)), self.left(*since_start), metrics.games_per_second());
-                line(format!(
-                    "checkpoint {number:<3} {trained:>5} trained  {left}{games:>8} games {rate:>7.1} games/s  {}",
-                    elo(rated)
-                ));
+                line(
+                    format!(
+                        "checkpoint {number:<3} {trained:>5} trained  {left}{games:>8} games {rate:>7.1} games/s  {}",
+                        rated.map_or(String::new(), |_| elo(rated))
+                    )
+                    .trim_end()
+                    .into(),
+                );
             }
             _ => {}
         }

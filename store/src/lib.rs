@@ -9,11 +9,14 @@
 //! ```
 
 mod durable;
+pub mod faults;
 mod lock;
 mod reading;
 mod text;
 
-pub use durable::{PARTIAL, create_folder, failure, remove, set_aside, write};
+pub use durable::{
+    create_folder, failure, is_partial, names, remove, remove_partials, set_aside, supersede, unused_name, write,
+};
 pub use lock::Lock;
 pub use reading::read;
 pub use text::{Lines, read_text};

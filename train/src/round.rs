@@ -22,6 +22,11 @@ const THREADS_FOR_A_LEARNER: usize = 3;
 /// A smaller part of a batch is not worth a thread.
 const SMALLEST_PART: usize = 64;
 
+pub fn diverged() -> Error {
+    let fix = "lower `rate` in the config and run again";
+    Error::Failure(format!("the loss is no longer a number; the last checkpoint is intact, so {fix}"))
+}
+
 pub struct Rounds {
     config: Config,
     rules: Rules,
@@ -83,10 +88,7 @@ impl Rounds {
             }
             let next = parts.iter().map(Batch::emptied).collect();
             let settings = self.config.learning_at(step, progress.samples);
-            let losses = learner.step(std::mem::replace(&mut parts, next), &settings).ok_or_else(|| {
-                let fix = "lower `rate` in the run's config.toml and run again";
-                Error::Failure(format!("the loss is no longer a number; the last checkpoint is intact, so {fix}"))
-            })?;
+            let losses = learner.step(std::mem::replace(&mut parts, next), &settings).ok_or_else(diverged)?;
             progress.metrics.count_batch(losses);
             progress.owed -= 1;
         }

@@ -2,12 +2,14 @@
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tavola_env::Error;
+use tavola_models::Model;
 
+use crate::clock::Clock;
 use crate::round::Rounds;
-use crate::run::{Run, State, events};
+use crate::run::{Run, State, events, is_milestone};
 use crate::strength::Rater;
 use crate::{Metrics, Report, Request, Strength, Summary};
 
@@ -33,37 +35,40 @@ pub fn train(
     stop: &AtomicBool,
     report: &(dyn Fn(Report) + Sync),
 ) -> Result<Summary, Error> {
-    let (started, rules) = (Instant::now(), request.rules());
+    let (clock, rules) = (Clock::start(), request.rules());
     let notify = |notice| report(Report::Notice(notice));
     let (run, config) = Run::open(folder, request)?;
     let mut state = run.resume(&config, request, &notify)?;
     let mut rater = Rater::open(&run, rules, config.seed, &notify)?;
-    let mut strength = take_up(&run, &state, &mut rater, &notify)?;
+    let mut strength = take_up(&run, &state, &mut rater, stop, &notify)?;
 
     let (most_games, games_before) = (allowance.games.unwrap_or(u64::MAX), state.progress.games);
     let rounds = Rounds::new(&config, rules, &state.progress, most_games);
-    let mut last_save = Instant::now();
+    let mut last_save = clock.now();
     while state.progress.games < most_games || state.progress.checkpoints == 0 {
         let interval =
             Duration::from_secs_f64((state.progress.seconds / 2.0).clamp(INTERVAL_SECONDS.0, INTERVAL_SECONDS.1));
-        let (playing, time_left) = (Instant::now(), allowance.time.map(|time| time.saturating_sub(started.elapsed())));
+        let (playing, time_left) = (clock.now(), allowance.time.map(|time| time.saturating_sub(clock.now())));
         // The last stretch leaves time for its own rating.
         let play_left = time_left.map_or(Duration::MAX, |left| left.div_f64(1.0 + RATING_SHARE));
-        let stopped = || stop.load(Relaxed) || playing.elapsed() >= play_left;
         // A last stretch that is too short to be worth a checkpoint joins the one before.
         let stretch = if play_left < interval.mul_f64(1.25) { play_left } else { interval };
 
         state.progress.metrics = Metrics::default();
-        while !stopped() && playing.elapsed() < stretch && state.progress.games < most_games {
-            rounds.run(&mut state, &stopped)?;
-            report(Report::Round { elapsed: started.elapsed(), games: state.progress.games - games_before });
+        // A slow round is cut short, and goes on after the checkpoint.
+        let paused = || stop.load(Relaxed) || clock.now() - playing >= stretch;
+        while !paused() && state.progress.games < most_games {
+            rounds.run(&mut state, &paused)?;
+            report(Report::Round { elapsed: clock.now(), games: state.progress.games - games_before });
         }
-        let (finished, played_for) = (stopped(), playing.elapsed());
-        state.progress.metrics.seconds = played_for.as_secs_f64();
-        state.progress.seconds += std::mem::replace(&mut last_save, Instant::now()).elapsed().as_secs_f64();
+        let (now, number) = (clock.now(), state.progress.checkpoints + 1);
+        let finished = stop.load(Relaxed) || now - playing >= play_left || state.progress.games >= most_games;
+        state.progress.metrics.seconds = (now - playing).as_secs_f64();
+        state.progress.seconds += (now - std::mem::replace(&mut last_save, now)).as_secs_f64();
 
-        let (number, model) = (state.progress.checkpoints + 1, state.model());
-        let rate = || rater.rate(number, model, played_for.mul_f64(RATING_SHARE), stop);
+        let to_rate = (finished || is_milestone(number)).then(|| state.model());
+        let rate =
+            || rater.rate(number, to_rate.filter(Model::is_finite)?, (now - playing).mul_f64(RATING_SHARE), stop);
         let (saved, rated) = rayon::join(|| run.save(&mut state), rate);
         saved.and_then(|()| rater.save())?;
         strength = rated;
@@ -79,14 +84,24 @@ pub fn train(
 }
 
 /// Tells of a run that has been here before, and completes its newest checkpoint's curves if a crash cut them off.
-fn take_up(run: &Run, state: &State, rater: &mut Rater, notify: &dyn Fn(String)) -> Result<Option<Strength>, Error> {
-    let number = state.progress.checkpoints;
+fn take_up(
+    run: &Run,
+    state: &State,
+    rater: &mut Rater,
+    stop: &AtomicBool,
+    notify: &dyn Fn(String),
+) -> Result<Option<Strength>, Error> {
+    let (number, played_for) = (state.progress.checkpoints, state.progress.metrics.seconds);
     if number == 0 {
         return Ok(None);
     }
     notify(format!("Going on from checkpoint {number}, after {} games.", state.progress.games));
-    let strength = rater.recall(number, state.model());
+    let mut strength = rater.recall(number, state.model());
     if !run.events(number).exists() {
+        if strength.is_none() {
+            strength = rater.rate(number, state.model(), Duration::from_secs_f64(played_for * RATING_SHARE), stop);
+            rater.save()?;
+        }
         write_events(run, state, strength)?;
     }
     Ok(strength)

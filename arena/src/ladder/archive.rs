@@ -8,7 +8,7 @@ use tavola_env::{Error, InputError, Rules};
 use tavola_store::Lock;
 
 use super::Entrant;
-use super::checkpoints::{file_names, numbered_files};
+use super::checkpoints::numbered_files;
 use crate::GameRecord;
 
 const INDEX: &str = "ladder.json";
@@ -221,7 +221,7 @@ fn refuse_other_game(spec: &str, rules: &Rules, path: &Path) -> Result<(), Input
 }
 
 fn refuse_other_files(folder: &Path) -> Result<(), Error> {
-    let names = file_names(folder)?;
+    let names = tavola_store::names(folder)?;
     let is_ours = |name: &String| name.starts_with("games-0") || name.starts_with("_ladder.json");
     match names.iter().find(|name| !name.starts_with('.')).filter(|_| !names.iter().any(is_ours)) {
         None => Ok(()),

@@ -36,7 +36,7 @@ impl Ladder {
 
 /// The files whose names are a number of six digits or more between `prefix` and `suffix`, in its order.
 pub(super) fn numbered_files(folder: &Path, prefix: &str, suffix: &str) -> Result<Vec<(u64, PathBuf)>, Error> {
-    let numbered = file_names(folder)?.into_iter().filter_map(|name| {
+    let numbered = tavola_store::names(folder)?.into_iter().filter_map(|name| {
         let digits = name.strip_prefix(prefix)?.strip_suffix(suffix)?;
         let number = digits.parse::<u32>().ok().filter(|number| format!("{number:06}") == digits)?;
         Some((number.into(), folder.join(name)))
@@ -44,11 +44,4 @@ pub(super) fn numbered_files(folder: &Path, prefix: &str, suffix: &str) -> Resul
     let mut files: Vec<_> = numbered.collect();
     files.sort();
     Ok(files)
-}
-
-pub(super) fn file_names(folder: &Path) -> Result<Vec<String>, Error> {
-    let names = std::fs::read_dir(folder).and_then(|entries| {
-        entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect::<Result<_, _>>()
-    });
-    names.map_err(|error| tavola_store::failure("read", folder, &error))
 }

@@ -17,6 +17,8 @@ const REACH: f64 = 500.0 / ELO_PER_LOGIT;
 const PAIRS_OF_A_LEVEL: f64 = 6.0;
 /// However quick the games, so that the ladder's files stay small.
 const MOST_PAIRS: u32 = 64;
+/// In seconds. A laptop that sleeps in the middle of a pair must not owe the night.
+const MOST_OVERRUN: f64 = 30.0;
 /// The top of the chain when no clock may be read.
 const TOP_WITHOUT_A_CLOCK: u32 = 300;
 
@@ -67,7 +69,7 @@ impl Ladder {
         self.retire_rivals(&fit, newcomer);
         let rating = fit.is_anchored(newcomer).then(|| self.rating(newcomer, &Uncertainty::new(&fit)));
         if timed {
-            self.overrun = (debt + started.elapsed().as_secs_f64() - total).max(0.0);
+            self.overrun = (debt + started.elapsed().as_secs_f64() - total).clamp(0.0, MOST_OVERRUN);
         }
         rating
     }

@@ -47,8 +47,17 @@ impl<'a> Layer<'a> {
         let all = settings.clone();
         self.merge(&self.table, &mut settings, &all)?;
         let config: Config = serde_json::from_value(settings.into()).map_err(|e| InputError::new(e.to_string()))?;
-        config.network.check().map_err(|error| error.at("[network]"))?;
+        config.network.check().map_err(|error| self.in_network(error))?;
         Ok(config)
+    }
+
+    /// Places an error at the network's setting that it names, or else at the section.
+    fn in_network(&self, error: InputError) -> InputError {
+        let (Some((section, DeValue::Table(table))), message) = (self.get("network"), error.to_string()) else {
+            return error;
+        };
+        let named = table.keys().find(|key| message.contains(&format!("`{}`", plain(key.get_ref()))));
+        fault(self.text, named.map_or(section, |key| key.span()), message)
     }
 
     fn get(&self, name: &str) -> Option<(Range<usize>, &DeValue<'a>)> {

@@ -10,9 +10,6 @@ use tavola_models::Model;
 use super::Config;
 use super::layer::Layer;
 
-/// The most bytes that a config may have.
-const LARGEST: u64 = 1 << 20;
-
 #[derive(Clone, Debug)]
 pub struct Request {
     rules: Rules,
@@ -24,16 +21,21 @@ pub struct Request {
 }
 
 impl Request {
+    /// The most bytes that a config may have.
+    pub(crate) const LARGEST: u64 = 1 << 20;
+
     pub fn of_spec(spec: &str) -> Result<Request, InputError> {
         Ok(Request { rules: Rules::parse(spec)?, config: None, seed: None, start: None })
     }
 
     pub fn of_file(path: &Path) -> Result<Request, Error> {
-        let text = tavola_store::read_text(path, LARGEST)?;
+        let text = tavola_store::read_text(path, Request::LARGEST)?;
         Ok(Request::of_toml(&text).map_err(|error| error.at(path.display()))?)
     }
 
     pub fn of_toml(text: &str) -> Result<Request, InputError> {
+        // Text copied from a web page has no-break spaces, which nobody can see.
+        let text = &text.replace('\u{a0}', " ");
         let (config, layer) = (Config::from_toml(text)?, Layer::parse(text)?);
         let seed = layer.has("seed").then_some(config.seed);
         Ok(Request { rules: layer.rules()?, seed, config: Some(config), start: None })

@@ -36,7 +36,7 @@ fn a_fault_is_named_with_its_line_and_its_fix() {
         ("spec = 'hex'\n[learner]\nbatch = 2.5", "line 3: `batch` cannot be `2.5`"),
         ("spec = 'hex'\n[learner]\nbatch = 2\nBatch = 3", "`batch` is given twice"),
         ("spec = 'hex'\n[learner]\nrate = 0,5", "line 3: "),
-        ("spec = 'hex'\n[network]\nhidden = 100", "`hidden` cannot be 100; it takes a multiple of 16"),
+        ("spec = 'hex'\n[network]\nhidden = 100", "line 3: `hidden` cannot be 100; it takes a multiple of 16"),
         ("\nspec = 'hexx'", "line 2: there is no game `hexx` (did you mean `hex`?)"),
         ("[learner]\nbatch = 2", "it names no game"),
         ("version = 2\nfuture = 1", "format version 2"),
@@ -48,4 +48,18 @@ fn a_fault_is_named_with_its_line_and_its_fix() {
 #[test]
 fn deep_nesting_is_refused_without_overflowing_the_stack() {
     assert!(refusal(&format!("spec = {}", "[".repeat(100_000))).starts_with("line 1: "));
+}
+
+#[test]
+fn any_config_is_refused_or_reads_back_from_its_stored_form() {
+    let complete = Config::for_rules(&Rules::parse("hex:size=2").unwrap(), 7).to_toml();
+    let seeds = [
+        &complete,
+        "spec = 'hex:size=2' # small\nseed = 0x10\n\n[Self-Play]\nsims = 1_000\nexplore = 2e-2\n",
+        "spec = \"hex:size=2\"\nlearner.rate = 0.5\nnetwork = { channels = 16, patterns = true, blocks = 2 }",
+        "version = 1\n'spec' = \'\'\'hex:size=2\'\'\'\n[targets]\nlambda = +1\n",
+    ];
+    tavola_env::fuzz::fuzz(&seeds.map(|seed| (seed.to_string(), ())), |input, ()| {
+        Config::from_toml(input).map(|config| assert!(config.is_all_in(&config.to_toml())))
+    });
 }

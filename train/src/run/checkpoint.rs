@@ -1,11 +1,11 @@
-//! Saving a run's state, and the rule for what is kept.
+//! Saving a run's state.
 
 use serde::{Deserialize, Serialize};
 use tavola_env::Error;
 use tavola_models::learn::Learner;
 use tavola_models::{Card, Model};
 
-use super::{CHECKPOINTS, REPLAY, Run};
+use super::{Kind, Run};
 use crate::Metrics;
 use crate::replay::{Replay, parquet};
 
@@ -45,10 +45,15 @@ pub(super) struct Shard {
     pub checksum: u32,
 }
 
+impl Progress {
+    pub(super) fn card(&self, steps: u64) -> Card {
+        Card { seconds: self.seconds, games: self.games, samples: self.samples, steps }
+    }
+}
+
 impl State {
     pub fn model(&self) -> Model {
-        let Progress { seconds, games, samples, .. } = self.progress;
-        self.learner.model(Card { seconds, games, samples, ..Card::default() })
+        self.learner.model(self.progress.card(self.learner.steps()))
     }
 }
 
@@ -57,12 +62,15 @@ impl Run {
     /// needs, so a crash at any point leaves either this checkpoint or the one before.
     pub fn save(&self, state: &mut State) -> Result<(), Error> {
         let (model, progress) = (state.model(), &mut state.progress);
+        if !model.is_finite() {
+            return Err(crate::round::diverged());
+        }
         let number = progress.checkpoints + 1;
         let oldest_needed = progress.shards.first().map_or(number, |shard| shard.number);
 
         let mut unsaved = state.replay.since(progress.shards.last().map_or(0, |shard| shard.end)).peekable();
         if unsaved.peek().is_some() {
-            let path = self.replay(number);
+            let path = self.file(Kind::Replay, number);
             let bytes = parquet::write(model.rules(), unsaved);
             let bytes = bytes.map_err(|error| Error::Failure(format!("cannot encode {}: {error}", path.display())))?;
             tavola_store::write(&path, &bytes)?;
@@ -71,8 +79,8 @@ impl Run {
         progress.first_game = state.replay.first_game();
         progress.shards.retain(|shard| shard.end > progress.first_game);
         progress.checkpoints = number;
-        tavola_store::write(&self.learner(number), &state.learner.to_bytes(progress))?;
-        tavola_store::write(&self.checkpoint(number), &model.to_bytes())?;
+        tavola_store::write(&self.file(Kind::Learner, number), &state.learner.to_bytes(progress))?;
+        tavola_store::write(&self.file(Kind::Model, number), &model.to_bytes())?;
 
         self.publish(state)?;
         self.prune(number, oldest_needed)
@@ -82,33 +90,5 @@ impl Run {
     pub(super) fn publish(&self, state: &State) -> Result<(), Error> {
         let card = Card { games: state.progress.games, samples: state.progress.samples, ..Card::default() };
         tavola_store::write(&self.model(), &state.learner.model(card).to_bytes())
-    }
-
-    /// Only the two newest checkpoints can be resumed, so only their optimisers and replay are kept.
-    fn prune(&self, newest: u64, oldest_shard: u64) -> Result<(), Error> {
-        let models = self.checkpoints()?.into_iter().filter(|&n| !keeps_model(n, newest)).map(|n| self.checkpoint(n));
-        let learners =
-            self.numbers(CHECKPOINTS, ".learner")?.into_iter().filter(|&n| n + 1 < newest).map(|n| self.learner(n));
-        let shards =
-            self.numbers(REPLAY, ".parquet")?.into_iter().filter(|&n| n < oldest_shard).map(|n| self.replay(n));
-        models.chain(learners).chain(shards).try_for_each(|path| tavola_store::remove(&path))
-    }
-}
-
-/// The first model, the newest sixteen, and eight more each time that the age doubles.
-fn keeps_model(number: u64, newest: u64) -> bool {
-    number <= 1 || newest.saturating_sub(number) >> number.trailing_zeros() < 16
-}
-
-#[cfg(test)]
-mod tests {
-    use super::keeps_model;
-
-    #[test]
-    fn the_models_kept_grow_with_the_logarithm_of_the_runs_length() {
-        let kept = |newest: u64| (1..=newest).filter(|&number| keeps_model(number, newest)).count();
-        assert_eq!(kept(16), 16);
-        assert_eq!(kept(4096) - kept(2048), 8);
-        assert!(kept(4320) < 90, "a day's run keeps {}", kept(4320));
     }
 }

@@ -2,14 +2,16 @@
 
 mod checkpoint;
 pub mod events;
+mod keeping;
 mod resume;
 
 use std::path::{Path, PathBuf};
 
-use tavola_env::Error;
-use tavola_store::{Lock, PARTIAL};
+use tavola_env::{Error, InputError};
+use tavola_store::{Lock, names};
 
 pub use checkpoint::{Progress, State};
+pub use keeping::is_milestone;
 
 use crate::{Config, Request};
 
@@ -18,6 +20,31 @@ const MODEL: &str = tavola_arena::Agent::MODEL_FILE;
 const CHECKPOINTS: &str = "checkpoints";
 const REPLAY: &str = "replay";
 const EVENTS: &str = "events";
+
+/// The files that a checkpoint has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Model,
+    Learner,
+    Replay,
+    Events,
+}
+
+impl Kind {
+    /// The model comes first: a checkpoint exists for as long as that does.
+    const ALL: [Kind; 4] = [Kind::Model, Kind::Learner, Kind::Replay, Kind::Events];
+
+    /// Its folder, and what stands before and after the number in its name.
+    fn place(self) -> [&'static str; 3] {
+        match self {
+            Kind::Model => [CHECKPOINTS, "", ".safetensors"],
+            Kind::Learner => [CHECKPOINTS, "", ".learner"],
+            Kind::Replay => [REPLAY, "", ".parquet"],
+            // TensorBoard reads the files whose names hold `tfevents`, in the order of their names.
+            Kind::Events => [EVENTS, "events.out.tfevents.", ""],
+        }
+    }
+}
 
 /// A run folder that this process holds.
 pub struct Run {
@@ -35,22 +62,17 @@ impl Run {
         tavola_store::create_folder(path)?;
         let run = Run { path: path.into(), _lock: Lock::take(path)? };
         let stored = config_path.exists().then_some(&*config_path);
-        let config = request.settle(stored, !run.checkpoints()?.is_empty());
+        let config = request.settle(stored, !run.numbers(Kind::Model)?.is_empty());
         let config = config.map_err(|error| match error {
-            Error::Input(error) if !error.to_string().contains(CONFIG) => error.at(path.display()).into(),
+            Error::Input(error) if !error.to_string().starts_with(&*config_path.to_string_lossy()) => {
+                error.at(path.display()).into()
+            }
             error => error,
         })?;
-        // A user's comments in the stored config are kept for as long as its settings are.
-        let text = stored.map(|path| tavola_store::read_text(path, u64::MAX - 1)).transpose()?;
-        if !text.is_some_and(|text| config.is_all_in(&text)) {
-            tavola_store::write(&config_path, config.to_toml().as_bytes())?;
-        }
+        store_config(&config_path, &config)?;
         for folder in [CHECKPOINTS, REPLAY, EVENTS].map(|name| path.join(name)) {
             tavola_store::create_folder(&folder)?;
-            names(&folder)?
-                .iter()
-                .filter(|name| name.ends_with(PARTIAL))
-                .try_for_each(|name| tavola_store::remove(&folder.join(name)))?;
+            tavola_store::remove_partials(&folder)?;
         }
         Ok((run, config))
     }
@@ -63,60 +85,69 @@ impl Run {
         self.path.join(tavola_arena::Ladder::FOLDER)
     }
 
-    fn checkpoint(&self, number: u64) -> PathBuf {
-        self.path.join(CHECKPOINTS).join(format!("{number:06}.safetensors"))
-    }
-
-    fn learner(&self, number: u64) -> PathBuf {
-        self.path.join(CHECKPOINTS).join(format!("{number:06}.learner"))
-    }
-
-    fn replay(&self, number: u64) -> PathBuf {
-        self.path.join(REPLAY).join(format!("{number:06}.parquet"))
-    }
-
-    /// TensorBoard reads the files whose names hold `tfevents`, in the order of their names.
     pub fn events(&self, number: u64) -> PathBuf {
-        self.path.join(EVENTS).join(format!("events.out.tfevents.{number:06}"))
+        self.file(Kind::Events, number)
     }
 
-    fn checkpoints(&self) -> Result<Vec<u64>, Error> {
-        self.numbers(CHECKPOINTS, ".safetensors")
+    fn file(&self, kind: Kind, number: u64) -> PathBuf {
+        let [folder, prefix, suffix] = kind.place();
+        self.path.join(folder).join(format!("{prefix}{number:06}{suffix}"))
     }
 
-    /// The numbers of the files with this ending in one of the run's folders, in rising order.
-    fn numbers(&self, folder: &str, ending: &str) -> Result<Vec<u64>, Error> {
+    /// The numbers of the files of this kind, in rising order.
+    fn numbers(&self, kind: Kind) -> Result<Vec<u64>, Error> {
+        let [folder, prefix, suffix] = kind.place();
         let folder = self.path.join(folder);
         let names = if folder.exists() { names(&folder)? } else { Vec::new() };
-        let number =
-            |name: &String| name.strip_suffix(ending)?.parse().ok().filter(|n| *name == format!("{n:06}{ending}"));
+        let number = |name: &String| {
+            let digits = name.strip_prefix(prefix)?.strip_suffix(suffix)?;
+            digits.parse::<u32>().ok().filter(|number| format!("{number:06}") == digits).map(u64::from)
+        };
         let mut numbers: Vec<u64> = names.iter().filter_map(number).collect();
         numbers.sort_unstable();
         Ok(numbers)
     }
 }
 
-/// A run starts only in an empty folder. Once it has its config, the user may keep what they like beside it.
-fn refuse_foreign(path: &Path) -> Result<(), Error> {
-    if path.join(CONFIG).exists() {
-        let is_run = path.join(Lock::FILE).exists() || path.join(CHECKPOINTS).is_dir();
-        if is_run || Request::of_file(&path.join(CONFIG)).is_ok() {
+/// A stored config stays as it is for as long as its settings do. One that a person has edited is never lost.
+fn store_config(path: &Path, config: &Config) -> Result<(), Error> {
+    if path.exists() {
+        let text = tavola_store::read_text(path, Request::LARGEST)?;
+        if config.is_all_in(&text) {
             return Ok(());
         }
+        if !Config::from_toml(&text).is_ok_and(|stored| stored.to_toml() == text) {
+            tavola_store::write(&tavola_store::unused_name(path, "superseded"), text.as_bytes())?;
+        }
     }
-    let harmless = |name: &&String| [Lock::FILE, ".DS_Store"].contains(&name.as_str()) || name.ends_with(PARTIAL);
-    match names(path)?.iter().find(|name| !harmless(name)) {
-        None => Ok(()),
-        Some(name) => Err(Error::input(format!(
-            "{} is not a run: it has no {CONFIG} of Tavola's, and holds other files, such as {name}; give a new or \
-             empty folder with --out",
-            path.display()
-        ))),
-    }
+    tavola_store::write(path, config.to_toml().as_bytes())
 }
 
-fn names(folder: &Path) -> Result<Vec<String>, Error> {
-    let cannot = |error| tavola_store::failure("list", folder, &error);
-    let entries = std::fs::read_dir(folder).map_err(cannot)?;
-    entries.map(|entry| Ok(entry.map_err(cannot)?.file_name().to_string_lossy().into_owned())).collect()
+/// A run starts only in a folder that holds nothing, or just a config and a model. Once it has begun, the user may keep
+/// what they like beside it.
+fn refuse_foreign(path: &Path) -> Result<(), Error> {
+    const HARMLESS: [&str; 5] = [Lock::FILE, ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"];
+    let (config, fix) = (path.join(CONFIG), "give a new or empty folder with --out");
+    let is_ours = |name: &str| name == CONFIG || name == MODEL || name.starts_with("_config.toml.");
+    let is_harmless = |name: &&String| {
+        HARMLESS.contains(&name.as_str()) || tavola_store::is_partial(name) || (config.exists() && is_ours(name))
+    };
+    if config.exists() {
+        // A copy of a run may have lost its lock and its empty folders, and another program's run may look like ours.
+        let has_begun = path.join(CHECKPOINTS).is_dir();
+        match Request::of_file(&config) {
+            Ok(_) if has_begun => return Ok(()),
+            Ok(_) => {}
+            Err(Error::Input(error)) if !path.join(Lock::FILE).exists() => {
+                return Err(Error::input(format!("{error}. If this folder is not a run of Tavola's, {fix}")));
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    let Some(name) = names(path)?.iter().find(|name| !is_harmless(name)).cloned() else { return Ok(()) };
+    let problem = match path.join(CHECKPOINTS).is_dir() && path.join(Lock::FILE).exists() {
+        true => format!("this run has lost its {CONFIG}; put it back, or write one with the run's `spec`"),
+        false => format!("it is not a run, and holds other files, such as {}; {fix}", InputError::quote(&name)),
+    };
+    Err(InputError::new(problem).at(path.display()).into())
 }

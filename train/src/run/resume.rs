@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use tavola_env::{Error, Rules, derive_seed};
+use tavola_env::{Error, InputError, Rules, derive_seed};
 use tavola_models::learn::Learner;
-use tavola_models::{Kernels, Model};
+use tavola_models::{Card, Kernels, Model};
 
-use super::{CHECKPOINTS, Progress, REPLAY, Run, State};
+use super::checkpoint::Shard;
+use super::{CHECKPOINTS, Kind, Progress, Run, State};
 use crate::replay::{Replay, parquet};
 use crate::{Config, Request};
 
@@ -19,43 +20,21 @@ impl Run {
     /// The state of the newest checkpoint that is sound, or a new one. Damaged files are set aside.
     pub fn resume(&self, config: &Config, request: &Request, notify: Notify) -> Result<State, Error> {
         let rules = request.rules();
-        let published = self.sound_model(&self.model(), notify)?;
-        let saved = self.newest_whole(notify)?;
-        let (learner, mut progress) = match saved {
+        let published = sound_model(&self.model(), notify)?;
+        let (learner, progress) = match self.newest_resumable(notify)? {
             Some(saved) => saved,
-            None => match self.newest_model(published, notify)? {
-                Some((number, model)) => {
-                    notify("No optimiser or replay is left, so the run goes on from its newest network alone.".into());
-                    let (card, checkpoints) = (*model.card(), number);
-                    let progress = Progress {
-                        checkpoints,
-                        seconds: card.seconds,
-                        games: card.games,
-                        samples: card.samples,
-                        next_game: card.games,
-                        ..Progress::default()
-                    };
-                    (Learner::new(&model, Kernels::best()), progress)
-                }
-                None => {
-                    let random = || Model::random(rules, config.network_after(0), derive_seed(config.seed, 0));
-                    let model = request.start().map_or_else(random, |start| start.for_rules(rules))?;
-                    (Learner::new(&model, Kernels::best()), Progress::default())
-                }
-            },
+            None => {
+                let (model, progress) = match self.newest_network(published, notify)? {
+                    Some(found) => found,
+                    None => (first_network(config, request)?, Progress::default()),
+                };
+                (Learner::new(&model, Kernels::best()), progress)
+            }
         };
-        let model = learner.model(Default::default());
-        model.check_fits(rules).map_err(|error| error.at(self.path.display()))?;
-        if !model.architecture().is_kin(config.network) {
-            let had = toml::to_string(&model.architecture()).unwrap_or_default().trim().replace('\n', ", ");
-            return Err(Error::input(format!(
-                "{}: a run's [network] cannot change; put back {had}",
-                self.path.display()
-            )));
-        }
+        check_belongs(&learner.model(Card::default()), config).map_err(|error| error.at(self.path.display()))?;
 
-        self.drop_later_than(progress.checkpoints)?;
-        let replay = self.load_replay(rules, &mut progress, notify)?;
+        self.drop_later_than(progress.checkpoints, notify)?;
+        let replay = self.load_replay(rules, &progress)?;
         let state = State { learner, replay, progress };
         if state.progress.checkpoints > 0 {
             self.publish(&state)?;
@@ -63,76 +42,141 @@ impl Run {
         Ok(state)
     }
 
-    fn newest_whole(&self, notify: Notify) -> Result<Option<(Learner, Progress)>, Error> {
-        for number in self.checkpoints()?.into_iter().rev().filter(|&number| self.learner(number).exists()) {
-            let Some(model) = self.sound_model(&self.checkpoint(number), notify)? else { continue };
-            let path = self.learner(number);
-            match Learner::restore(&model, &tavola_store::read(&path, LARGEST)?) {
-                Ok(restored) => return Ok(Some(restored)),
-                Err(fault) if fault.damaged => set_aside(&path, notify)?,
-                Err(fault) => return Err(fault.error.at(path.display()).into()),
+    /// The newest checkpoint that has all its files. If none has, the newest that lacks only some replay.
+    fn newest_resumable(&self, notify: Notify) -> Result<Option<(Learner, Progress)>, Error> {
+        let mut incomplete = None;
+        for number in self.numbers(Kind::Model)?.into_iter().rev() {
+            let Some((learner, mut progress)) = self.restore(number, notify)? else { continue };
+            let mut lost = Vec::new();
+            for shard in std::mem::take(&mut progress.shards) {
+                if self.is_sound(shard, notify)? { &mut progress.shards } else { &mut lost }.push(shard);
             }
+            if lost.is_empty() {
+                return Ok(Some((learner, progress)));
+            }
+            incomplete.get_or_insert((learner, progress, lost));
         }
-        Ok(None)
+        Ok(incomplete.map(|(learner, progress, lost)| {
+            for path in lost.iter().map(|shard| self.file(Kind::Replay, shard.number)) {
+                notify(format!("The run goes on without the games of {}.", path.display()));
+            }
+            (learner, progress)
+        }))
     }
 
-    fn newest_model(&self, published: Option<Model>, notify: Notify) -> Result<Option<(u64, Model)>, Error> {
-        for number in self.checkpoints()?.into_iter().rev() {
-            if let Some(model) = self.sound_model(&self.checkpoint(number), notify)? {
-                return Ok(Some((number, published.filter(|p| p.card().games > model.card().games).unwrap_or(model))));
-            }
-        }
-        Ok(published.map(|model| (0, model)))
-    }
-
-    fn sound_model(&self, path: &Path, notify: Notify) -> Result<Option<Model>, Error> {
+    fn restore(&self, number: u64, notify: Notify) -> Result<Option<(Learner, Progress)>, Error> {
+        let path = self.file(Kind::Learner, number);
         if !path.exists() {
             return Ok(None);
         }
-        let bytes = tavola_store::read(path, LARGEST)?;
-        if Model::is_damaged(&bytes) {
-            return set_aside(path, notify).map(|()| None);
+        let Some(model) = sound_model(&self.file(Kind::Model, number), notify)? else { return Ok(None) };
+        match Learner::restore::<Progress>(&model, &tavola_store::read(&path, LARGEST)?) {
+            // Two sound files may still be of different checkpoints, after a careless copy.
+            Ok((learner, progress))
+                if progress.checkpoints == number && progress.card(model.card().steps) == *model.card() =>
+            {
+                Ok(Some((learner, progress)))
+            }
+            Err(fault) if !fault.damaged => Err(fault.error.at(path.display()).into()),
+            _ => set_aside(&path, notify).map(|()| None),
         }
-        Ok(Some(Model::from_bytes(&bytes).map_err(|error| error.at(path.display()))?))
     }
 
-    /// Clears what belongs to no checkpoint of the run as it now stands, so that no game or curve appears twice.
-    fn drop_later_than(&self, number: u64) -> Result<(), Error> {
-        for later in self.checkpoints()?.into_iter().filter(|&later| later > number) {
-            tavola_store::set_aside(&self.checkpoint(later))?;
+    fn is_sound(&self, shard: Shard, notify: Notify) -> Result<bool, Error> {
+        let path = self.file(Kind::Replay, shard.number);
+        if !path.exists() {
+            return Ok(false);
         }
-        let learners =
-            self.numbers(CHECKPOINTS, ".learner")?.into_iter().filter(|&n| n > number).map(|n| self.learner(n));
-        let shards = self.numbers(REPLAY, ".parquet")?.into_iter().filter(|&n| n > number).map(|n| self.replay(n));
-        let events = (number + 1..).map(|later| self.events(later)).take_while(|path| path.exists());
-        learners.chain(shards).chain(events).try_for_each(|path| tavola_store::remove(&path))
+        let is_sound = crc32fast::hash(&tavola_store::read(&path, LARGEST)?) == shard.checksum;
+        if !is_sound {
+            set_aside(&path, notify)?;
+        }
+        Ok(is_sound)
     }
 
-    fn load_replay(&self, rules: &Rules, progress: &mut Progress, notify: Notify) -> Result<Replay, Error> {
-        let (mut replay, mut sound) = (Replay::default(), Vec::new());
-        for &shard in &progress.shards {
-            let path = self.replay(shard.number);
-            if !path.exists() {
-                notify(format!("{} is missing, so the run goes on without its games.", path.display()));
-                continue;
+    /// The last resort: a network alone, with the counters that its card gives.
+    fn newest_network(&self, published: Option<Model>, notify: Notify) -> Result<Option<(Model, Progress)>, Error> {
+        let (mut saved, mut progress) = (None, Progress::default());
+        for number in self.numbers(Kind::Model)?.into_iter().rev() {
+            saved = sound_model(&self.file(Kind::Model, number), notify)?;
+            if let Some(model) = &saved {
+                (progress.checkpoints, progress.seconds) = (number, model.card().seconds);
+                break;
             }
-            let bytes = tavola_store::read(&path, LARGEST)?;
-            if crc32fast::hash(&bytes) != shard.checksum {
-                set_aside(&path, notify)?;
-                continue;
+        }
+        Ok(published.into_iter().chain(saved).max_by_key(|model| model.card().games).map(|model| {
+            notify("No optimiser or replay is left, so the run goes on from its newest network alone.".into());
+            let Card { games, samples, .. } = *model.card();
+            (model, Progress { games, samples, next_game: games, ..progress })
+        }))
+    }
+
+    /// Clears what belongs to no checkpoint of the run as it now stands, so that no game or curve appears twice. What
+    /// a crash left of an unfinished checkpoint is removed, and the files of one that was finished are set aside.
+    fn drop_later_than(&self, number: u64, notify: Notify) -> Result<(), Error> {
+        let names = tavola_store::names(&self.path.join(CHECKPOINTS))?;
+        let was_finished = |later: u64| names.iter().any(|name| name.contains(&format!("{later:06}.safetensors")));
+        for kind in Kind::ALL {
+            for later in self.numbers(kind)?.into_iter().filter(|&later| later > number) {
+                let path = self.file(kind, later);
+                // TensorBoard would still read events that are set aside.
+                if kind == Kind::Events || !was_finished(later) {
+                    tavola_store::remove(&path)?;
+                    continue;
+                }
+                let aside = tavola_store::supersede(&path)?;
+                notify(format!("Checkpoint {later} is not whole, so {} is now {}.", path.display(), aside.display()));
             }
+        }
+        Ok(())
+    }
+
+    fn load_replay(&self, rules: &Rules, progress: &Progress) -> Result<Replay, Error> {
+        let mut replay = Replay::default();
+        for shard in &progress.shards {
+            let path = self.file(Kind::Replay, shard.number);
             let add = |number, episode| {
                 if number >= progress.first_game {
                     replay.push(number, episode, u64::MAX);
                 }
             };
-            parquet::read(rules, bytes, add).map_err(|error| {
+            parquet::read(rules, tavola_store::read(&path, LARGEST)?, add).map_err(|error| {
                 Error::input(format!("cannot use {}: {error}; use the release that wrote it", path.display()))
             })?;
-            sound.push(shard);
         }
-        progress.shards = sound;
         Ok(replay)
+    }
+}
+
+fn first_network(config: &Config, request: &Request) -> Result<Model, InputError> {
+    match request.start() {
+        Some(start) => start.for_rules(request.rules()),
+        None => Model::random(request.rules(), config.network_after(0), derive_seed(config.seed, 0)),
+    }
+}
+
+/// The config may have been edited since the network was saved.
+fn check_belongs(model: &Model, config: &Config) -> Result<(), InputError> {
+    let (had, wanted) = (model.rules().spec().to_string(), &config.spec);
+    if had != *wanted {
+        return Err(InputError::new(format!("its network plays `{had}`, not `{wanted}`; put back `spec = \"{had}\"`")));
+    }
+    if !model.architecture().is_kin(config.network) {
+        let had = toml::to_string(&model.architecture()).unwrap_or_default().trim().replace('\n', ", ");
+        return Err(InputError::new(format!("a run's [network] can only gain channels and blocks; put back {had}")));
+    }
+    Ok(())
+}
+
+fn sound_model(path: &Path, notify: Notify) -> Result<Option<Model>, Error> {
+    if !path.exists() {
+        return Ok(None);
+    }
+    let bytes = tavola_store::read(path, LARGEST)?;
+    match Model::from_bytes(&bytes) {
+        Ok(model) => Ok(Some(model)),
+        Err(_) if Model::is_damaged(&bytes) => set_aside(path, notify).map(|()| None),
+        Err(error) => Err(error.at(path.display()).into()),
     }
 }
 

@@ -1,0 +1,57 @@
+//! The rule for what a run keeps. `docs/formats.md` states it.
+
+use tavola_env::Error;
+
+use super::{Kind, Run};
+
+/// Every checkpoint up to this one is a milestone.
+const DENSE: u64 = 64;
+
+/// Milestones are rated, and keep their metrics. There are 32 more each time that the run's length doubles.
+pub fn is_milestone(number: u64) -> bool {
+    number >> number.trailing_zeros().min(63) < DENSE
+}
+
+/// The first model, the newest sixteen, and eight more each time that the age doubles.
+fn keeps_model(number: u64, newest: u64) -> bool {
+    number <= 1 || newest.saturating_sub(number) >> number.trailing_zeros() < 16
+}
+
+/// Whether a run keeps this file, given its newest checkpoint and the oldest replay that the one before needs.
+fn keeps(kind: Kind, number: u64, newest: u64, oldest_shard: u64) -> bool {
+    match kind {
+        Kind::Model => keeps_model(number, newest),
+        // Only the two newest checkpoints can be resumed.
+        Kind::Learner => number >= newest - 1,
+        Kind::Replay => number >= oldest_shard,
+        Kind::Events => is_milestone(number) || newest.saturating_sub(number) < DENSE,
+    }
+}
+
+impl Run {
+    pub(super) fn prune(&self, newest: u64, oldest_shard: u64) -> Result<(), Error> {
+        for kind in Kind::ALL {
+            let mut spare = self.numbers(kind)?.into_iter().filter(|&n| !keeps(kind, n, newest, oldest_shard));
+            spare.try_for_each(|number| tavola_store::remove(&self.file(kind, number)))?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A checkpoint every 20 seconds.
+    const DAY: u64 = 4320;
+
+    #[test]
+    fn what_is_kept_grows_with_the_logarithm_of_the_runs_length() {
+        let kept = |kind, newest: u64| (1..=newest).filter(|&number| keeps(kind, number, newest, 0)).count();
+        assert_eq!([kept(Kind::Model, 16), kept(Kind::Events, 100), kept(Kind::Learner, DAY)], [16, 100, 2]);
+        assert_eq!(kept(Kind::Model, 4096) - kept(Kind::Model, 2048), 8);
+        assert_eq!(kept(Kind::Events, 8192) - kept(Kind::Events, 4096), 32);
+        assert!(kept(Kind::Model, DAY) < 90, "a day's run keeps {}", kept(Kind::Model, DAY));
+        assert_eq!((1..=DAY).filter(|&number| is_milestone(number)).count(), 257);
+    }
+}
