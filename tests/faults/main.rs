@@ -1,0 +1,10 @@
+//! What `docs/formats.md` promises: no crash, full disk or damaged file loses a run, and no file is misread.
+#![cfg(all(feature = "train", unix))]
+
+mod crashes;
+mod damage;
+mod folders;
+mod formats;
+mod lab;
+mod model_files;
+mod signals;
