@@ -40,7 +40,8 @@ impl Record {
         // Word processors turn hyphens into dashes.
         let token = token.trim().replace(['\u{2010}', '\u{2011}', '\u{2013}', '\u{2014}', '\u{2212}'], "-");
         self.end.step(&token)?;
-        self.steps.push(token.to_lowercase());
+        // A continuous step may end in a bare decimal point, which the typed form would take for a full stop.
+        self.steps.push(token.trim_end_matches('.').to_lowercase());
         Ok(())
     }
 

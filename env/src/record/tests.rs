@@ -86,3 +86,9 @@ fn a_spec_takes_no_stray_word() {
         assert!(error.contains(cause), "{text}: {error}");
     }
 }
+
+#[test]
+fn a_shot_that_ends_in_a_decimal_point_is_the_same_in_both_forms() {
+    let record = Record::parse(r#"{"spec": "carrom", "steps": ["x0a90f60."]}"#).unwrap();
+    assert_eq!(Record::parse(&record.to_string()).unwrap(), record);
+}
