@@ -40,7 +40,7 @@ def ladder(binary: str, folder: Path) -> None:
     for count in (10, 100):
         agents, out = [f"mcts:sims={sims}" for sims in range(2, 102)[50 // count :: 100 // count]], folder / str(count)
         settings = ["--games", 200 * count, "--top", 10, "--seed", 1, "--threads", 1, "--out", out]
-        measure(f"rate {len(agents)} agents, 200 games for each", binary, "ladder", "hex:size=4", *agents, *settings)
+        measure(f"rate {len(agents)} agents, 200 games for each", binary, "ladder", "hex:size=5", *agents, *settings)
         measure(f"open and report {len(agents)} agents", binary, "ladder", out, "--games", 0)
 
 

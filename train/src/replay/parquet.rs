@@ -152,7 +152,8 @@ impl Rows {
 
     /// Reads the columns that the games cannot be played again without.
     fn read(group: &dyn RowGroupReader) -> Result<Rows> {
-        fn column<T: DataType>(group: &dyn RowGroupReader, index: usize) -> Result<(Vec<T::T>, Vec<i16>, Vec<i16>)> {
+        type Levels = Vec<i16>;
+        fn column<T: DataType>(group: &dyn RowGroupReader, index: usize) -> Result<(Vec<T::T>, Levels, Levels)> {
             let (mut values, mut defined, mut continued) = (Vec::new(), Vec::new(), Vec::new());
             let mut reader = get_typed_column_reader::<T>(group.get_column_reader(index)?);
             reader.read_records(
