@@ -113,7 +113,7 @@ def draw(game: str, window: list[tuple[Array, ...]], rng: np.random.Generator) -
     rows = [window[index] for index in rng.integers(len(window), size=BATCH)]
     observation, mask, policy, outcome = map(np.stack, zip(*rows, strict=True))
     cells = np.arange(policy.shape[1] - 1).reshape(observation.shape[1:3])
-    cells = np.rot90(cells, rng.integers(4) if game == "othello" else 2 * rng.integers(2))
+    cells = np.rot90(cells, int(rng.integers(4) if game == "othello" else 2 * rng.integers(2)))
     cells = cells.T if game == "othello" and rng.integers(2) else cells
     actions = np.append(cells, cells.size)
     return [observation.reshape(BATCH, cells.size, -1)[:, cells], mask[:, actions], policy[:, actions], outcome]
