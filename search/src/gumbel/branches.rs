@@ -8,7 +8,7 @@ use tavola_env::{Position, Rng};
 
 use super::Gumbel;
 use super::tree::Tree;
-use crate::{Advice, Evaluator};
+use crate::{Advice, Budget, Evaluator};
 
 /// One candidate's tree, which holds the root and that step alone.
 struct Branch {
@@ -27,12 +27,15 @@ impl Gumbel {
         rng: &mut Rng,
     ) -> &Advice {
         let (started, threads, value_scale) = (Instant::now(), evaluators.len(), self.settings.value_scale);
-        let (mover, mut width) = self.begin(position, &mut evaluators[0], usize::MAX, rng);
+        let (mover, mut width) = self.begin(position, &mut evaluators[0], Budget::Time(time), rng);
         // Halving below the number of threads would leave some of them idle.
         let narrower = |width: usize| width.div_ceil(2).max(threads).max(2);
         let phases = std::iter::successors(Some(width), |&w| (narrower(w) < w).then(|| narrower(w))).count() as u32;
         let mut branches: Vec<Branch> = Vec::new();
         for phase in 1..=phases {
+            if self.is_settled() {
+                break;
+            }
             (0..width).for_each(|slot| self.replace_if_lost(slot, width, mover));
             let edges: Vec<u32> = self.candidates[..width].iter().map(|candidate| candidate.edge).collect();
             branches.retain(|branch| edges.contains(&branch.edge));
@@ -62,9 +65,6 @@ impl Gumbel {
 
             branches.iter().for_each(|branch| self.tree.graft(branch.edge, &branch.tree, &mut evaluators[0]));
             width = self.narrow(width, if phase == phases { 1 } else { narrower(width) }, mover);
-            if self.is_settled() {
-                break;
-            }
         }
         self.advise(mover)
     }

@@ -63,8 +63,7 @@ impl Gumbel {
         rng: &mut Rng,
     ) -> &Advice {
         let started = matches!(budget, Budget::Time(_)).then(Instant::now);
-        let affordable = if let Budget::Sims(sims) = budget { (sims as usize / 2).max(2) } else { usize::MAX };
-        let (mover, mut width) = self.begin(position, evaluator, affordable, rng);
+        let (mover, mut width) = self.begin(position, evaluator, budget, rng);
         let phases = width.next_power_of_two().ilog2().max(1);
         let mut done = 0;
         for phase in 1..=phases {
@@ -89,18 +88,22 @@ impl Gumbel {
         self.advise(mover)
     }
 
-    /// Evaluates the root, and picks at most so many candidates. Gives the mover, and how many there are.
+    /// Evaluates the root, and picks the candidates. Gives the mover, and how many there are.
     fn begin(
         &mut self,
         position: &Position,
         evaluator: &mut impl Evaluator,
-        most: usize,
+        budget: Budget,
         rng: &mut Rng,
     ) -> (Player, usize) {
         let mover = position.actor().player().expect("a search starts where a player is to move");
         self.tree.plant(position, evaluator);
         self.draw_candidates(rng);
-        let width = self.settings.considered.min(most).clamp(1, self.candidates.len());
+        if let Some(edge) = self.tree.winning_edge(ROOT).filter(|_| budget != Budget::Sims(0)) {
+            self.tree.simulate(edge, self.settings.value_scale, evaluator, rng);
+        }
+        let affordable = if let Budget::Sims(sims) = budget { (sims as usize / 2).max(2) } else { usize::MAX };
+        let width = self.settings.considered.min(affordable).clamp(1, self.candidates.len());
         self.promote(width, self.candidates.len());
         (mover, width)
     }

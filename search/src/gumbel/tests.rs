@@ -189,3 +189,32 @@ fn a_search_on_several_threads_finds_the_wins_of_brute_force() {
     }
     assert!(wins > 5);
 }
+
+/// The shortest game of Othello, which ends when Black takes White's last disc.
+#[test]
+fn a_win_that_the_prior_is_blind_to_is_both_taken_and_avoided() {
+    /// Gives no weight to a step that ends the game.
+    struct Blind;
+    impl Evaluator for Blind {
+        fn evaluate(&mut self, position: &Position, _: Player, legal: &[Action], logits: &mut [f32]) -> Value {
+            legal.iter().zip(logits).for_each(|(&action, logit)| {
+                let mut next = position.clone();
+                next.play(action);
+                *logit = if next.outcome().is_some() { -30.0 } else { 0.0 };
+            });
+            Value(0.0)
+        }
+    }
+    let (rules, game) = (Rules::parse("othello").unwrap(), ["e6", "f4", "e3", "f6", "g5", "d6", "e7", "f5", "c5"]);
+    assert_eq!(rules.after(game).unwrap().outcome(), Some(tavola_env::Outcome::Win(Player::Zero)));
+    let advise = |steps: usize, sims| {
+        let (position, mut search) = (rules.after(&game[..steps]).unwrap(), Gumbel::new(GumbelSettings::PLAY));
+        (search.search(&position, &mut Blind, Budget::Sims(sims), &mut Rng::with_seed(1)).clone(), position)
+    };
+    let (advice, position) = advise(8, 1);
+    assert_eq!((position.token(advice.best).as_str(), advice.value), ("c5", Value(1.0)));
+    let (advice, position) = advise(8, 0);
+    assert_ne!(position.token(advice.best), "c5", "the bare network does not look ahead");
+    let (advice, position) = advise(7, 200);
+    assert!(advice.policy.iter().any(|&(action, share)| position.token(action) == "f5" && share < 1e-6));
+}

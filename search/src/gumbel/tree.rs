@@ -15,6 +15,8 @@ pub const NONE: NodeId = ROOT;
 /// A search ends early at either size, which keeps a tree within a few hundred megabytes.
 const MOST_NODES: usize = 1 << 18;
 const MOST_EDGES: usize = 1 << 24;
+/// Below the root, trying more steps than this for a win would cost more than an evaluation.
+const MOST_TRIED: usize = 32;
 
 #[derive(Clone, Copy)]
 pub struct Edge {
@@ -70,6 +72,7 @@ pub struct Tree {
     edges: Vec<Edge>,
     /// The position of each node. They outlive a search, so that the next one allocates nothing.
     positions: Vec<Position>,
+    trial: Option<Position>,
     path: Vec<NodeId>,
     legal: Vec<Action>,
     logits: Vec<f32>,
@@ -144,16 +147,32 @@ impl Tree {
                 _ if node.proof.is_some() => break id,
                 Actor::Player(_) if node.visits == 0 => break id,
                 Actor::Player(mover) => {
-                    if node.first_child == NONE {
+                    let is_new = node.first_child == NONE;
+                    if is_new {
                         self.work_out_priors(id);
                     }
-                    Improved::at(self, id, mover, value_scale).most_neglected_edge()
+                    let win = if is_new && self.edges(id).len() <= MOST_TRIED { self.winning_edge(id) } else { None };
+                    win.unwrap_or_else(|| Improved::at(self, id, mover, value_scale).most_neglected_edge())
                 }
                 Actor::Chance | Actor::Nobody => self.throw(id, rng),
             };
             parent = id;
         };
         self.back_up(leaf);
+    }
+
+    /// A step that wins at once. The prior may be blind to it: two equal players can both overlook a way to win, and
+    /// then no game of theirs ever shows it to them.
+    pub fn winning_edge(&mut self, id: NodeId) -> Option<u32> {
+        // A continuous step is a simulation, and too dear to try.
+        let position = Some(&self.positions[id as usize]).filter(|position| position.rules().controls().is_empty())?;
+        let (win, trial) =
+            (Outcome::Win(position.actor().player()?), self.trial.get_or_insert_with(|| position.clone()));
+        self.nodes[id as usize].edges.clone().find(|&edge| {
+            trial.clone_from(position);
+            trial.play(self.edges[edge as usize].action);
+            trial.outcome() == Some(win)
+        })
     }
 
     fn throw(&self, id: NodeId, rng: &mut Rng) -> u32 {
