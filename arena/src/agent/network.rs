@@ -62,7 +62,7 @@ fn kind(model: Arc<Model>) -> Kind {
         default_budget: Some(Budget::Sims(200)),
         advisor: Box::new(move || {
             let search = Gumbel::new(GumbelSettings::PLAY);
-            Box::new(Guided { search, networks: vec![network(&model)], model: Arc::clone(&model) })
+            Box::new(Guided { search, model: Arc::clone(&model), threads: 1, networks: Vec::new() })
         }),
     }
 }
@@ -76,12 +76,15 @@ fn network(model: &Arc<Model>) -> Inference {
 struct Guided {
     search: Gumbel,
     model: Arc<Model>,
-    /// One for each thread.
+    threads: usize,
+    /// One for each thread that the last search used.
     networks: Vec<Inference>,
 }
 
 impl Advisor for Guided {
     fn advise(&mut self, position: &Position, _: &[String], budget: Budget, rng: &mut Rng) -> Result<Advice, Forfeit> {
+        let threads = if matches!(budget, Budget::Time(_)) { self.threads } else { 1 };
+        self.networks.resize_with(threads, || network(&self.model));
         let advice = match (budget, &mut self.networks[..]) {
             (Budget::Time(time), networks @ [_, _, ..]) => self.search.search_on_threads(position, networks, time, rng),
             (_, networks) => self.search.search(position, &mut networks[0], budget, rng),
@@ -90,6 +93,6 @@ impl Advisor for Guided {
     }
 
     fn use_threads(&mut self, threads: usize) {
-        self.networks.resize_with(threads.clamp(1, GumbelSettings::PLAY.considered), || network(&self.model));
+        self.threads = threads.clamp(1, GumbelSettings::PLAY.considered);
     }
 }
