@@ -2,13 +2,10 @@
 
     python benches/open_spiel_steps.py --binary target/release/tavola
 
-OpenSpiel's loop is its rollout evaluator, which plays many whole games in one call. It does not count their steps, so
-the mean length of a game comes from a sample played in Python.
+OpenSpiel's loop is `evaluate_bots` with its own random bots, which plays a whole game in one call.
 """
 
 import argparse
-import random
-import statistics
 import time
 from functools import partial
 
@@ -24,23 +21,16 @@ GAMES = {
 }
 
 
-def mean_length(game: pyspiel.Game, seconds: float) -> float:
-    rng, lengths, started = random.Random(1), [], time.monotonic()
-    while time.monotonic() - started < seconds:
+def their_rate(game: pyspiel.Game, seconds: float) -> float:
+    bots = [pyspiel.make_uniform_random_bot(player, 1 + player) for player in range(2)]
+    steps, playing = 0, 0.0
+    while playing < seconds:
         state = game.new_initial_state()
-        while not state.is_terminal():
-            state.apply_action(rng.choice(state.legal_actions()))
-        lengths.append(len(state.history()))
-    return statistics.fmean(lengths)
-
-
-def their_rate(game: pyspiel.Game, length: float, seconds: float) -> float:
-    rollouts, played, started = 50, 0, time.perf_counter()
-    evaluator = pyspiel.RandomRolloutEvaluator(rollouts, 1)
-    while (spent := time.perf_counter() - started) < seconds:
-        evaluator.evaluate(game.new_initial_state())
-        played += rollouts
-    return length * played / spent
+        started = time.perf_counter()
+        pyspiel.evaluate_bots(state, bots, 1)
+        playing += time.perf_counter() - started
+        steps += state.move_number()
+    return steps / playing
 
 
 def our_rate(tavola: Tavola, spec: str, seconds: float) -> float:
@@ -55,8 +45,7 @@ def main() -> None:
     options = parser.parse_args()
     print("Steps a second")
     for spec, name in GAMES.items():
-        game = pyspiel.load_game(name)
-        theirs = partial(their_rate, game, mean_length(game, 2 * options.seconds), options.seconds)
+        theirs = partial(their_rate, pyspiel.load_game(name), options.seconds)
         compare(spec, partial(our_rate, Tavola(options.binary), spec, options.seconds), "OpenSpiel", theirs)
 
 
