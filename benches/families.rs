@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tavola_env::{Features, Rng, Rules};
-use tavola_models::learn::{Batch, Learner, LearningSettings, Targets, reference};
+use tavola_models::learn::{Batch, Device, Learner, LearningSettings, Targets};
 use tavola_models::{Architecture, Inference, Kernels, Model};
 
 const BATCH: usize = 256;
@@ -29,9 +29,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("{}, positions a second", rules.spec());
     for (name, architecture) in FAMILIES {
         let model = Arc::new(Model::random(&rules, architecture, 1)?);
-        let stock = rate(|| drop(reference::pass(&model, &batch, [1.0, 1.0])));
-        let mut learner = Learner::new(&model, Kernels::best());
-        let custom = rate(|| assert!(learner.step(vec![batch.clone()], &SETTINGS).is_some()));
+        let [stock, custom] = [Device::stock_cpu(), Device::default()].map(|device| {
+            let mut learner = Learner::new(&model, Kernels::best());
+            learner.device = device;
+            rate(|| assert!(learner.step(vec![batch.clone()], &SETTINGS).is_ok()))
+        });
         print!("{name:<25} training: stock {stock:>7.0}, custom {custom:>7.0}   inference:");
         for kernels in Kernels::available() {
             let mut inference = Inference::with_kernels(Arc::clone(&model), kernels);

@@ -32,6 +32,8 @@ STEPS_A_ROUND = 16
 BATCH = 256
 REUSE = 4
 WINDOW = 30_000
+# The weights are also saved at these shares of the time, as NAME-0.npz and so on.
+SNAPSHOTS = (1 / 30, 1 / 10, 1 / 3)
 
 
 def initial_weights(env: pgx.Env, channels: int, blocks: int, seed: int) -> Weights:
@@ -131,8 +133,11 @@ def train(options: argparse.Namespace) -> None:
 
     window: list[tuple[Array, ...]] = []
     unfinished: list[list[tuple[Array, ...]]] = [[] for _ in range(GAMES_AT_ONCE)]
-    started, playing, samples = time.monotonic(), 0.0, 0
+    started, playing, samples, snapshots = time.monotonic(), 0.0, 0, 0
     while (spent := (time.monotonic() - started) / (60 * options.minutes)) < 1:
+        if snapshots < len(SNAPSHOTS) and spent >= SNAPSHOTS[snapshots]:
+            np.savez(options.out.with_stem(f"{options.out.stem}-{snapshots}"), game=options.game, **weights)
+            snapshots += 1
         began = time.monotonic()
         state, steps = play(weights, state, jax.random.fold_in(key, samples))
         observation, mask, policy, reward, ended = map(np.asarray, steps)

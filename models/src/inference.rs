@@ -21,6 +21,12 @@ pub struct Prediction {
     pub lead: f32,
 }
 
+impl Prediction {
+    pub fn value(self) -> Value {
+        Value(self.outcome[0] - self.outcome[2])
+    }
+}
+
 /// A model and the memory to evaluate it. Keep one for each thread.
 pub struct Inference {
     model: Arc<Model>,
@@ -115,9 +121,9 @@ impl Inference {
         if let Some(value) = self.cache.as_ref().and_then(|cache| cache.get(key, logits)) {
             return value;
         }
-        let [win, _, loss] = self.predict(features, legal, logits).outcome;
-        self.cache.iter_mut().for_each(|cache| cache.put(key, logits, Value(win - loss)));
-        Value(win - loss)
+        let value = self.predict(features, legal, logits).value();
+        self.cache.iter_mut().for_each(|cache| cache.put(key, logits, value));
+        value
     }
 }
 

@@ -5,6 +5,8 @@ mod agent;
 mod background;
 mod batch;
 mod convert;
+#[cfg(feature = "train")]
+mod crew;
 mod episode;
 mod game;
 mod position;
@@ -30,7 +32,7 @@ mod _native {
 
     #[cfg(feature = "train")]
     #[pymodule_export]
-    use crate::train::train;
+    use crate::{crew::play_order, train::train};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

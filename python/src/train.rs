@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use serde_json::{Value, json};
-use tavola_train::{Allowance, Report, Request};
+use tavola_train::{Allowance, Device, Report, Request};
 
 use crate::background::{self, Patience};
 use crate::convert::plain;
+use crate::crew::PythonCrew;
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -22,19 +23,26 @@ pub struct Settings {
     games: Option<u64>,
     seed: Option<u64>,
     threads: usize,
+    device: String,
+    /// What plays on Ray, and how many orders it takes at once.
+    crew: Option<(Py<PyAny>, usize)>,
 }
 
 /// `listen` gets each notice as a string, and each checkpoint as a dictionary.
 #[pyfunction]
 pub fn train(py: Python<'_>, what: String, settings: Settings, listen: Py<PyAny>) -> PyResult<Bound<'_, PyAny>> {
-    let (Settings { toml, start, out, seconds, games, seed, threads }, listen) = (settings, Arc::new(listen));
+    let (Settings { toml, start, out, seconds, games, seed, threads, device, crew }, listen) =
+        (settings, Arc::new(listen));
     let allowance = Allowance { time: seconds.map(Duration::from_secs_f64), games }.or_usual();
     let summary = background::run(py, threads, Patience::WHILE_SAVING, move |caller| {
         let request = toml.map_or_else(|| Request::named(&what), |toml| Ok(Request::of_toml(&toml)?))?.with_seed(seed);
-        let request = match start {
-            Some(agent) => request.starting_from(&agent)?,
-            None => request,
-        };
+        let mut request = request.on(Device::open(&device)?);
+        if let Some(agent) = start {
+            request = request.starting_from(&agent)?;
+        }
+        if let Some((crew, size)) = crew {
+            request = request.played_by(Arc::new(PythonCrew { crew: Arc::new(crew), size, caller: caller.clone() }));
+        }
         let folder = out.unwrap_or_else(|| request.usual_folder());
         tavola_train::train(&request, &folder, allowance, &caller.stop, &|report| {
             let (Some(news), listen) = (news(report), Arc::clone(&listen)) else { return };

@@ -1,5 +1,6 @@
 """Training by self-play."""
 
+import contextlib
 import json
 import os
 import re
@@ -53,12 +54,17 @@ def train(
     progress: Callable[[Checkpoint], object] | None = print_progress,
     seed: int | None = None,
     threads: int | None = None,
+    device: str = "cpu",
+    workers: int | None = None,
 ) -> Run:
     """Trains an agent for a game, or as a config file says, in `out` (`runs/GAME`). A run that is there goes on.
 
     It stops after `minutes`, or when the run has `games` in all; by default after five minutes. `settings` change a
     game's own, as in `{"self_play.sims": 16}`. A new run can `start` from the network of `zoo`, a run folder or a
     model file. `progress` is called at each checkpoint.
+
+    `device` is `cpu`, or `wgpu` or `cuda` in a package built with that feature. With `workers`, that many cores of the
+    Ray cluster play the games, and this machine only learns; call `ray.init` first.
 
     Ctrl-C, or an exception from `progress`, saves the run before it reaches the caller.
     """
@@ -74,7 +80,7 @@ def train(
     if not (progress is None or callable(progress)):
         raise TypeError("progress is a function of a checkpoint, or None")
     text = what.spec if isinstance(what, _native.Game) else text_of(what)
-    checked = {
+    checked: dict[str, object] = {
         "toml": _config(text, settings) if settings else None,
         "start": None if start is None else text_of(start),
         "out": None if out is None else os.fspath(out),
@@ -82,8 +88,16 @@ def train(
         "games": None if games is None else whole("games", games, 1, 2**50),
         "seed": optional_seed(seed),
         "threads": thread_count(threads),
+        "device": device,
+        "crew": None,
     }
-    run: Run = _native.train(text, checked, listen)
+    with contextlib.ExitStack() as stack:
+        if workers is not None:
+            size = whole("workers", workers, 1, 10_000)
+            from ._ray import Crew
+
+            checked["crew"] = stack.enter_context(Crew()), size
+        run: Run = _native.train(text, checked, listen)
     return run
 
 

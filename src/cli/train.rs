@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use tavola_env::Error;
-use tavola_train::{Allowance, Report, Request, Strength, Summary};
+use tavola_train::{Allowance, Device, Report, Request, Strength, Summary};
 
 use super::flags::{Seed, Threads};
 use super::output::tell;
@@ -32,6 +32,9 @@ pub struct Arguments {
     /// Start a new run from this network: `zoo`, a run folder or a model file
     #[arg(long, value_name = "AGENT")]
     from: Option<String>,
+    /// Where the network learns and plays: `cpu`, or `wgpu` or `cuda` in a build with that feature
+    #[arg(long, default_value = "cpu")]
+    device: String,
     #[command(flatten)]
     seed: Seed,
     #[command(flatten)]
@@ -45,7 +48,8 @@ fn minutes(text: &str) -> Result<Duration, String> {
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
-    let mut request = Request::named(&arguments.what)?.with_seed(arguments.seed.seed);
+    let mut request =
+        Request::named(&arguments.what)?.with_seed(arguments.seed.seed).on(Device::open(&arguments.device)?);
     if let Some(agent) = &arguments.from {
         request = request.starting_from(agent)?;
     }

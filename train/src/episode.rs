@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tavola_env::{Action, Feature, Features, Outcome, Player, Position, Value};
+use tavola_env::{Action, Cause, Feature, Features, Outcome, Player, Position, Value};
 use tavola_models::learn::Targets;
 
 /// A policy's shares are kept as whole numbers of this many parts, which rounds the tail to nothing.
@@ -26,7 +26,7 @@ pub struct Episode {
     /// Every step, dice and forced ones included.
     pub steps: Vec<Action>,
     pub samples: Vec<Sample>,
-    pub outcome: Option<Outcome>,
+    pub ending: Option<(Outcome, Cause)>,
     features: Vec<Feature>,
     /// Every legal action, with its parts.
     policies: Vec<(Action, u16)>,
@@ -50,7 +50,7 @@ impl Episode {
             ply: self.steps.len() as u32,
             mover,
             value,
-            targets: Targets { outcome: [0.0, 1.0, 0.0], lead: 0.0 },
+            targets: Targets::NONE,
             features: first_feature..self.features.len() as u32,
             policy: first_action..self.policies.len() as u32,
         })
@@ -79,6 +79,6 @@ impl Episode {
         self.samples.clear();
         self.features.clear();
         self.policies.clear();
-        self.outcome = None;
+        self.ending = None;
     }
 }

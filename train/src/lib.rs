@@ -16,17 +16,19 @@
 mod clock;
 mod config;
 mod episode;
+mod play;
 mod replay;
 mod report;
 mod round;
 mod run;
 mod schedule;
-mod self_play;
 mod strength;
 mod targets;
 mod trainer;
 mod usual;
 
 pub use config::{Config, Request};
+pub use play::{Crew, play_order};
 pub use report::{Metrics, Report, Strength, Summary};
+pub use tavola_models::learn::Device;
 pub use trainer::{Allowance, train};

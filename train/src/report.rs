@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tavola_env::{Cause, Outcome, Player};
 use tavola_models::learn::Losses;
 
-use crate::self_play::Played;
+use crate::play::Played;
 
 /// The totals of a run, over all the times that it was started.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -72,9 +72,11 @@ impl Metrics {
         self.steps += played.episode.steps.len() as u64;
         self.samples += played.episode.samples.len() as u64;
         self.simulations += played.simulations;
-        self.first_player_wins += u64::from(played.outcome == Outcome::Win(Player::Zero));
-        self.draws += u64::from(played.outcome == Outcome::Draw);
-        self.at_limit += u64::from(played.cause == Cause::TurnLimit);
+        if let Some((outcome, cause)) = played.episode.ending {
+            self.first_player_wins += u64::from(outcome == Outcome::Win(Player::Zero));
+            self.draws += u64::from(outcome == Outcome::Draw);
+            self.at_limit += u64::from(cause == Cause::TurnLimit);
+        }
     }
 
     pub(crate) fn count_batch(&mut self, losses: Losses) {

@@ -1,80 +1,99 @@
 //! One round: learn from the games so far, and play more.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
-use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use tavola_env::{Error, Rng, Rules, derive_seed};
-use tavola_models::Model;
-use tavola_models::learn::Batch;
+use tavola_models::learn::{Batch, Setback};
 
-use crate::Config;
+use crate::play::{Batched, Local, Numbers, Played, Remote, Shift, Worker};
 use crate::run::{Progress, State};
-use crate::self_play::{Champion, Played, Worker};
 use crate::targets::LeadScale;
-
-/// Says when to leave off.
-pub trait Stopped: Fn() -> bool + Sync {}
-impl<F: Fn() -> bool + Sync> Stopped for F {}
+use crate::{Config, Request};
 
 /// Learning costs about half as much as playing.
 const THREADS_FOR_A_LEARNER: usize = 3;
 /// A smaller part of a batch is not worth a thread.
 const SMALLEST_PART: usize = 64;
+/// Where games come in bursts, this many rounds' samples can earn the learner steps at once.
+const ROUNDS_IN_A_BURST: u64 = 4;
 
 pub fn diverged() -> Error {
     let fix = "lower `rate` in the config and run again";
     Error::Failure(format!("the loss is no longer a number; the last checkpoint is intact, so {fix}"))
 }
 
+enum Players {
+    Local(Local),
+    Batched(Batched),
+    Remote(Box<Remote>),
+}
+
 pub struct Rounds {
     config: Config,
     rules: Rules,
-    /// One for each thread of the pool.
-    workers: Vec<Mutex<Worker>>,
+    players: Players,
     /// How many threads share each batch.
     learners: usize,
-    /// The number that seeds the next game, and the first that the allowance does not cover.
-    next_game: AtomicU64,
-    end_game: u64,
+    numbers: Numbers,
 }
 
 impl Rounds {
-    pub fn new(config: &Config, rules: &Rules, progress: &Progress, most_games: u64) -> Rounds {
-        let (scale, threads) = (LeadScale::measure(rules), rayon::current_num_threads());
-        Rounds {
-            config: config.clone(),
-            rules: rules.clone(),
-            workers: (0..threads).map(|_| Mutex::new(Worker::new(config, rules, scale))).collect(),
-            learners: threads.div_ceil(THREADS_FOR_A_LEARNER).min(config.learner.batch / SMALLEST_PART).max(1),
-            next_game: AtomicU64::new(progress.next_game),
-            end_game: progress.next_game.saturating_add(most_games.saturating_sub(progress.games)),
-        }
+    pub fn new(config: &Config, request: &Request, progress: &Progress, most_games: u64) -> Rounds {
+        let (rules, device, threads) = (request.rules(), request.device(), rayon::current_num_threads());
+        let scale = LeadScale::measure(rules);
+        let worker = || Worker::new(config, rules, scale);
+        let learners = match request.crew() {
+            _ if !device.has_kernels() => 1,
+            Some(_) => threads,
+            None => threads.div_ceil(THREADS_FOR_A_LEARNER),
+        };
+        let learners = learners.min(config.learner.batch / SMALLEST_PART).max(1);
+        let players = match request.crew() {
+            Some(crew) => Players::Remote(Box::new(Remote::new(Arc::clone(crew), config, rules, scale))),
+            None if device.has_kernels() => Players::Local(Local::new(worker, learners)),
+            None => Players::Batched(Batched::new(worker, config.self_play.round, device)),
+        };
+        let end = progress.next_game.saturating_add(most_games.saturating_sub(progress.games));
+        let numbers = Numbers::new(progress.next_game..end);
+        Rounds { config: config.clone(), rules: rules.clone(), players, learners, numbers }
     }
 
     /// On one thread, learning and play take turns, and the state after any game depends on the seed alone. On more,
-    /// the others play while some learn, and go on until those are done and join them, so that no core waits.
-    pub fn run(&self, state: &mut State, stopped: &impl Stopped) -> Result<(), Error> {
-        let (fresh, learnt) = (state.progress.fresh, OnceLock::new());
-        let learn = |state: &mut State| {
+    /// the others play while some learn, and go on until those are done and join them. A GPU takes turns too.
+    pub fn run(&self, state: &mut State, stopped: &(dyn Fn() -> bool + Sync)) -> Result<(), Error> {
+        let takes_turns = match self.players {
+            Players::Local(_) => rayon::current_num_threads() == 1,
+            Players::Batched(_) => true,
+            Players::Remote(_) => false,
+        };
+        if takes_turns {
+            self.learn(state, stopped)?;
+        }
+        let (model, age) = (Arc::new(state.model()), self.config.age_at(state.learner.steps()));
+        let (round, fresh) = (self.config.self_play.round, state.progress.fresh.into());
+        let shift = &Shift { numbers: &self.numbers, age, round, fresh, learnt: OnceLock::new(), stopped };
+        let mut learn = || {
             let result = self.learn(state, stopped);
-            learnt.get_or_init(|| ());
+            shift.learnt.get_or_init(|| ());
             result
         };
-        let played = if self.workers.len() > 1 {
-            let model = Arc::new(state.model());
-            let (result, played) = rayon::join(|| learn(state), || self.play(&model, fresh, &learnt, stopped));
-            result.map(|()| played)?
-        } else {
-            learn(state)?;
-            self.play(&Arc::new(state.model()), fresh, &learnt, stopped)
+        let (learnt, played) = match &self.players {
+            Players::Local(local) => rayon::join(learn, || Ok(local.play(&model, shift))),
+            Players::Batched(batched) => (learn(), batched.play(&model, shift)),
+            // Waiting for other machines takes no core, so it has a thread outside the pool.
+            Players::Remote(remote) => std::thread::scope(|scope| {
+                let playing = scope.spawn(|| remote.play(&model, shift));
+                (learn(), playing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            }),
         };
+        let mut played = learnt.and(played)?;
+        played.sort_by_key(|game| game.number);
         played.into_iter().for_each(|played| self.store(state, played));
         self.fall_due(&mut state.progress);
         Ok(())
     }
 
-    fn learn(&self, State { learner, replay, progress }: &mut State, stopped: &impl Stopped) -> Result<(), Error> {
+    fn learn(&self, State { learner, replay, progress }: &mut State, stopped: &dyn Fn() -> bool) -> Result<(), Error> {
         let (size, mut parts) = (self.config.learner.batch, vec![Batch::default(); self.learners]);
         if replay.samples() == 0 {
             progress.owed = 0;
@@ -88,44 +107,20 @@ impl Rounds {
             }
             let next = parts.iter().map(Batch::emptied).collect();
             let settings = self.config.learning_at(step, progress.samples);
-            let losses = learner.step(std::mem::replace(&mut parts, next), &settings).ok_or_else(diverged)?;
-            progress.metrics.count_batch(losses);
+            match learner.step(std::mem::replace(&mut parts, next), &settings) {
+                Ok(losses) => progress.metrics.count_batch(losses),
+                Err(Setback::Diverged) => return Err(diverged()),
+                Err(Setback::Device(error)) => return Err(error),
+            }
             progress.owed -= 1;
         }
         Ok(())
     }
 
-    /// Gives the games that ended, in the order of their numbers. `fresh` samples of this round are played already.
-    fn play(&self, model: &Arc<Model>, fresh: u64, learnt: &OnceLock<()>, stopped: &impl Stopped) -> Vec<Played> {
-        // However slow the learner is, the games that wait for it must fit in memory.
-        let (least, most) = (self.config.self_play.round, self.config.self_play.round * 16);
-        let (fresh, arrived) = (AtomicU64::new(fresh), AtomicUsize::new(0));
-        let is_over = || fresh.load(Relaxed) >= if learnt.get().is_some() { least } else { most } || stopped();
-        let next_number = || Some(self.next_game.fetch_add(1, Relaxed)).filter(|&number| number < self.end_game);
-        let of_one_worker = |worker: &Mutex<Worker>| {
-            // The learner's own thread arrives last, and these leave their cores to its helpers.
-            if arrived.fetch_add(1, Relaxed) >= self.workers.len() - self.learners {
-                learnt.wait();
-            }
-            let (mut worker, mut played) = (worker.lock().unwrap_or_else(PoisonError::into_inner), Vec::new());
-            let mut champion = Champion::new(model, self.config.age_at(model.card().steps));
-            while let Some(game) = worker.play(&next_number, &mut champion, &is_over) {
-                // A game of forced steps alone still counts, so that a round always ends.
-                fresh.fetch_add(game.episode.samples.len().max(1) as u64, Relaxed);
-                played.push(game);
-            }
-            played
-        };
-        let mut played: Vec<Played> = self.workers.par_iter().flat_map_iter(of_one_worker).collect();
-        played.sort_by_key(|game| game.number);
-        played
-    }
-
     fn store(&self, State { learner, replay, progress }: &mut State, played: Played) {
-        let samples = played.episode.samples.len() as u64;
         progress.metrics.count_game(&played);
-        progress.samples += samples;
-        progress.fresh += samples.max(1);
+        progress.samples += played.episode.samples.len() as u64;
+        progress.fresh += played.worth();
         progress.next_game = progress.next_game.max(played.number + 1);
         replay.push(progress.games, played.episode, self.config.window_at(learner.steps()));
         progress.games += 1;
@@ -134,9 +129,10 @@ impl Rounds {
     /// A round's samples earn the learner its steps. What was played beyond them, while it was busy, earns nothing.
     fn fall_due(&self, progress: &mut Progress) {
         let (round, learner) = (self.config.self_play.round, self.config.learner);
-        if progress.fresh >= round {
-            progress.owed += (round as f64 * learner.reuse / learner.batch as f64).ceil() as u64;
-            progress.fresh = (progress.fresh - round).min(round / 2);
+        let most = if matches!(self.players, Players::Local(_)) { 1 } else { ROUNDS_IN_A_BURST };
+        if let rounds @ 1.. = (progress.fresh / round).min(most) {
+            progress.owed += rounds * (round as f64 * learner.reuse / learner.batch as f64).ceil() as u64;
+            progress.fresh = (progress.fresh - rounds * round).min(round / 2);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Value targets: a λ-return of the outcome and the search's values, guided by the score while the agent is young.
 
+use serde::{Deserialize, Serialize};
 use tavola_env::{Outcome, Player, Position, Rng, Rules, Value};
 use tavola_models::learn::Targets;
 
@@ -16,7 +17,7 @@ pub struct Trace {
 }
 
 /// Turns any game's score into a lead from −1 to 1.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct LeadScale(f32);
 
 impl LeadScale {

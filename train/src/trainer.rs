@@ -39,11 +39,12 @@ pub fn train(
     let notify = |notice| report(Report::Notice(notice));
     let (run, config) = Run::open(folder, request)?;
     let mut state = run.resume(&config, request, &notify)?;
+    state.learner.device = request.device().clone();
     let mut rater = Rater::open(&run, rules, config.seed, &notify)?;
     let mut strength = take_up(&run, &state, &mut rater, stop, &notify)?;
 
     let (most_games, games_before) = (allowance.games.unwrap_or(u64::MAX), state.progress.games);
-    let rounds = Rounds::new(&config, rules, &state.progress, most_games);
+    let rounds = Rounds::new(&config, request, &state.progress, most_games);
     let mut last_save = clock.now();
     while state.progress.games < most_games || state.progress.checkpoints == 0 {
         let interval =

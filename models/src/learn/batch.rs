@@ -12,6 +12,11 @@ pub struct Targets {
     pub lead: f32,
 }
 
+impl Targets {
+    /// Stands in where they are not known.
+    pub const NONE: Targets = Targets { outcome: [0.0, 1.0, 0.0], lead: 0.0 };
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
     pub(super) features: Vec<Feature>,

@@ -1,21 +1,28 @@
-//! Training on burn's CPU backend.
+//! Training on burn.
 //!
-//! The dense layers and the value losses are burn's own operations. Whatever is sparse or ragged is a custom
-//! operation in burn's graph, which runs the same kernels as inference.
+//! On the CPU, the dense layers and the value losses are burn's own operations, and whatever is sparse or ragged is a
+//! custom operation in burn's graph, which runs the same kernels as inference. On a GPU all are burn's own.
 
 mod batch;
+mod batched;
 mod custom;
+mod device;
 mod growth;
+mod loss;
 mod muon;
 mod network;
 mod operations;
 mod optimiser;
-pub mod reference;
+mod parameters;
+mod share;
+mod stock;
 mod tower;
 
 pub use batch::{Batch, Targets};
-pub use network::Losses;
-pub use optimiser::{Learner, LearningSettings, Unrestorable};
+pub use batched::BatchInference;
+pub use device::Device;
+pub use loss::Losses;
+pub use optimiser::{Learner, LearningSettings, Setback, Unrestorable};
 
 #[cfg(test)]
 mod tests;

@@ -1,15 +1,17 @@
 //! The weights in training, the optimiser's moments, and the average of the weights that plays.
 
 use std::ops::Range;
+use std::panic::resume_unwind;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tavola_env::{InputError, Rng};
+use tavola_env::{Error, InputError, Rng};
 
-use super::network::Share;
+use super::loss::Objective;
 use super::operations::Context;
-use super::{Batch, Losses, growth, muon};
+use super::share::Share;
+use super::{Batch, Device, Losses, growth, muon};
 use crate::file::{self, Precision, Unreadable};
 use crate::floats::Floats;
 use crate::kernels::AdamStep;
@@ -35,6 +37,8 @@ pub struct LearningSettings {
 pub struct Learner {
     plan: Arc<Plan>,
     kernels: Kernels,
+    /// Where the gradient is worked out. The optimiser always runs on the CPU.
+    pub device: Device,
     steps: u64,
     /// The three that are [`STORED`], then the average.
     state: [Floats; 4],
@@ -45,6 +49,14 @@ pub struct Learner {
 #[derive(Serialize, Deserialize)]
 struct Header<P> {
     progress: P,
+}
+
+/// Why a step was not taken.
+#[derive(Debug)]
+pub enum Setback {
+    /// The loss or its gradient is not a finite number.
+    Diverged,
+    Device(Error),
 }
 
 /// Why a learner's file cannot be used.
@@ -68,7 +80,8 @@ impl Learner {
         // glibc hands large freed blocks back to the system, unless it has seen a larger one freed. Without this, every
         // step would fault in its tensors' pages afresh.
         drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
-        Learner { plan: Arc::clone(&model.plan), kernels, steps: model.card().steps, state, shares: Vec::new() }
+        let (plan, steps) = (Arc::clone(&model.plan), model.card().steps);
+        Learner { plan, kernels, device: Device::default(), steps, state, shares: Vec::new() }
     }
 
     /// Gives the tower the channels and blocks of `wanted`, where it has fewer. What it computes stays as it is.
@@ -91,29 +104,32 @@ impl Learner {
         self.steps
     }
 
-    /// Learns from one batch, with a thread for each of its parts. If the loss or its gradient is not finite, nothing
-    /// changes and there is no result.
-    pub fn step(&mut self, parts: Vec<Batch>, settings: &LearningSettings) -> Option<Losses> {
-        let (plan, kernels, weights) = (&self.plan, self.kernels, &self.state[0][..]);
+    /// Learns from one batch, with a thread for each of its parts. After a setback the weights are as they were.
+    pub fn step(&mut self, parts: Vec<Batch>, settings: &LearningSettings) -> Result<Losses, Setback> {
+        let (plan, kernels, device, weights) = (&self.plan, self.kernels, &self.device, &self.state[0][..]);
         let samples = parts.iter().map(|part| part.samples.len()).sum();
+        let objective =
+            Objective { outcome_weight: settings.outcome_weight, lead_weight: settings.lead_weight, samples };
         self.shares.resize_with(parts.len(), || Share::new(plan));
         let work = |(share, batch): (&mut Share, Batch)| {
-            let context = Context { plan: Arc::clone(plan), batch, kernels };
-            share.differentiate(context, weights, [settings.outcome_weight, settings.lead_weight], samples);
+            share.differentiate(Context { plan: Arc::clone(plan), batch, kernels }, device, weights, objective)
         };
-        std::thread::scope(|scope| {
+        let worked = std::thread::scope(|scope| {
             let mut jobs = self.shares.iter_mut().zip(parts);
             let own = jobs.next();
-            jobs.for_each(|job| drop(scope.spawn(|| work(job))));
-            own.into_iter().for_each(work);
+            let others: Vec<_> = jobs.map(|job| scope.spawn(|| work(job))).collect();
+            own.into_iter().try_for_each(work)?;
+            others.into_iter().try_for_each(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic)))
         });
-        let (whole, others) = self.shares.split_first_mut()?;
+        worked.map_err(Setback::Device)?;
+        let (whole, others) = self.shares.split_first_mut().expect("a batch has a part");
         others.iter().for_each(|share| whole.add(share));
         let losses = whole.losses;
-        (kernels.is_sound(&whole.gradient) && (losses.policy + losses.outcome + losses.lead).is_finite()).then(|| {
-            self.descend(settings);
-            losses
-        })
+        if !(kernels.is_sound(&whole.gradient) && (losses.policy + losses.outcome + losses.lead).is_finite()) {
+            return Err(Setback::Diverged);
+        }
+        self.descend(settings);
+        Ok(losses)
     }
 
     /// The matrices that Muon moves, in order, with their columns. AdamW moves the rest.

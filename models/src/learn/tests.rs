@@ -2,12 +2,13 @@ use std::sync::Arc;
 
 use burn::optim::decay::WeightDecayConfig;
 use burn::optim::{AdamWConfig, AdjustLrFn, MuonConfig, Optimizer};
-use burn::tensor::{Device, Tensor};
+use burn::tensor::Tensor;
 use tavola_env::{Features, Rng, Rules};
 
+use super::batch::Sample;
 use super::optimiser::{BETAS, EPSILON};
 use super::*;
-use crate::{Architecture, Card, Inference, Kernels, Model, Precision};
+use crate::{Architecture, Card, Inference, Kernels, Model, Precision, Prediction};
 
 const SETTINGS: LearningSettings =
     LearningSettings { rate: 3e-3, weight_decay: 0.1, averaging: 1.0, outcome_weight: 0.7, lead_weight: 0.3 };
@@ -70,56 +71,76 @@ fn assert_close(ours: &[f32], burns: &[f32], tolerance: f32, what: impl std::fmt
     }
 }
 
-#[test]
-fn inference_in_every_instruction_set_agrees_with_burn() {
-    for (model, batch) in cases() {
-        let truth = reference::pass(&model, &batch, [1.0, 1.0]);
-        let (heads, actions) = (model.plan.layers.heads.columns, model.rules().encoding().action_count());
-        for kernels in Kernels::available() {
-            let mut inference = Inference::with_kernels(Arc::clone(&model), kernels);
-            for (row, sample) in batch.samples.iter().enumerate() {
-                let legal = &batch.legal[sample.legal.clone()];
-                let mut ours = vec![0.0; legal.len()];
-                let prediction = inference.predict(&batch.features[sample.features.clone()], legal, &mut ours);
-                ours.extend(prediction.outcome.into_iter().chain([prediction.lead]));
+/// Each legal action's logit, then each position's chances and lead, from our own kernels.
+fn outputs_of_kernels(model: &Arc<Model>, batch: &Batch, kernels: Kernels) -> Vec<f32> {
+    let (mut inference, mut logits) = (Inference::with_kernels(Arc::clone(model), kernels), batch.shares.clone());
+    let predictions = batch.samples.iter().map(|Sample { features, legal, .. }| {
+        inference.predict(&batch.features[features.clone()], &batch.legal[legal.clone()], &mut logits[legal.clone()])
+    });
+    in_a_row((predictions.collect(), logits))
+}
 
-                let heads = &truth.heads[row * heads..];
-                let sum: f32 = heads[..3].iter().map(|logit| logit.exp()).sum();
-                let mut burns: Vec<f32> = legal.iter().map(|&a| truth.logits[row * actions + usize::from(a)]).collect();
-                burns.extend(heads[..3].iter().map(|logit| logit.exp() / sum).chain([heads[3]]));
-                assert_close(&ours, &burns, 1e-4, (&model, kernels));
+fn outputs_on(device: &Device, model: &Model, batch: &Batch) -> Vec<f32> {
+    in_a_row(BatchInference::new(model, device).predict(batch).unwrap())
+}
+
+fn in_a_row((predictions, logits): (Vec<Prediction>, Vec<f32>)) -> Vec<f32> {
+    logits.into_iter().chain(predictions.iter().flat_map(|p| p.outcome.into_iter().chain([p.lead]))).collect()
+}
+
+fn losses_and_gradient(device: &Device, kernels: Kernels, model: &Model, batch: &Batch) -> ([f32; 3], Vec<f32>) {
+    let mut learner = Learner::new(model, kernels);
+    learner.device = device.clone();
+    let losses = learner.step(vec![batch.clone()], &SETTINGS).unwrap();
+    ([losses.policy, losses.outcome, losses.lead], learner.shares[0].gradient.to_vec())
+}
+
+fn assert_outputs_agree(device: &Device, sets: &[Kernels]) {
+    for (model, batch) in cases() {
+        let burns = outputs_on(device, &model, &batch);
+        for &kernels in sets {
+            assert_close(&outputs_of_kernels(&model, &batch, kernels), &burns, 1e-4, (&model, kernels));
+        }
+    }
+}
+
+fn assert_gradients_agree(device: &Device, sets: &[Kernels]) {
+    for (model, batch) in cases() {
+        let (losses, gradient) = losses_and_gradient(device, Kernels::best(), &model, &batch);
+        for &kernels in sets {
+            let ours = losses_and_gradient(&Device::default(), kernels, &model, &batch);
+            assert_close(&ours.0, &losses, 1e-4, &model);
+            for part in model.plan.layers.iter() {
+                let burns = &gradient[part.range()];
+                let size = burns.iter().fold(0.0_f32, |size, gradient| size.max(gradient.abs()));
+                let is_unused = part.name == "readers" && model.plan.readings.shapes == 0;
+                assert!(size > 0.0 || is_unused, "{model:?}: no gradient reaches {}", part.name);
+                assert_close(&ours.1[part.range()], burns, size * 1e-3, (&model, kernels, &part.name));
             }
         }
     }
 }
 
 #[test]
+fn inference_in_every_instruction_set_agrees_with_burn() {
+    assert_outputs_agree(&Device::stock_cpu(), &Kernels::available());
+}
+
+#[test]
 fn custom_operations_give_the_losses_and_gradients_of_burns_own() {
-    for (model, batch) in cases() {
-        let truth = reference::pass(&model, &batch, [SETTINGS.outcome_weight, SETTINGS.lead_weight]);
-        for kernels in Kernels::available() {
-            let mut learner = Learner::new(&model, kernels);
-            let parts = |losses: Losses| [losses.policy, losses.outcome, losses.lead];
-            assert_close(
-                &parts(learner.step(vec![batch.clone()], &SETTINGS).unwrap()),
-                &parts(truth.losses),
-                1e-4,
-                &model,
-            );
-            for part in model.plan.layers.iter() {
-                let burns = &truth.gradient[part.range()];
-                let size = burns.iter().fold(0.0_f32, |size, gradient| size.max(gradient.abs()));
-                let is_unused = part.name == "readers" && model.plan.readings.shapes == 0;
-                assert!(size > 0.0 || is_unused, "{model:?}: no gradient reaches {}", part.name);
-                assert_close(
-                    &learner.shares[0].gradient[part.range()],
-                    burns,
-                    size * 1e-3,
-                    (&model, kernels, &part.name),
-                );
-            }
-        }
-    }
+    assert_gradients_agree(&Device::stock_cpu(), &Kernels::available());
+}
+
+#[cfg(feature = "wgpu")]
+#[test]
+fn wgpu_gives_the_outputs_of_the_cpu() {
+    assert_outputs_agree(&Device::open("wgpu").unwrap(), &[Kernels::best()]);
+}
+
+#[cfg(feature = "wgpu")]
+#[test]
+fn wgpu_gives_the_losses_and_gradients_of_the_cpu() {
+    assert_gradients_agree(&Device::open("wgpu").unwrap(), &[Kernels::best()]);
 }
 
 #[test]
@@ -145,7 +166,7 @@ fn the_optimiser_agrees_with_burns_adamw_and_muon() {
     let adamw = config.with_weight_decay(SETTINGS.weight_decay).build();
     let config = MuonConfig::new().with_adjust_lr_fn(AdjustLrFn::MatchRmsAdamW);
     let muon = config.with_weight_decay(Some(WeightDecayConfig::new(SETTINGS.weight_decay))).build();
-    let tensor = |floats: &[f32]| Tensor::<1>::from_floats(floats, &Device::flex());
+    let tensor = |floats: &[f32]| Tensor::<1>::from_floats(floats, &burn::tensor::Device::flex());
     let mut rng = Rng::with_seed(3);
     let gradients: Vec<Vec<f32>> = (0..6).map(|_| model.weights.iter().map(|_| rng.f32() - 0.5).collect()).collect();
 
@@ -162,7 +183,7 @@ fn the_optimiser_agrees_with_burns_adamw_and_muon() {
     }
     for kernels in Kernels::available() {
         let mut learner = Learner::new(&model, kernels);
-        learner.shares.push(network::Share::new(&model.plan));
+        learner.shares.push(share::Share::new(&model.plan));
         for gradient in &gradients {
             learner.shares[0].gradient.copy_from_slice(gradient);
             learner.descend(&SETTINGS);
@@ -179,12 +200,12 @@ fn a_grown_network_computes_what_it_did_and_then_learns_with_its_new_weights() {
         learner.grow(wanted, &mut Rng::with_seed(1));
         let grown = learner.model(Card::default());
         assert_eq!(grown.architecture(), wanted);
-        let [before, after] = [&*model, &grown].map(|model| reference::pass(model, &batch, [1.0; 2]));
-        assert_close(&after.logits, &before.logits, 1e-5, &model);
-        assert_close(&[after.losses.outcome], &[before.losses.outcome], 1e-5, &model);
+        let [before, after] = [&*model, &grown].map(|model| outputs_on(&Device::stock_cpu(), model, &batch));
+        assert_close(&after, &before, 1e-5, &model);
 
         let last_mix = &grown.plan.layers.tower.as_ref().unwrap().blocks[2].mix;
-        let from_new_channel = &after.gradient[last_mix.range()][47 * 48..][..48];
+        let (_, gradient) = losses_and_gradient(&Device::stock_cpu(), Kernels::best(), &grown, &batch);
+        let from_new_channel = &gradient[last_mix.range()][47 * 48..][..48];
         assert!(from_new_channel.iter().any(|&gradient| gradient != 0.0), "{model:?}");
     }
 }
@@ -205,7 +226,7 @@ fn a_restored_learner_goes_on_to_the_same_bits() {
     let rules = Rules::parse("othello:size=6").unwrap();
     let (batch, settings) = (random_batch(&rules, 16), LearningSettings { averaging: 50.0, ..SETTINGS });
     let advance = |learner: &mut Learner| {
-        (0..45).for_each(|_| assert!(learner.step(vec![batch.clone()], &settings).is_some()));
+        (0..45).for_each(|_| assert!(learner.step(vec![batch.clone()], &settings).is_ok()));
         learner.model(Card::default()).to_bytes()
     };
     let mut learner = Learner::new(&Model::untrained(&rules, 1), Kernels::best());
@@ -221,6 +242,6 @@ fn a_loss_that_is_not_a_number_leaves_the_weights_alone() {
     let (model, mut batch) = (Model::untrained(&rules, 1), random_batch(&rules, 4));
     batch.samples[0].targets.lead = f32::NAN;
     let mut learner = Learner::new(&model, Kernels::best());
-    assert_eq!(learner.step(vec![batch], &SETTINGS), None);
+    assert!(matches!(learner.step(vec![batch], &SETTINGS), Err(Setback::Diverged)));
     assert!(learner.model(Card::default()).to_bytes() == model.to_bytes());
 }

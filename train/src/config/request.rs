@@ -6,9 +6,11 @@ use std::sync::Arc;
 use tavola_arena::Agent;
 use tavola_env::{Error, InputError, Rng, Rules};
 use tavola_models::Model;
+use tavola_models::learn::Device;
 
 use super::Config;
 use super::layer::Layer;
+use crate::Crew;
 
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -18,6 +20,9 @@ pub struct Request {
     seed: Option<u64>,
     /// The network that a new run starts from.
     start: Option<Arc<Model>>,
+    device: Device,
+    /// Who plays the games, if this machine does not.
+    crew: Option<Arc<dyn Crew>>,
 }
 
 impl Request {
@@ -25,7 +30,11 @@ impl Request {
     pub(crate) const LARGEST: u64 = 1 << 20;
 
     pub fn of_spec(spec: &str) -> Result<Request, InputError> {
-        Ok(Request { rules: Rules::parse(spec)?, config: None, seed: None, start: None })
+        Ok(Request::of_rules(Rules::parse(spec)?))
+    }
+
+    fn of_rules(rules: Rules) -> Request {
+        Request { rules, config: None, seed: None, start: None, device: Device::default(), crew: None }
     }
 
     pub fn of_file(path: &Path) -> Result<Request, Error> {
@@ -38,7 +47,7 @@ impl Request {
         let text = &text.replace('\u{a0}', " ");
         let (config, layer) = (Config::from_toml(text)?, Layer::parse(text)?);
         let seed = layer.has("seed").then_some(config.seed);
-        Ok(Request { rules: layer.rules()?, seed, config: Some(config), start: None })
+        Ok(Request { seed, config: Some(config), ..Request::of_rules(layer.rules()?) })
     }
 
     pub fn with_seed(self, seed: Option<u64>) -> Request {
@@ -49,6 +58,22 @@ impl Request {
     /// Starts a new run from this agent's network. A run that has its own goes on from that.
     pub fn starting_from(self, agent: &str) -> Result<Request, Error> {
         Ok(Request { start: Some(Agent::network_of(agent, &self.rules)?), ..self })
+    }
+
+    pub fn on(self, device: Device) -> Request {
+        Request { device, ..self }
+    }
+
+    pub fn played_by(self, crew: Arc<dyn Crew>) -> Request {
+        Request { crew: Some(crew), ..self }
+    }
+
+    pub(crate) fn device(&self) -> &Device {
+        &self.device
+    }
+
+    pub(crate) fn crew(&self) -> Option<&Arc<dyn Crew>> {
+        self.crew.as_ref()
     }
 
     pub(crate) fn start(&self) -> Option<&Model> {

@@ -104,7 +104,7 @@ impl Rows {
             self.texts[0].push(constant(position.actor().player().map_or("chance", |mover| ["0", "1"][mover.index()])));
             self.texts[1]
                 .push(texts.entry(position.token(action)).or_insert_with_key(|token| token.as_str().into()).clone());
-            self.texts[2].push(constant(episode.outcome.map_or("", |outcome| outcome.token())));
+            self.texts[2].push(constant(episode.ending.map_or("", |(outcome, _)| outcome.token())));
 
             let (sample, first_entry) = (samples.next_if(|sample| sample.ply == ply), self.listed.len());
             self.searched.push(sample.is_some().into());
@@ -197,7 +197,7 @@ impl Rows {
             episode.steps.push(action);
             position.play(action);
             if self.games.get(row + 1) != Some(&game) {
-                episode.outcome = position.outcome();
+                episode.ending = position.outcome().zip(position.cause());
                 each(game as u64, episode.clone());
                 episode.clear();
                 position = rules.start();

@@ -6,15 +6,15 @@ use tavola_models::Model;
 
 use super::*;
 use crate::Config;
-use crate::self_play::{Champion, Worker};
+use crate::play::Worker;
 use crate::targets::LeadScale;
 
 fn games(rules: &Rules, count: u64) -> Vec<Episode> {
     let mut config = Config::for_rules(rules, 1);
     config.self_play.sims = 4;
     let mut worker = Worker::new(&config, rules, LeadScale::measure(rules));
-    let mut champion = Champion::new(&Arc::new(Model::untrained(rules, 1)), 0);
-    (0..count).map(|number| worker.play(&|| Some(number), &mut champion, &|| false).unwrap().episode).collect()
+    let mut network = Worker::network(&Arc::new(Model::untrained(rules, 1)));
+    (0..count).map(|number| worker.play(&|| Some(number), &mut network, 0, &|| false).unwrap().episode).collect()
 }
 
 #[test]

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use tavola_env::{Action, Actor, Cause, Features, Outcome, Position, Rng, Rules, derive_seed};
+use tavola_env::{Action, Actor, Features, Position, Rng, Rules, derive_seed};
 use tavola_models::{Inference, Model};
-use tavola_search::{Budget, Gumbel, GumbelSettings};
+use tavola_search::{Budget, Evaluator, Gumbel, GumbelSettings};
 
+use super::Shift;
 use crate::Config;
 use crate::episode::Episode;
 use crate::targets::{self, LeadScale, Trace};
@@ -40,21 +41,13 @@ struct Game {
 pub struct Played {
     pub number: u64,
     pub episode: Episode,
-    pub outcome: Outcome,
-    pub cause: Cause,
     pub simulations: u64,
 }
 
-/// The network that plays a round's games.
-pub struct Champion {
-    inference: Inference,
-    age: u64,
-}
-
-impl Champion {
-    /// `age` is the number of samples that the model has learnt from.
-    pub fn new(model: &Arc<Model>, age: u64) -> Champion {
-        Champion { inference: Inference::new(Arc::clone(model)).remembering(REMEMBERED), age }
+impl Played {
+    /// The samples that it counts for. A game of forced steps alone counts too, so that a round always ends.
+    pub fn worth(&self) -> u64 {
+        self.episode.samples.len().max(1) as u64
     }
 }
 
@@ -74,12 +67,24 @@ impl Worker {
         }
     }
 
+    /// What a worker evaluates with on the CPU.
+    pub fn network(model: &Arc<Model>) -> Inference {
+        Inference::new(Arc::clone(model)).remembering(REMEMBERED)
+    }
+
+    /// Plays until the `shift` has no more games, or until a `pause`. Gives the games that ended.
+    pub fn work(&mut self, network: &mut impl Evaluator, shift: &Shift, pause: &impl Fn() -> bool) -> Vec<Played> {
+        let next_game = || self.play(&|| shift.numbers.take(1).next(), network, shift.age, pause);
+        std::iter::from_fn(next_game).inspect(|game| shift.count(game)).collect()
+    }
+
     /// Plays the game in hand to its end, or else a new one, whose number fixes all its luck. There is none if
     /// `next_number` has none, or if the game is put aside for a `pause`.
     pub fn play(
         &mut self,
         next_number: &impl Fn() -> Option<u64>,
-        champion: &mut Champion,
+        network: &mut impl Evaluator,
+        age: u64,
         pause: &impl Fn() -> bool,
     ) -> Option<Played> {
         let settings = self.config.self_play;
@@ -100,8 +105,7 @@ impl Worker {
                 (Actor::Chance, _) => position.random_action(rng, &mut self.legal),
                 (Actor::Player(_), _) if pause() => return None,
                 (Actor::Player(mover), legal) => {
-                    let advice =
-                        self.search.search(position, &mut champion.inference, Budget::Sims(settings.sims), rng);
+                    let advice = self.search.search(position, network, Budget::Sims(settings.sims), rng);
                     self.episode.observe(
                         position,
                         mover,
@@ -121,9 +125,9 @@ impl Worker {
         };
         let Game { number, position, simulations_before, .. } = self.game.take()?;
         let ending = (outcome, self.scale.lead(&position));
-        targets::assign(&mut self.episode.samples, &self.traces, ending, &self.config.targets, champion.age);
-        self.episode.outcome = Some(outcome);
+        targets::assign(&mut self.episode.samples, &self.traces, ending, &self.config.targets, age);
+        self.episode.ending = Some((outcome, position.cause()?));
         let simulations = self.search.simulations() - simulations_before;
-        Some(Played { number, episode: self.episode.clone(), outcome, cause: position.cause()?, simulations })
+        Some(Played { number, episode: self.episode.clone(), simulations })
     }
 }

@@ -1,0 +1,34 @@
+//! Many positions at a time through a model, on one of burn's devices.
+
+use burn::tensor::Tensor;
+use burn::tensor::activation::softmax;
+use tavola_env::Error;
+
+use super::parameters::{Parameters, read};
+use super::{Batch, Device, stock};
+use crate::plan::LEAD;
+use crate::{Model, Prediction};
+
+/// A model whose weights stay on the device from one batch to the next.
+pub struct BatchInference<'a> {
+    model: &'a Model,
+    parameters: Parameters<'a>,
+}
+
+impl<'a> BatchInference<'a> {
+    pub fn new(model: &'a Model, device: &Device) -> BatchInference<'a> {
+        let device = device.0.clone().unwrap_or_else(burn::tensor::Device::flex);
+        BatchInference { model, parameters: Parameters::new(&model.weights, device) }
+    }
+
+    /// A prediction for each position, and the logits of all their legal actions end to end. Targets are not read.
+    pub fn predict(&mut self, batch: &Batch) -> Result<(Vec<Prediction>, Vec<f32>), Error> {
+        let (heads, logits) = stock::forward(&self.model.plan, batch, &mut self.parameters);
+        let values = Tensor::cat(vec![softmax(heads.clone().narrow(1, 0, LEAD), 1), heads.narrow(1, LEAD, 1)], 1);
+        // One copy from the device, as each is a wait.
+        let mut values = read(Tensor::<1>::cat(vec![values.flatten(0, 1), logits.flatten(0, 1)], 0))?;
+        let logits = values.split_off(values.len() - batch.legal.len());
+        let prediction = |&[win, draw, loss, lead]: &[f32; LEAD + 1]| Prediction { outcome: [win, draw, loss], lead };
+        Ok((values.as_chunks().0.iter().map(prediction).collect(), logits))
+    }
+}

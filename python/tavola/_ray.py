@@ -1,0 +1,54 @@
+"""Self-play on a Ray cluster. Each order is one task, which Ray places, and runs again if its worker dies."""
+
+from types import TracebackType
+from typing import Any
+
+from . import _native
+
+try:
+    import ray
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError('`workers` needs Ray; install the extra, as in: pip install ".[ray]"') from error
+
+# A task that kills its worker this often in a row is at fault itself.
+RETRIES = 8
+# The learner hears of Ctrl-C, and of the end of its round, only between two waits.
+WAIT_SECONDS = 0.02
+
+
+def play_order(order: str, model: bytes) -> bytes:
+    return _native.play_order(order, model)
+
+
+class Crew:
+    def __init__(self) -> None:
+        if not ray.is_initialized():
+            raise ValueError("`workers` needs a Ray cluster; call ray.init() first, with its address if it has one")
+        self._task = ray.remote(play_order).options(num_cpus=1, max_retries=RETRIES)
+        self._model: Any = None
+        self._pending: list[Any] = []
+
+    def trade(self, model: bytes | None, orders: list[str]) -> list[bytes]:
+        if model is not None:
+            self._model = ray.put(model)
+        self._pending += [self._task.remote(order, self._model) for order in orders]
+        done, self._pending = ray.wait(self._pending, timeout=WAIT_SECONDS)
+        # Ray gives no more than it is asked to wait for.
+        if done and self._pending:
+            more, self._pending = ray.wait(self._pending, num_returns=len(self._pending), timeout=0)
+            done += more
+        try:
+            results: list[bytes] = ray.get(done)
+        except ray.exceptions.RayError as error:
+            raise RuntimeError(f"self-play failed on the cluster, and the run is saved: {error}") from error
+        return results
+
+    def __enter__(self) -> "Crew":
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        # A task that is still waiting for a core would otherwise keep an autoscaler busy.
+        for task in self._pending if ray.is_initialized() else []:
+            ray.cancel(task)

@@ -1,0 +1,35 @@
+//! Self-play on the rayon pool, with a game and a copy of the network's working memory for each thread.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
+use tavola_models::Model;
+
+use super::{Played, Shift, Worker};
+
+pub struct Local {
+    /// One for each thread of the pool.
+    workers: Vec<Mutex<Worker>>,
+    /// How many threads the learner needs.
+    learners: usize,
+}
+
+impl Local {
+    pub fn new(worker: impl Fn() -> Worker, learners: usize) -> Local {
+        Local { workers: (0..rayon::current_num_threads()).map(|_| Mutex::new(worker())).collect(), learners }
+    }
+
+    pub fn play(&self, model: &Arc<Model>, shift: &Shift) -> Vec<Played> {
+        let arrived = AtomicUsize::new(0);
+        let of_one_worker = |worker: &Mutex<Worker>| {
+            // The learner's own thread arrives last, and these leave their cores to its helpers.
+            if arrived.fetch_add(1, Relaxed) >= self.workers.len() - self.learners {
+                shift.learnt.wait();
+            }
+            let mut worker = worker.lock().unwrap_or_else(PoisonError::into_inner);
+            worker.work(&mut Worker::network(model), shift, &|| shift.is_over())
+        };
+        self.workers.par_iter().flat_map_iter(of_one_worker).collect()
+    }
+}

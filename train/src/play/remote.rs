@@ -1,0 +1,114 @@
+//! Self-play on other machines. An order and a model go out as bytes, and games come back as bytes. Where an order is
+//! played, and what happens when that machine fails, is the business of the [`Crew`].
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+use serde::{Deserialize, Serialize};
+use tavola_env::{Error, Rules};
+use tavola_models::Model;
+
+use super::{Played, Shift, Worker};
+use crate::Config;
+use crate::replay::parquet;
+use crate::targets::LeadScale;
+
+const RELEASE: &str = env!("CARGO_PKG_VERSION");
+
+/// Whatever can run [`play_order`] elsewhere.
+pub trait Crew: Send + Sync {
+    /// How many orders it works on at once.
+    fn size(&self) -> usize;
+
+    /// Starts on `orders`, with `model` or else the one that it was last given. It waits a moment at most, and gives
+    /// the results that have come in. Every order gives one in the end, unless the run is stopped.
+    fn trade(&self, model: Option<Vec<u8>>, orders: Vec<String>) -> Result<Vec<Vec<u8>>, Error>;
+}
+
+impl std::fmt::Debug for dyn Crew {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "a crew of {}", self.size())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Order {
+    config: Config,
+    scale: LeadScale,
+    age: u64,
+    games: Range<u64>,
+}
+
+/// Plays an order's games on the calling thread. The result is the number of simulations, then a Parquet file.
+pub fn play_order(order: &str, model: &[u8]) -> Result<Vec<u8>, Error> {
+    let (release, order) = order.split_once(' ').unwrap_or_default();
+    let Some(Order { config, scale, age, games }) = serde_json::from_str(order).ok().filter(|_| release == RELEASE)
+    else {
+        return Err(Error::input(format!(
+            "a worker has Tavola {RELEASE}, and the learner {release}; install the same release on every machine"
+        )));
+    };
+    let (model, rules) = (Arc::new(Model::from_bytes(model)?), Rules::parse(&config.spec)?);
+    let (mut worker, mut network) = (Worker::new(&config, &rules, scale), Worker::network(&model));
+    let played: Vec<_> =
+        games.filter_map(|number| worker.play(&|| Some(number), &mut network, age, &|| false)).collect();
+    let simulations: u64 = played.iter().map(|game| game.simulations).sum();
+    let file = parquet::write(&rules, played.iter().map(|game| (game.number, &game.episode)));
+    let file = file.map_err(|error| Error::Failure(format!("cannot encode a worker's games: {error}")))?;
+    Ok([&simulations.to_le_bytes()[..], &file].concat())
+}
+
+pub struct Remote {
+    crew: Arc<dyn Crew>,
+    config: Config,
+    rules: Rules,
+    scale: LeadScale,
+    /// The orders that are not back yet. They may come in a later round.
+    out: AtomicUsize,
+    /// As many as make about a round's samples, going by the last order that came back.
+    games_in_an_order: AtomicU64,
+}
+
+impl Remote {
+    pub fn new(crew: Arc<dyn Crew>, config: &Config, rules: &Rules, scale: LeadScale) -> Remote {
+        Remote { crew, config: config.clone(), rules: rules.clone(), scale, out: 0.into(), games_in_an_order: 1.into() }
+    }
+
+    pub fn play(&self, model: &Model, shift: &Shift) -> Result<Vec<Played>, Error> {
+        let (mut model, mut played) = (Some(model.to_bytes()), Vec::new());
+        while !shift.is_over() {
+            let idle = self.out.load(Relaxed)..self.crew.size();
+            let orders: Vec<_> = idle.map_while(|_| self.order(shift)).collect();
+            if self.out.fetch_add(orders.len(), Relaxed) + orders.len() == 0 {
+                break;
+            }
+            for result in self.crew.trade(model.take(), orders)? {
+                self.out.fetch_sub(1, Relaxed);
+                let games = self.unpack(result)?;
+                games.iter().for_each(|game| shift.count(game));
+                let samples = games.iter().map(Played::worth).sum::<u64>().max(1);
+                self.games_in_an_order.store((shift.round * games.len() as u64).div_ceil(samples).max(1), Relaxed);
+                played.extend(games);
+            }
+        }
+        Ok(played)
+    }
+
+    fn order(&self, shift: &Shift) -> Option<String> {
+        let games = Some(shift.numbers.take(self.games_in_an_order.load(Relaxed))).filter(|games| !games.is_empty())?;
+        let order = Order { config: self.config.clone(), scale: self.scale, age: shift.age, games };
+        Some(format!("{RELEASE} {}", serde_json::to_string(&order).expect("an order is JSON")))
+    }
+
+    fn unpack(&self, result: Vec<u8>) -> Result<Vec<Played>, Error> {
+        let unreadable = |why: String| Error::Failure(format!("cannot read a worker's games: {why}"));
+        let (&simulations, file) = result.split_first_chunk().ok_or_else(|| unreadable("it sent none".into()))?;
+        let (mut simulations, mut games) = (u64::from_le_bytes(simulations), Vec::new());
+        // Only the sum of the simulations counts, so the first game has them all.
+        let add =
+            |number, episode| games.push(Played { number, episode, simulations: std::mem::take(&mut simulations) });
+        parquet::read(&self.rules, file.to_vec(), add).map_err(|error| unreadable(error.to_string()))?;
+        Ok(games)
+    }
+}
