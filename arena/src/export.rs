@@ -8,6 +8,7 @@ use tavola_env::{Error, InputError, Rules};
 use tavola_models::{Model, Precision};
 
 use crate::Agent;
+use crate::agent::{Name, network};
 
 #[derive(Serialize)]
 pub struct Exported {
@@ -34,19 +35,15 @@ pub fn export(agent: &str, game: Option<&str>, out: &Path, precision: Precision)
 }
 
 fn network(agent: &str, game: Option<&str>) -> Result<Arc<Model>, Error> {
-    let quoted = InputError::quote(agent);
-    let has_none = || Error::input(format!("{quoted} has no network to export; give a run folder or a model file"));
+    if let Some(spec) = game {
+        return Agent::network_of(agent, &Rules::parse(spec)?);
+    }
     // A budget does not change the network.
-    let unbudgeted = agent.rsplit_once(':').map(|(base, _)| base);
-    let path = [agent].into_iter().chain(unbudgeted).map(Path::new).find(|path| path.exists());
-    let word = agent.split(':').next().unwrap_or_default().trim().to_lowercase();
-    let rules = match (word.as_str(), game, path) {
-        ("random" | "mcts" | "perfect" | "gtp", ..) => return Err(has_none()),
-        (_, Some(spec), _) => Rules::parse(spec)?,
-        ("zoo", ..) => return Err(Error::input("the zoo has an agent for each game; name one with `--game`")),
-        (_, _, Some(folder)) if folder.is_dir() => Model::load(&folder.join(Agent::MODEL_FILE))?.rules().clone(),
-        (_, _, Some(file)) => Model::load(file)?.rules().clone(),
-        (_, _, None) => return Err(Error::input(format!("there is no run folder or model file {quoted}"))),
-    };
-    Agent::load(agent, &rules)?.model().cloned().ok_or_else(has_none)
+    let base = Name::parse(agent)?.base;
+    match base.split(':').next().unwrap_or_default().to_lowercase().as_str() {
+        "random" | "mcts" | "perfect" | "gtp" => Err(network::has_none(agent)),
+        "zoo" => Err(Error::input("the zoo has an agent for each game; name one with `--game`")),
+        _ if Path::new(base).exists() => Ok(Arc::new(network::read(Path::new(base))?)),
+        _ => Err(Error::input(format!("there is no run folder or model file {}", InputError::quote(base)))),
+    }
 }

@@ -27,7 +27,7 @@ pub struct Judge {
 
 impl Judge {
     pub fn load(&self, rules: &Rules) -> Result<Agent, Error> {
-        self.agent.as_ref().map_or_else(|| super::play::house_agent(rules), |name| Agent::load(name, rules))
+        self.agent.as_ref().map_or_else(|| Ok(super::play::house_agent(rules)?.0), |name| Agent::load(name, rules))
     }
 }
 

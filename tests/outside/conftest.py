@@ -16,13 +16,24 @@ def binary():
 
 
 @pytest.fixture(scope="session")
-def tavola(binary):
-    """Runs a command that must succeed, and gives its JSON."""
+def answers(binary):
+    """Runs a command that must succeed, and gives each line of its JSON."""
 
     def run(*arguments, stdin=None):
         command = [binary, *map(str, arguments), "--json"]
         done = subprocess.run(command, input=stdin, capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stderr
-        return json.loads(done.stdout)
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def tavola(answers):
+    """The same, for a command with one result."""
+
+    def run(*arguments, stdin=None):
+        [result] = answers(*arguments, stdin=stdin)
+        return result
 
     return run

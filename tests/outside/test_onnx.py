@@ -35,21 +35,15 @@ def trained(tavola, folder, spec, family):
     return folder / "run", folder / "model.onnx"
 
 
-def answers(binary, records, *arguments):
-    lines = "".join(json.dumps(record) + "\n" for record in records)
-    done = subprocess.run([binary, *arguments, "-", "--json"], input=lines, capture_output=True, text=True, check=True)
-    return [json.loads(line) for line in done.stdout.splitlines()]
-
-
 @pytest.mark.parametrize(("spec", "family"), CASES)
-def test_onnxruntime_agrees_with_tavola_on_real_positions(binary, tavola, tmp_path, spec, family):
+def test_onnxruntime_agrees_with_tavola_on_real_positions(answers, tavola, tmp_path, spec, family):
     run, file = trained(tavola, tmp_path, spec, family)
     onnx.checker.check_model(file, full_check=True)
     tavola("match", spec, "random", "random", "--games", 2, "--seed", 1, "--records", tmp_path / "games.jsonl")
     steps = json.loads((tmp_path / "games.jsonl").read_text().splitlines()[0])["steps"]
-    records = [{"spec": spec, "steps": steps[:end]} for end in range(0, len(steps), len(steps) // 30 + 1)]
-    replays = answers(binary, records, "replay", "--observe")
-    analyses = answers(binary, records, "analyse", "--agent", f"{run}:sims=0")
+    records = "\n".join(" ".join([spec, *steps[:end]]) for end in range(0, len(steps), len(steps) // 30 + 1))
+    replays = answers("replay", "-", "--observe", stdin=records)
+    analyses = answers("analyse", "-", "--agent", f"{run}:sims=0", stdin=records)
     pairs = [(replay["input"], ours) for replay, ours in zip(replays, analyses, strict=True) if "input" in replay]
 
     session = onnxruntime.InferenceSession(file)
@@ -70,10 +64,10 @@ def test_onnxruntime_agrees_with_tavola_on_real_positions(binary, tavola, tmp_pa
             assert [tokens[action] for action in seen["actions"]] == seen["tokens"]
 
 
-def test_the_example_picks_the_move_that_the_bare_network_does(binary, tavola, tmp_path):
+def test_the_example_picks_the_move_that_the_bare_network_does(tavola, tmp_path):
     run, file = trained(tavola, tmp_path, "hex:size=5", "patterns")
-    record = [{"spec": "hex:size=5", "steps": ["b3"]}]
-    (tmp_path / "position.json").write_text(json.dumps(answers(binary, record, "replay", "--observe")[0]))
+    record = "hex:size=5 b3"
+    (tmp_path / "position.json").write_text(json.dumps(tavola("replay", "-", "--observe", stdin=record)))
     command = [sys.executable, ROOT / "examples/onnx_move.py", file, tmp_path / "position.json"]
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    assert re.split(r"\s", printed)[0] == answers(binary, record, "analyse", "--agent", f"{run}:sims=0")[0]["best"]
+    assert re.split(r"\s", printed)[0] == tavola("analyse", "-", "--agent", f"{run}:sims=0", stdin=record)["best"]

@@ -53,11 +53,10 @@ def test_statsmodels_finds_the_same_ratings_within_one_elo(tavola, tmp_path, spe
     assert ours == pytest.approx(theirs, abs=1)
 
 
-def test_a_match_reports_what_its_records_show(tavola, binary, tmp_path):
+def test_a_match_reports_what_its_records_show(tavola, answers, tmp_path):
     path = tmp_path / "games.jsonl"
     result = tavola("match", "othello:size=4", "mcts:sims=9", "random", "--games", 51, "--seed", 1, "--records", path)
-    replayed = subprocess.run([binary, "replay", path, "--json"], capture_output=True, check=True).stdout.splitlines()
-    firsts = [{"0": 1, "draw": 0.5, "1": 0}[json.loads(line)["result"]] for line in replayed]
+    firsts = [{"0": 1, "draw": 0.5, "1": 0}[game["result"]] for game in answers("replay", path)]
     points = [1 - first if number % 2 else first for number, first in enumerate(firsts)]
     assert [result[key] for key in ("games", "wins", "draws", "losses")] == [51, *map(points.count, (1, 0.5, 0))]
     assert result["first_side_score"] == pytest.approx(sum(firsts) / 51)

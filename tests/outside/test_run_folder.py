@@ -1,7 +1,6 @@
 """A run folder, as TensorBoard, pyarrow and pandas read it."""
 
 import json
-import subprocess
 
 import pandas as pd
 import pyarrow.parquet as pq
@@ -28,7 +27,7 @@ def test_tensorboard_loads_a_point_for_each_checkpoint(run):
     assert all(0.2 < point.value < 0.8 for point in points)
 
 
-def test_pandas_reads_the_replay_as_games_that_follow_the_rules(binary, run):
+def test_pandas_reads_the_replay_as_games_that_follow_the_rules(answers, run):
     folder, _ = run
     assert pq.read_schema(next((folder / "replay").iterdir())).metadata[b"tavola.spec"] == b"puluc:pieces=2"
     steps = pd.read_parquet(folder / "replay")
@@ -39,8 +38,6 @@ def test_pandas_reads_the_replay_as_games_that_follow_the_rules(binary, run):
 
     games = [game for _, game in steps.groupby("game")]
     records = "".join(json.dumps({"spec": "puluc:pieces=2", "steps": list(game["step"])}) + "\n" for game in games)
-    done = subprocess.run([binary, "replay", "-", "--json"], input=records, capture_output=True, text=True, check=True)
-    for game, line in zip(games, done.stdout.splitlines(), strict=True):
-        replayed = json.loads(line)
+    for game, replayed in zip(games, answers("replay", "-", stdin=records), strict=True):
         assert replayed["result"] == game["result"].iloc[0]
         assert list(map(str, replayed["actors"])) == list(game["actor"])

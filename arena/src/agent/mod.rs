@@ -3,7 +3,7 @@
 mod baselines;
 mod custom;
 mod name;
-mod network;
+pub(crate) mod network;
 mod perfect;
 
 use std::fmt;
@@ -15,8 +15,7 @@ use tavola_models::Model;
 use tavola_search::{Advice, Budget};
 
 use crate::{Stop, gtp};
-use name::Name;
-pub(crate) use name::budget_of;
+pub(crate) use name::{Name, budget_of};
 
 const ILLEGAL: &str = "it chose an illegal step";
 const NO_MOVER: &str = "no player is to move";

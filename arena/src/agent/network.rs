@@ -30,12 +30,7 @@ impl Agent {
 
     /// The network of the agent with this name.
     pub fn network_of(name: &str, rules: &Rules) -> Result<Arc<Model>, Error> {
-        Agent::load(name, rules)?.model.ok_or_else(|| {
-            Error::input(format!(
-                "{} has no network; give `zoo`, a run folder or a model file",
-                InputError::quote(name)
-            ))
-        })
+        Agent::load(name, rules)?.model.ok_or_else(|| has_none(name))
     }
 
     /// The network that it plays with, if it has one.
@@ -44,14 +39,22 @@ impl Agent {
     }
 }
 
+pub fn has_none(agent: &str) -> Error {
+    Error::input(format!("{} has no network; give `zoo`, a run folder or a model file", InputError::quote(agent)))
+}
+
 /// From a model file, or a run folder.
-pub fn load(path: &Path, rules: &Rules) -> Result<Arc<Model>, Error> {
+pub fn read(path: &Path) -> Result<Model, Error> {
     let file = if path.is_dir() { path.join(Agent::MODEL_FILE) } else { path.to_path_buf() };
     if !file.exists() {
         let problem = format!("this folder has no {}; give one that `tavola train` made", Agent::MODEL_FILE);
         return Err(InputError::new(problem).at(path.display()).into());
     }
-    let model = Model::load(&file)?;
+    Model::load(&file)
+}
+
+pub fn load(path: &Path, rules: &Rules) -> Result<Arc<Model>, Error> {
+    let model = read(path)?;
     model.check_fits(rules).map_err(|error| error.at(path.display()))?;
     Ok(Arc::new(model))
 }

@@ -1,10 +1,11 @@
 //! The search on several threads. Sequential halving keeps the root's candidates apart, so each grows a tree of its
 //! own, and no thread waits for another within a phase.
 
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use tavola_env::{Position, Rng};
+use tavola_env::{Outcome, Position, Rng};
 
 use super::Gumbel;
 use super::tree::Tree;
@@ -49,19 +50,27 @@ impl Gumbel {
             let slice = (time / phases * phase).saturating_sub(started.elapsed()) / width.div_ceil(threads) as u32;
             let waiting = Mutex::new(branches.iter_mut());
             let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
+            let (is_won, done) = (AtomicBool::new(false), AtomicU64::new(0));
             let work = |evaluator: &mut E| {
                 while let Some(Branch { edge, tree, rng }) = next() {
-                    let began = Instant::now();
-                    loop {
+                    let (began, mut simulations) = (Instant::now(), 0);
+                    while !is_won.load(Relaxed) {
                         tree.simulate(*edge, value_scale, evaluator, rng);
+                        simulations += 1;
+                        let proven = tree.proven(*edge);
+                        if proven == Some(Outcome::Win(mover)) {
+                            is_won.store(true, Relaxed);
+                        }
                         let is_due = began.elapsed() >= slice || started.elapsed() >= time;
-                        if is_due || tree.is_proven(*edge) || tree.fullness() * width as f32 >= 1.0 {
+                        if is_due || proven.is_some() || tree.fullness() * width as f32 >= 1.0 {
                             break;
                         }
                     }
+                    done.fetch_add(simulations, Relaxed);
                 }
             };
             std::thread::scope(|scope| evaluators.iter_mut().for_each(|e| drop(scope.spawn(|| work(e)))));
+            self.simulations += done.into_inner();
 
             branches.iter().for_each(|branch| self.tree.graft(branch.edge, &branch.tree, &mut evaluators[0]));
             width = self.narrow(width, if phase == phases { 1 } else { narrower(width) }, mover);

@@ -99,7 +99,9 @@ impl Gumbel {
         let mover = position.actor().player().expect("a search starts where a player is to move");
         self.tree.plant(position, evaluator);
         self.draw_candidates(rng);
-        if let Some(edge) = self.tree.winning_edge(ROOT).filter(|_| budget != Budget::Sims(0)) {
+        if budget != Budget::Sims(0)
+            && let Some(edge) = self.tree.winning_edge(ROOT)
+        {
             self.tree.simulate(edge, self.settings.value_scale, evaluator, rng);
         }
         let affordable = if let Budget::Sims(sims) = budget { (sims as usize / 2).max(2) } else { usize::MAX };

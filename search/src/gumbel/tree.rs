@@ -120,8 +120,9 @@ impl Tree {
         (self.nodes.len() as f32 / MOST_NODES as f32).max(self.edges.len() as f32 / MOST_EDGES as f32)
     }
 
-    pub fn is_proven(&self, edge: u32) -> bool {
-        self.child(self.edge(edge)).is_some_and(|child| child.proof.is_some())
+    /// The result beyond an edge, if it is proven.
+    pub fn proven(&self, edge: u32) -> Option<Outcome> {
+        Some(self.child(self.edge(edge))?.proof?.outcome)
     }
 
     /// Takes over what another tree of the same root has found beyond one of the root's edges.

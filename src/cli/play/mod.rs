@@ -40,26 +40,30 @@ fn run_on_pool(arguments: &Arguments, output: &mut Output) -> Result<(), Error> 
     let record = Record::parse(&arguments.spec.join(" "))?;
     let (rules, seed) = (record.rules().clone(), arguments.seed.or_random());
     let side = side(&arguments.side, record.end().scene().sides, seed)?;
+    let (house, why_not_zoo) = house_agent(&rules)?;
     let opponent = match arguments.against.as_deref() {
         Some(name) if name.trim().eq_ignore_ascii_case("human") => None,
         Some(name) => Some(Agent::load(name, &rules)?),
-        None => Some(Agent::load("zoo", &rules).or_else(|missing| {
-            output::tell(format_args!("You play `mcts`, since {missing}."));
-            Agent::load("mcts", &rules)
-        })?),
+        None => {
+            why_not_zoo.iter().for_each(|why| output::tell(format_args!("You play `mcts`, since {why}.")));
+            Some(house.clone())
+        }
     };
     opponent.iter().filter(|_| record.steps().is_empty()).try_for_each(Agent::check_plays_whole_games)?;
     let opponent = opponent.map(|agent| (side.other(), agent));
-    let mut table = Table::new(record, opponent, house_agent(&rules)?, seed);
+    let mut table = Table::new(record, opponent, house, seed);
     let played = converse(&mut table, output);
     // However the game stopped, it can be taken up again from its record.
     let printed = output.result(&table.summary(), || format!("\nThe record:\n{}", table.record()));
     played.and(printed)
 }
 
-/// The best that is at hand without being named.
-pub fn house_agent(rules: &Rules) -> Result<Agent, Error> {
-    Agent::load("zoo", rules).or_else(|_| Agent::load("mcts", rules))
+/// The best that is at hand without being named and, if that is not the zoo's agent, why not.
+pub fn house_agent(rules: &Rules) -> Result<(Agent, Option<Error>), Error> {
+    match Agent::load("zoo", rules) {
+        Ok(zoo) => Ok((zoo, None)),
+        Err(missing) => Ok((Agent::load("mcts", rules)?, Some(missing))),
+    }
 }
 
 fn side(text: &str, sides: [Side; 2], seed: u64) -> Result<Player, InputError> {
