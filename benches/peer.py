@@ -1,6 +1,6 @@
 """The peer: Gumbel AlphaZero with Pgx and mctx, on the CPU.
 
-    python benches/peer.py train othello --minutes 30 --channels 32 --blocks 2 --sims 16 --out runs/peer.npz
+    python benches/peer.py train othello --minutes 30 --channels 32 --blocks 2 --sims 8 --out runs/peer.npz
     tavola match othello runs/othello:sims=32 "gtp:timeout=120 python benches/peer.py engine runs/peer.npz"
 
 The games are `othello` and `hex`, which is Tavola's `hex:swap=true`. Compile time is left out of the budget. The loop
@@ -32,7 +32,7 @@ STEPS_A_ROUND = 16
 BATCH = 256
 REUSE = 4
 WINDOW = 30_000
-# The weights are also saved at these shares of the time, as NAME-0.npz and so on.
+# The weights are also saved at these shares of the time, as NAME-0.npz and so on. NAME.json lists them all.
 SNAPSHOTS = (1 / 30, 1 / 10, 1 / 3)
 
 
@@ -133,11 +133,16 @@ def train(options: argparse.Namespace) -> None:
 
     window: list[tuple[Array, ...]] = []
     unfinished: list[list[tuple[Array, ...]]] = [[] for _ in range(GAMES_AT_ONCE)]
-    started, playing, samples, snapshots = time.monotonic(), 0.0, 0, 0
+    started, playing, samples = time.monotonic(), 0.0, 0
+    saved: dict[str, float] = {}
+
+    def save(file: Path) -> None:
+        np.savez(file, game=options.game, **weights)
+        saved[file.name] = time.monotonic() - started
+
     while (spent := (time.monotonic() - started) / (60 * options.minutes)) < 1:
-        if snapshots < len(SNAPSHOTS) and spent >= SNAPSHOTS[snapshots]:
-            np.savez(options.out.with_stem(f"{options.out.stem}-{snapshots}"), game=options.game, **weights)
-            snapshots += 1
+        if len(saved) < len(SNAPSHOTS) and spent >= SNAPSHOTS[len(saved)]:
+            save(options.out.with_stem(f"{options.out.stem}-{len(saved)}"))
         began = time.monotonic()
         state, steps = play(weights, state, jax.random.fold_in(key, samples))
         observation, mask, policy, reward, ended = map(np.asarray, steps)
@@ -152,8 +157,10 @@ def train(options: argparse.Namespace) -> None:
             rate = options.rate * (0.55 + 0.45 * float(np.cos(np.pi * spent)))
             weights, moments = step(weights, moments, draw(options.game, window, rng), rate)
         jax.block_until_ready(weights)
-    np.savez(options.out, game=options.game, **weights)
-    print(json.dumps({"samples": samples, "simulations_per_second": round(samples * options.sims / playing)}))
+    save(options.out)
+    summary = {"samples": samples, "simulations_per_second": round(samples * options.sims / playing), "seconds": saved}
+    options.out.with_suffix(".json").write_text(json.dumps(summary))
+    print(json.dumps(summary))
 
 
 class Engine:
@@ -207,7 +214,7 @@ def main() -> None:
     training = commands.add_parser("train")
     training.add_argument("game", choices=["othello", "hex"])
     training.add_argument("--out", type=Path, required=True)
-    for name, default in {"minutes": 30.0, "channels": 32, "blocks": 2, "sims": 16, "rate": 0.002, "seed": 0}.items():
+    for name, default in {"minutes": 30.0, "channels": 32, "blocks": 2, "sims": 8, "rate": 0.003, "seed": 0}.items():
         training.add_argument(f"--{name}", type=type(default), default=default)
     engine = commands.add_parser("engine")
     engine.add_argument("file", type=Path)

@@ -52,7 +52,8 @@ class GymEnv(gymnasium.Env[Observation, Any]):
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
         if seed is not None:
-            self.action_space.seed(seed)
+            # With the same seed, the space would repeat the numbers that draw the side.
+            self.action_space.seed(self._new_seed())
         # Under a very low turn limit, a game can end before the caller's first step.
         for _ in range(100):
             self._side = int(self.np_random.integers(2)) if self._fixed_side is None else self._fixed_side

@@ -1,5 +1,6 @@
 """Self-play on a Ray cluster. Each order is one task, which Ray places, and runs again if its worker dies."""
 
+import contextlib
 from types import TracebackType
 from typing import Any
 
@@ -29,18 +30,21 @@ class Crew:
         self._pending: list[Any] = []
 
     def trade(self, model: bytes | None, orders: list[str]) -> list[bytes]:
-        if model is not None:
-            self._model = ray.put(model)
-        self._pending += [self._task.remote(order, self._model) for order in orders]
+        try:
+            if model is not None:
+                self._model = ray.put(model)
+            self._pending += [self._task.remote(order, self._model) for order in orders]
+            return self._collect()
+        except (ray.exceptions.RayError, ConnectionError) as error:
+            raise RuntimeError(f"self-play failed on the cluster, and the run is saved: {error}") from error
+
+    def _collect(self) -> list[bytes]:
         done, self._pending = ray.wait(self._pending, timeout=WAIT_SECONDS)
         # Ray gives no more than it is asked to wait for.
         if done and self._pending:
             more, self._pending = ray.wait(self._pending, num_returns=len(self._pending), timeout=0)
             done += more
-        try:
-            results: list[bytes] = ray.get(done)
-        except ray.exceptions.RayError as error:
-            raise RuntimeError(f"self-play failed on the cluster, and the run is saved: {error}") from error
+        results: list[bytes] = ray.get(done)
         return results
 
     def __enter__(self) -> "Crew":
@@ -49,6 +53,7 @@ class Crew:
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
-        # A task that is still waiting for a core would otherwise keep an autoscaler busy.
-        for task in self._pending if ray.is_initialized() else []:
-            ray.cancel(task)
+        # An order is one native call, which only force can end. A lost cluster has nothing to cancel.
+        with contextlib.suppress(ConnectionError):
+            for task in self._pending if ray.is_initialized() else []:
+                ray.cancel(task, force=True)

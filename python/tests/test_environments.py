@@ -79,6 +79,14 @@ def test_only_the_player_to_move_has_actions_and_an_illegal_one_changes_nothing(
     assert env.position.record == "hex:size=3 b2"
 
 
+def test_the_first_random_action_does_not_depend_on_the_side():
+    env, seen = tavola.gym_env("hex:size=2", opponent="random"), set()
+    for seed in range(200):
+        side = env.reset(seed=seed)[1]["side"]
+        seen.add((side, int(env.action_space.sample())))
+    assert len(seen) == 2 * env.action_space.n
+
+
 def test_a_copy_of_an_environment_goes_its_own_way():
     env = tavola.env("hex:size=3")
     copy.deepcopy(env).step(0)

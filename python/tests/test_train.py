@@ -63,6 +63,9 @@ def test_an_exception_from_progress_ends_the_run(tmp_path):
     ("arguments", "words"),
     [
         ({"minutes": 0}, "minutes must be above 0"),
+        ({"device": "tpu"}, "the devices are cpu, wgpu, cuda"),
+        ({"workers": 0}, "workers"),
+        ({"workers": 2}, r"call ray\.init\(\) first"),
         ({"settings": {"sims": 5}}, "its section and its key"),
         ({"settings": {"self_play.simz": 5}}, "simz"),
         ({"settings": {"self_play.sims": -5}}, "sims"),

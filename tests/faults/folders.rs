@@ -44,6 +44,9 @@ fn a_bad_setting_is_refused_before_any_folder_is_made() {
     lab.assert_fails("", "train tiny.toml --out run", 2, "tiny.toml: line 5: `batch` cannot be `0`");
     lab.write("vast.toml", "#".repeat(1 << 21));
     lab.assert_fails("", "train vast.toml --out run", 2, "more than 1048576 bytes");
+    lab.assert_fails("", "train hex --out run --device tpu", 2, "the devices are cpu, wgpu, cuda");
+    #[cfg(not(feature = "cuda"))]
+    lab.assert_fails("", "train hex --out run --device CUDA", 2, "build it with `--features cuda`");
     assert!(!lab.path("run").exists());
 }
 

@@ -3,11 +3,12 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
 
 use tavola_arena::Agent;
-use tavola_env::{Outcome, Player, Position, Rng};
+use tavola_env::{Error, Outcome, Player, Position, Rng};
 use tavola_models::Model;
-use tavola_train::{Allowance, Request, Summary, train};
+use tavola_train::{Allowance, Crew, Device, Request, Summary, play_order, train};
 
 fn train_for(request: &Request, folder: &Path, games: u64, threads: usize) -> Summary {
     let allowance = Allowance { time: None, games: Some(games) };
@@ -62,26 +63,91 @@ fn the_bare_network_of_each_family_learns_to_win_small_hex_from_both_sides() {
     }
 }
 
-/// Four threads are the fewest at which several share a batch.
-#[test]
-fn a_run_on_several_threads_learns_and_plays_exactly_its_games() {
-    let (request, folder) = (Request::of_spec("hex:size=3").unwrap().with_seed(Some(1)), tempfile::tempdir().unwrap());
+/// How many games go by while the learner is busy depends on the machine, so this trains by its steps.
+fn assert_learns_and_plays_exactly_its_games(request: &Request, folder: &Path, threads: usize) {
     let mut games = 0;
-    // How many games go by while the learner is busy depends on the machine, so this trains by its steps.
     let summary = loop {
         games += 5000;
-        let summary = train_for(&request, folder.path(), games, 4);
+        let summary = train_for(request, folder, games, threads);
         assert_eq!(summary.games, games);
         if Model::load(&summary.model).unwrap().card().steps >= 600 {
             break summary;
         }
     };
-    assert!(accuracy(&request, &summary.model).iter().all(|&share| share > 0.95));
+    let accuracy = accuracy(request, &summary.model);
+    assert!(accuracy.iter().all(|&share| share > 0.95), "{accuracy:?}");
+}
+
+fn small_hex() -> (Request, tempfile::TempDir) {
+    (Request::of_spec("hex:size=3").unwrap().with_seed(Some(1)), tempfile::tempdir().unwrap())
+}
+
+/// Four threads are the fewest at which several share a batch.
+#[test]
+fn a_run_on_several_threads_learns() {
+    let (request, folder) = small_hex();
+    assert_learns_and_plays_exactly_its_games(&request, folder.path(), 4);
+}
+
+/// The first sitting is on the CPU's own kernels and the second on the device, so a run moves between them.
+fn assert_learns_on(device: Device) {
+    let (request, folder) = small_hex();
+    train_for(&request, folder.path(), 10, 1);
+    assert_learns_and_plays_exactly_its_games(&request.on(device), folder.path(), 2);
+}
+
+#[test]
+fn a_run_in_batches_on_burns_stock_operations_learns() {
+    assert_learns_on(Device::stock_cpu());
+}
+
+#[cfg(feature = "wgpu")]
+#[test]
+fn a_run_on_wgpu_learns() {
+    assert_learns_on(Device::open("wgpu").unwrap());
+}
+
+/// Plays its newest order first, so that games come back late, out of order and from old networks.
+#[derive(Default)]
+struct UnfairCrew {
+    model_and_orders: Mutex<(Vec<u8>, Vec<String>)>,
+    garbles: bool,
+}
+
+impl Crew for UnfairCrew {
+    fn size(&self) -> usize {
+        3
+    }
+
+    fn trade(&self, new_model: Option<Vec<u8>>, new_orders: Vec<String>) -> Result<Vec<Vec<u8>>, Error> {
+        let (model, orders) = &mut *self.model_and_orders.lock().unwrap();
+        *model = new_model.unwrap_or_else(|| std::mem::take(model));
+        orders.extend(new_orders);
+        let mut result = play_order(&orders.pop().unwrap(), model)?;
+        result.truncate(if self.garbles { result.len() / 2 } else { result.len() });
+        Ok(vec![result])
+    }
+}
+
+#[test]
+fn a_run_whose_games_are_played_elsewhere_learns() {
+    let (request, folder) = small_hex();
+    assert_learns_and_plays_exactly_its_games(&request.played_by(Arc::new(UnfairCrew::default())), folder.path(), 2);
+}
+
+#[test]
+fn a_worker_of_another_release_or_garbled_games_stop_the_run_by_name() {
+    let (request, folder) = small_hex();
+    let request = request.played_by(Arc::new(UnfairCrew { garbles: true, ..UnfairCrew::default() }));
+    let allowance = Allowance { time: None, games: Some(10) };
+    let error = train(&request, folder.path(), allowance, &AtomicBool::new(false), &|_| {}).unwrap_err();
+    assert!(error.to_string().contains("cannot read a worker's games"), "{error}");
+    assert!(play_order("99.0.0 {}", &[]).unwrap_err().to_string().contains("the learner 99.0.0"));
 }
 
 #[test]
 fn a_run_that_starts_from_a_trained_network_keeps_what_it_knew() {
-    let (request, folder) = (Request::of_spec("hex:size=3").unwrap().with_seed(Some(1)), tempfile::tempdir().unwrap());
+    let (request, folder) = small_hex();
     let first = train_for(&request, &folder.path().join("first"), 5000, 1).model;
     let steps = Model::load(&first).unwrap().card().steps;
     let request = request.starting_from(first.to_str().unwrap()).unwrap();

@@ -112,7 +112,8 @@ impl Graph {
 
     pub fn into_file(self, metadata: &[(&str, String)]) -> Vec<u8> {
         let model = Message::default().int(1, IR_VERSION).bytes(2, "tavola").bytes(3, env!("CARGO_PKG_VERSION"));
-        let model = model.bytes(7, self.message.bytes(2, "tavola")).bytes(8, Message::default().int(2, OPSET));
+        let model = model.bytes(4, "tavola").bytes(7, self.message.bytes(2, "tavola"));
+        let model = model.bytes(8, Message::default().int(2, OPSET));
         model.each(metadata, |model, (key, value)| model.bytes(14, Message::default().bytes(1, key).bytes(2, value))).0
     }
 
