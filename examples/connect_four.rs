@@ -23,14 +23,13 @@ The players take turns to drop a disc into a file, where it falls to the lowest 
 - `ranks=6`: from 4 to 8.
 ";
 
-static CONNECT_FOUR: Entry = Entry {
-    name: "connect-four",
-    title: "Connect Four",
-    aliases: &["Forza quattro"],
-    rules: RULES,
-    options: &[Opt::number("files", 7, 4, 8, "the board's width"), Opt::number("ranks", 6, 4, 8, "its height")],
-    build: |options| Ok(AnyGame::new(ConnectFour::new(options))),
-};
+static CONNECT_FOUR: Entry =
+    Entry::new("connect-four", "Connect Four", RULES, |options| Ok(AnyGame::new(ConnectFour::new(options))))
+        .with_aliases(&["Forza quattro"])
+        .with_options(&[
+            Opt::number("files", 7, 4, 8, "the board's width"),
+            Opt::number("ranks", 6, 4, 8, "its height"),
+        ]);
 
 /// What never changes during a game.
 struct ConnectFour {

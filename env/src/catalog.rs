@@ -5,6 +5,7 @@ use std::sync::{PoisonError, RwLock};
 use crate::{AnyGame, InputError, Opt, Options, games};
 
 /// A game's card in the catalogue.
+#[non_exhaustive]
 pub struct Entry {
     /// Lower-case words joined by hyphens.
     pub name: &'static str,
@@ -18,6 +19,24 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// A game with no other names and no options.
+    pub const fn new(
+        name: &'static str,
+        title: &'static str,
+        rules: &'static str,
+        build: fn(&Options) -> Result<AnyGame, InputError>,
+    ) -> Entry {
+        Entry { name, title, aliases: &[], rules, options: &[], build }
+    }
+
+    pub const fn with_aliases(self, aliases: &'static [&'static str]) -> Entry {
+        Entry { aliases, ..self }
+    }
+
+    pub const fn with_options(self, options: &'static [Opt]) -> Entry {
+        Entry { options, ..self }
+    }
+
     pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
         [self.name, self.title].into_iter().chain(self.aliases.iter().copied())
     }

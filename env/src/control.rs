@@ -9,6 +9,7 @@ use crate::InputError;
 /// A step's token is each control's letter followed by its value, in the order declared: `x-3.50a90.00f75.0`. Values
 /// are rounded to `decimals` places before they are played, so that the token is exact.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Control {
     pub name: &'static str,
     /// A lower-case ASCII letter.
@@ -20,6 +21,10 @@ pub struct Control {
 }
 
 impl Control {
+    pub const fn new(name: &'static str, letter: char, about: &'static str, range: [f64; 2], decimals: u8) -> Control {
+        Control { name, letter, about, low: range[0], high: range[1], decimals }
+    }
+
     /// `value` as a whole number of the control's smallest steps.
     pub fn ticks(&self, value: f64) -> i32 {
         (value * self.ticks_per_unit()).round() as i32

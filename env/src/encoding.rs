@@ -7,6 +7,7 @@ use crate::{Action, Cell, Feature, Layout, Player, Step, Symmetry};
 
 /// One symmetry, as the new index of every feature and the new number of every action.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Relabelling {
     pub features: Vec<u32>,
     pub actions: Vec<Action>,

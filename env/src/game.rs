@@ -35,6 +35,7 @@ impl Flow {
 /// What an action is made of. Symmetries, default clicks and the network's policy are all derived from it, so no two
 /// steps of a game may have the same `kind`, `from` and `to`.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Step {
     pub token: String,
     /// Tells apart steps that touch the same cells, or none. Kinds count from 0, with no gaps.
@@ -62,6 +63,7 @@ impl Step {
 
 /// The form of a game's observation.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Layout {
     /// Raised whenever the meaning of a feature or an action number changes.
     pub version: u32,

@@ -1,5 +1,6 @@
 //! Seeded randomness. The generator's whole state is one `u64`, so it is trivial to store.
 
+/// Games take it in their signatures, so Tavola stays with this major version of `fastrand`.
 pub use fastrand::Rng;
 
 /// The seed of the numbered `stream` of `seed`. Neighbouring streams are unrelated (SplitMix64's finaliser).

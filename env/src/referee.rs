@@ -4,6 +4,7 @@ use crate::{Action, Actor, Features, Flow, Game, Options, Outcome, Rng};
 
 /// The ways in which a game ends without its own rules ending it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Limits {
     pub max_turns: Option<u32>,
     /// At the limit the higher score wins, in place of a draw.
@@ -43,6 +44,7 @@ impl Limits {
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Cause {
     Rules,
     Repetition,

@@ -58,14 +58,15 @@ const CHOICES: [&str; FLAWS.len() + 2] = {
 
 const GRID: Grid = Grid::new(3, 2);
 
-const COINS: Entry = Entry {
-    name: "coins",
-    title: "Coins",
-    aliases: &[],
-    rules: "`flaw=none`",
-    options: &[Opt::choice("flaw", &CHOICES, "what is wrong")],
-    build: |options| Ok(AnyGame::new(Coins { flaw: options.text("flaw"), calls: AtomicU16::new(0) })),
-};
+const fn coins(name: &'static str, title: &'static str, rules: &'static str) -> Entry {
+    const OPTIONS: &[Opt] = &[Opt::choice("flaw", &CHOICES, "what is wrong")];
+    Entry::new(name, title, rules, |options| {
+        Ok(AnyGame::new(Coins { flaw: options.text("flaw"), calls: AtomicU16::new(0) }))
+    })
+    .with_options(OPTIONS)
+}
+
+const COINS: Entry = coins("coins", "Coins", "`flaw=none`");
 static REGISTERED: Entry = COINS;
 
 /// A toss says who moves, and that player fills a cell of their own rank. The first to fill all three wins.
@@ -250,9 +251,9 @@ fn a_faults_record_leads_to_the_fault() {
 
 #[test]
 fn a_games_card_and_its_other_options_are_checked() {
-    const OTHER: Entry = Entry { name: "other", title: "Other", ..COINS };
-    static UNDOCUMENTED: Entry = Entry { rules: "It has no flaw.", ..OTHER };
-    static NAMESAKE: Entry = Entry { aliases: &["OTELLO"], ..OTHER };
+    const OTHER: Entry = coins("other", "Other", COINS.rules);
+    static UNDOCUMENTED: Entry = coins("other", "Other", "It has no flaw.");
+    static NAMESAKE: Entry = OTHER.with_aliases(&["OTELLO"]);
     static FLAWED_OPTION: Entry = OTHER;
     assert!(harness::check(&UNDOCUMENTED).unwrap_err().problem.contains("does not name the option `flaw`"));
     assert!(harness::check(&NAMESAKE).unwrap_err().problem.contains("belongs to `othello`"));

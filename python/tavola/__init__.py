@@ -19,7 +19,7 @@ from ._arguments import GameLike
 from ._export import Exported, export
 from ._gymnasium import GymEnv
 from ._native import Game, Position, games
-from ._rating import MatchResult, Rating, Standings, ladder, match
+from ._rating import Estimate, MatchResult, Rating, Standings, ladder, match
 from ._solve import Solution, solve
 from ._train import Checkpoint, Run, train
 from ._vector import TimeSteps, VecEnv
@@ -32,6 +32,7 @@ __all__ = [
     "Agent",
     "Analysis",
     "Checkpoint",
+    "Estimate",
     "Exported",
     "Game",
     "GymEnv",

@@ -17,6 +17,7 @@ __all__ = [
     "games",
     "ladder",
     "play_match",
+    "play_order",
     "solve",
     "train",
 ]

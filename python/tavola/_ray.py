@@ -1,6 +1,7 @@
 """Self-play on a Ray cluster. Each order is one task, which Ray places, and runs again if its worker dies."""
 
 import contextlib
+import warnings
 from types import TracebackType
 from typing import Any
 
@@ -22,9 +23,13 @@ def play_order(order: str, model: bytes) -> bytes:
 
 
 class Crew:
-    def __init__(self) -> None:
+    def __init__(self, workers: int) -> None:
         if not ray.is_initialized():
             raise ValueError("`workers` needs a Ray cluster; call ray.init() first, with its address if it has one")
+        # This is no error, as an autoscaler adds machines only for tasks that wait.
+        if (cores := ray.cluster_resources().get("CPU", 0)) < workers:
+            problem = f"the cluster has {cores:.0f} cores for {workers} workers"
+            warnings.warn(f"{problem}; until it has more, orders wait and are played with old weights", stacklevel=3)
         self._task = ray.remote(play_order).options(num_cpus=1, max_retries=RETRIES)
         self._model: Any = None
         self._pending: list[Any] = []

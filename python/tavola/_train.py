@@ -96,7 +96,7 @@ def train(
             size = whole("workers", workers, 1, 10_000)
             from ._ray import Crew
 
-            checked["crew"] = stack.enter_context(Crew()), size
+            checked["crew"] = stack.enter_context(Crew(size)), size
         run: Run = _native.train(text, checked, listen)
     return run
 

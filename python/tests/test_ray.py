@@ -65,4 +65,5 @@ def test_killed_workers_cost_no_game_and_the_agent_learns(command, tmp_path):
 def test_an_exception_ends_the_run_and_leaves_the_cluster_usable(tmp_path):
     with pytest.raises(ZeroDivisionError):
         tavola.train(SPEC, minutes=60, out=tmp_path / "first", workers=2, progress=lambda _: 1 / 0)
-    assert tavola.train(SPEC, games=5, out=tmp_path / "second", workers=4, progress=None)["games"] == 5
+    with pytest.warns(UserWarning, match="2 cores for 4 workers"):
+        assert tavola.train(SPEC, games=5, out=tmp_path / "second", workers=4, progress=None)["games"] == 5

@@ -26,5 +26,5 @@ fn summarise(entry: &'static Entry) -> String {
         Some(_) => format!("{}={} ({})", opt.name, defaults.options().text(opt.name), opt.accepted()),
         None => format!("{}={}", opt.name, opt.accepted()),
     });
-    format!("{:<18}{:<19}{}", entry.name, entry.title, options.collect::<Vec<_>>().join(", ")).trim_end().to_string()
+    format!("{:<17} {:<23} {}", entry.name, entry.title, options.collect::<Vec<_>>().join(", ")).trim_end().to_string()
 }

@@ -27,7 +27,8 @@ mod targets;
 mod trainer;
 mod usual;
 
-pub use config::{Config, Request};
+use config::Config;
+pub use config::Request;
 pub use play::{Crew, play_order};
 pub use report::{Metrics, Report, Strength, Summary};
 pub use tavola_models::learn::Device;

@@ -1,5 +1,6 @@
 //! One round: learn from the games so far, and play more.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, OnceLock};
 
 use tavola_env::{Error, Rng, Rules, derive_seed};
@@ -73,9 +74,10 @@ impl Rounds {
         let (round, fresh) = (self.config.self_play.round, state.progress.fresh.into());
         let shift = &Shift { numbers: &self.numbers, age, round, fresh, learnt: OnceLock::new(), stopped };
         let mut learn = || {
-            let result = self.learn(state, stopped);
+            // Even a panic must release the players that wait.
+            let result = catch_unwind(AssertUnwindSafe(|| self.learn(state, stopped)));
             shift.learnt.get_or_init(|| ());
-            result
+            result.unwrap_or_else(|panic| resume_unwind(panic))
         };
         let (learnt, played) = match &self.players {
             Players::Local(local) => rayon::join(learn, || Ok(local.play(&model, shift))),
@@ -83,7 +85,7 @@ impl Rounds {
             // Waiting for other machines takes no core, so it has a thread outside the pool.
             Players::Remote(remote) => std::thread::scope(|scope| {
                 let playing = scope.spawn(|| remote.play(&model, shift));
-                (learn(), playing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                (learn(), playing.join().unwrap_or_else(|panic| resume_unwind(panic)))
             }),
         };
         let mut played = learnt.and(played)?;

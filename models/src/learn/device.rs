@@ -7,7 +7,7 @@ use tavola_env::{Error, InputError};
 pub struct Device(pub(super) Option<burn::tensor::Device>);
 
 impl Device {
-    pub const NAMES: [&str; 3] = ["cpu", "wgpu", "cuda"];
+    const NAMES: [&str; 3] = ["cpu", "wgpu", "cuda"];
 
     pub fn open(name: &str) -> Result<Device, Error> {
         match name.trim().to_lowercase().as_str() {

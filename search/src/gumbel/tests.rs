@@ -175,10 +175,12 @@ fn a_search_with_no_time_still_gives_a_legal_step() {
 }
 
 /// The time is ample, and a proof ends each search long before it is up.
+/// With two candidates, a win is mostly among the steps that take the places of lost ones.
 #[test]
 fn a_search_on_several_threads_finds_the_wins_of_brute_force() {
-    let (mut search, mut wins) = (Gumbel::new(GumbelSettings::PLAY), 0);
-    for (mut position, mover) in late_positions("hex:size=3", 3, 30) {
+    let mut wins = 0;
+    for ((mut position, mover), considered) in late_positions("hex:size=3", 3, 60).into_iter().zip([16, 2].repeat(30)) {
+        let mut search = Gumbel::new(GumbelSettings { considered, ..GumbelSettings::PLAY });
         let value = Value(truth(&position));
         let (mut networks, time) = ([(); 3].map(|()| Blank::default()), Duration::from_secs(60));
         let advice = search.search_on_threads(&position, &mut networks, time, &mut Rng::with_seed(1));

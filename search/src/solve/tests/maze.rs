@@ -11,20 +11,13 @@ pub fn rules(seed: usize, options: &str) -> Rules {
     Rules::parse(&format!("maze:seed={seed},{options}")).unwrap()
 }
 
-static MAZE: Entry = Entry {
-    name: "maze",
-    title: "Maze",
-    aliases: &[],
-    rules: "",
-    options: &[
-        Opt::number("seed", 0, 0, 100_000, ""),
-        Opt::choice("repeats", &["freely", "exactly", "twins"], ""),
-        Opt::flag("dice", ""),
-        Opt::max_turns(12),
-        Opt::AT_LIMIT_DRAW,
-    ],
-    build: |options| Ok(AnyGame::new(Maze::new(options))),
-};
+static MAZE: Entry = Entry::new("maze", "Maze", "", |options| Ok(AnyGame::new(Maze::new(options)))).with_options(&[
+    Opt::number("seed", 0, 0, 100_000, ""),
+    Opt::choice("repeats", &["freely", "exactly", "twins"], ""),
+    Opt::flag("dice", ""),
+    Opt::max_turns(12),
+    Opt::AT_LIMIT_DRAW,
+]);
 
 const ROOMS: usize = 10;
 const DOORS: usize = 3;
@@ -57,7 +50,8 @@ impl Maze {
             score: rng.i32(-1..=1),
             doors: (0..rng.usize(1..=DOORS)).map(|_| door(room, &mut rng)).collect(),
         };
-        let limits = Limits { repetition: !options.is("repeats", "freely"), ..Limits::from_options(options) };
+        let mut limits = Limits::from_options(options);
+        limits.repetition = !options.is("repeats", "freely");
         Maze { rooms: (0..ROOMS).map(room).collect(), limits, twins: options.is("repeats", "twins"), dice }
     }
 }
