@@ -20,7 +20,7 @@ import matplotlib.pyplot as plt
 from command import Tavola
 
 SIMS = 32
-FIRST_SECONDS = 2.0
+FIRST_SECONDS = 1.8
 
 
 def train(tavola: Tavola, options: argparse.Namespace) -> dict[str, float]:
@@ -63,7 +63,7 @@ def main() -> None:
     parser.add_argument("spec")
     parser.add_argument("peer", type=Path, help="the file that peer.py wrote")
     parser.add_argument("--binary", default="tavola")
-    parser.add_argument("--sittings", type=int, default=8)
+    parser.add_argument("--sittings", type=int, default=7)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--ladder", type=int, default=2000, help="its games in all")
@@ -76,7 +76,7 @@ def main() -> None:
     tavola, theirs = Tavola(options.binary), peers(options.peer)
     ours, shared = train(tavola, options), ("--seed", options.seed, "--threads", options.threads)
 
-    ladder = ("ladder", options.spec, *ours, *theirs, "--out", options.out / "ladder", "--top", 100, *shared)
+    ladder = ("ladder", options.spec, *ours, *theirs, "--out", options.out / "ladder", *shared)
     played = tavola(*ladder, "--games", 0)["games"] if (options.out / "ladder").exists() else 0
     standings = tavola(*ladder, "--games", max(options.ladder - played, 0))
     ratings = {rating["agent"]: rating for rating in standings["ratings"]}

@@ -183,9 +183,13 @@ class Engine:
         if not self.is_hex and not self.state.terminated[0] and self.state.legal_action_mask[0, -1]:
             self.state = self.step(self.state, jnp.array([self.size**2]))
 
-    def play(self, _colour: str, move: str) -> str:
-        is_swap = move.startswith("swap")
-        self.make(self.size**2 if is_swap else (int(move[1:]) - 1) * self.size + ord(move[0]) - ord("a"))
+    def play(self, colour: str, move: str) -> str:
+        rank, file = (self.size, 0) if move.startswith("swap") else (int(move[1:]) - 1, ord(move[0]) - ord("a"))
+        # A swap arrives as White's mirrored stone on an empty board.
+        if self.is_hex and colour.startswith("w") and self.state is self.start:
+            self.make(file * self.size + rank)
+            rank, file = self.size, 0
+        self.make(rank * self.size + file)
         return ""
 
     def genmove(self, _colour: str) -> str:

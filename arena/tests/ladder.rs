@@ -41,6 +41,17 @@ fn a_strong_agent_is_tied_to_random_through_the_chain() {
 }
 
 #[test]
+fn agents_far_above_the_chain_still_play_each_other() {
+    let rules = Rules::parse("hex:size=6").unwrap();
+    let (mut ladder, strong) = (Ladder::new(&rules, 1), ["mcts:sims=1500", "mcts:sims=1600", "mcts:sims=1700"]);
+    ["mcts:sims=1"].iter().chain(&strong).for_each(|name| ladder.enter(Agent::load(name, &rules).unwrap()));
+    ladder.play(Effort { pairs: 100, time: None, top: 0 }, &|| false, |_| {}).unwrap();
+    let standings = ladder.standings();
+    assert!(standings.warnings.iter().any(|warning| warning.contains("may be far higher")));
+    assert!(strong.iter().all(|name| games_of(&standings, name) >= Some(30)), "{:?}", standings.ratings);
+}
+
+#[test]
 fn a_ladder_is_the_same_on_any_number_of_threads() {
     let on = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();

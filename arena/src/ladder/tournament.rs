@@ -72,9 +72,14 @@ impl Ladder {
         if !links.is_empty() || !in_time {
             return (links, true);
         }
-        let mut planner = Planner::new(&fit, &players, &self.targets(&players));
+        let targets = self.targets(&players);
+        let mut planner = Planner::new(&fit, &players, &targets);
         let size = ROUND.max(players.len() as u64).max(self.next_pair / 20).min(effort.pairs).min(1000 * ROUND);
-        ((0..size).map_while(|_| planner.next(|_| Some(1.0))).collect(), false)
+        // The others can still be told apart from their neighbours, so each keeps its share of the games.
+        let neighbours: Vec<[usize; 2]> = planner.neighbours().filter(|[_, upper]| !targets.contains(upper)).collect();
+        let shared = neighbours.repeat(size as usize / players.len());
+        let planned = std::iter::from_fn(|| planner.next(|_| Some(1.0)));
+        (shared.into_iter().chain(planned).take(size as usize).collect(), false)
     }
 
     /// The players whose intervals are worth narrowing. That of one who wins or loses every game never narrows, and

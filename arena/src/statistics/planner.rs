@@ -42,6 +42,11 @@ impl<'a> Planner<'a> {
         Some(self.agents([low, high]))
     }
 
+    /// Each agent but the weakest, after the one just below it.
+    pub fn neighbours(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.players.windows(2).map(|couple| [couple[0], couple[1]])
+    }
+
     fn agents(&self, couple: [usize; 2]) -> [usize; 2] {
         couple.map(|place| self.players[place])
     }
