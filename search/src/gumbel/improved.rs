@@ -1,5 +1,5 @@
 //! The improved policy of a node, softmax(logits + σ(completed Q)): section 4 of Danihelka et al. (2022), "Policy
-//! improvement by planning with Gumbel".
+//! improvement by planning with Gumbel". It also picks the steps below the root.
 
 use tavola_env::{Outcome, Player, Value};
 
@@ -9,6 +9,13 @@ use super::tree::{Edge, NONE, Node, NodeId, Tree};
 const VISIT_OFFSET: f32 = 50.0;
 /// Added to the logit of a proven win and taken from a proven loss. It outweighs any prior.
 const CERTAINTY: f32 = 60.0;
+/// The improved policy never returns to a step whose first value was too low, so a node with this many visits
+/// explores as AlphaZero does.
+const VISITS_TO_EXPLORE: f32 = 8.0;
+/// AlphaZero's c_puct, the share of the prior that is spread evenly, and how far an untried step is thought to lag.
+const EXPLORATION: f32 = 1.5;
+const EVEN_SHARE: f32 = 0.3;
+const UNTRIED_LAG: f32 = 0.1;
 
 pub struct Improved<'a> {
     tree: &'a Tree,
@@ -59,9 +66,32 @@ impl<'a> Improved<'a> {
         self.slope * (child.value_for(self.mover).0 - self.mixed) + certainty
     }
 
+    pub fn next_edge(&self) -> u32 {
+        if self.visits < VISITS_TO_EXPLORE { self.most_neglected_edge() } else { self.most_promising_edge() }
+    }
+
+    /// The step with the highest upper bound on its value (PUCT).
+    fn most_promising_edge(&self) -> u32 {
+        let (tree, edges) = (self.tree, self.tree.node(self.id).edges.clone());
+        let (even, reach) = (EVEN_SHARE / edges.len() as f32, EXPLORATION * (1.0 + self.visits).sqrt());
+        let mut best = (f32::NEG_INFINITY, edges.start);
+        for (index, edge) in edges.zip(tree.edges(self.id)) {
+            let (value, visits) = match tree.child(edge) {
+                Some(child) if is_lost(child, self.mover) => continue,
+                Some(child) => (child.value_for(self.mover).0, child.visits as f32),
+                None => (self.mixed - UNTRIED_LAG, 0.0),
+            };
+            let bound = value + reach * (edge.prior * (1.0 - EVEN_SHARE) + even) / (1.0 + visits);
+            if bound > best.0 {
+                best = (bound, index);
+            }
+        }
+        best.1
+    }
+
     /// The step whose share of the visits is furthest below its improved share (section 5). Among the unvisited ones
     /// that is the one with the highest prior, so only the visited ones need an exponential.
-    pub fn most_neglected_edge(&self) -> u32 {
+    fn most_neglected_edge(&self) -> u32 {
         let (tree, edges) = (self.tree, self.tree.node(self.id).edges.clone());
         let (mut top, mut visited) = (0.0_f32, 0);
         for child in tree.children(self.id) {

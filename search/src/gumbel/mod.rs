@@ -1,5 +1,5 @@
 //! Gumbel AlphaZero's search (Danihelka et al., 2022), with chance nodes and proofs: sequential halving at the root,
-//! and the improved policy below it.
+//! and the improved policy below it until a node has visits enough to explore.
 
 mod branches;
 mod improved;

@@ -192,6 +192,24 @@ fn a_search_on_several_threads_finds_the_wins_of_brute_force() {
     assert!(wins > 5);
 }
 
+#[test]
+fn a_long_search_recovers_from_priors_and_values_that_are_sure_and_wrong() {
+    struct Misled;
+    impl Evaluator for Misled {
+        fn evaluate(&mut self, position: &Position, _: Player, _: &[Action], logits: &mut [f32]) -> Value {
+            let mut rng = Rng::with_seed(position.key());
+            logits.iter_mut().for_each(|logit| *logit = 20.0 * rng.f32());
+            Value(rng.f32() - 0.5)
+        }
+    }
+    let mut search = Gumbel::new(GumbelSettings::PLAY);
+    for (mut position, _) in late_positions("hex:size=3", 1, 20) {
+        let value = truth(&position);
+        position.play(search.search(&position, &mut Misled, Budget::Sims(20_000), &mut Rng::with_seed(1)).best);
+        assert_eq!(truth(&position), value);
+    }
+}
+
 /// The shortest game of Othello, which ends when Black takes White's last disc.
 #[test]
 fn a_win_that_the_prior_is_blind_to_is_both_taken_and_avoided() {

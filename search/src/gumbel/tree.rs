@@ -153,7 +153,7 @@ impl Tree {
                         self.work_out_priors(id);
                     }
                     let win = if is_new && self.edges(id).len() <= MOST_TRIED { self.winning_edge(id) } else { None };
-                    win.unwrap_or_else(|| Improved::at(self, id, mover, value_scale).most_neglected_edge())
+                    win.unwrap_or_else(|| Improved::at(self, id, mover, value_scale).next_edge())
                 }
                 Actor::Chance | Actor::Nobody => self.throw(id, rng),
             };
