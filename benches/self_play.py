@@ -1,8 +1,8 @@
-"""Simulations a second in self-play, on one thread and on two, in alternating rounds.
+"""Simulations a second in self-play, on one thread and on two, in alternating rounds; and the learner's rate on one.
 
     python benches/self_play.py othello 16x0 32x4
 
-Each network is given as channels x blocks. It hardly learns, so that the time is all play.
+Each network is given as channels x blocks. A run either hardly learns or hardly plays, so that each is timed alone.
 """
 
 import argparse
@@ -13,14 +13,16 @@ from pathlib import Path
 from command import Tavola
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+BATCH = 128
 
-def rate(tavola: Tavola, config: str, threads: int, seconds: float) -> float:
+
+def rate(tavola: Tavola, config: str, threads: int, seconds: float, of: str = "simulations") -> float:
     with tempfile.TemporaryDirectory() as folder:
         file, run = Path(folder) / "config.toml", Path(folder) / "run"
         file.write_text(config)
         tavola("train", file, "--out", run, "--threads", threads, "--minutes", seconds / 60, "--seed", 1)
         events = EventAccumulator(str(run / "events")).Reload()
-        return statistics.fmean(event.value for event in events.Scalars("speed/simulations_per_second"))
+        return statistics.fmean(event.value for event in events.Scalars(f"speed/{of}_per_second"))
 
 
 def main() -> None:
@@ -35,12 +37,16 @@ def main() -> None:
     for network in options.networks:
         channels, blocks = map(int, network.split("x"))
         config = f"spec = '{options.spec}'\nnetwork = {{ channels = {channels}, blocks = {blocks} }}\n"
-        config += "learner = { growth_steps = 0, reuse = 0.1 }"
-        rounds = [[rate(tavola, config, threads, options.seconds) for threads in (1, 2)] for _ in range(options.rounds)]
+        config += f"learner.growth_steps = 0\nlearner.batch = {BATCH}\n"
+        playing, learning = config + "learner.reuse = 0.1", config + "learner.reuse = 32\nself_play.sims = 2"
+        rounds = [[rate(tavola, playing, count, options.seconds) for count in (1, 2)] for _ in range(options.rounds)]
         one, two = (statistics.median(rates) for rates in zip(*rounds, strict=True))
         ratios = sorted(two / one for one, two in rounds)
         spread = f"{statistics.median(ratios):.2f} times ({ratios[0]:.2f} to {ratios[-1]:.2f})"
-        print(f"{options.spec} {network}: {one:,.0f} on one thread, {two:,.0f} on two, {spread}", flush=True)
+        print(f"{options.spec} {network}: {one:,.0f} on one thread, {two:,.0f} on two, {spread}")
+        print(
+            f"  the learner takes {BATCH * rate(tavola, learning, 1, options.seconds, 'batches'):,.0f} samples a second"
+        )
 
 
 if __name__ == "__main__":
