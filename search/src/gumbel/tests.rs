@@ -159,9 +159,12 @@ fn a_line_thousands_of_steps_deep_fits_a_tiny_stack() {
     }
     let position = Rules::parse("chinese-checkers:max_turns=10000").unwrap().start();
     let deepest = move || {
-        let (mut network, mut search) =
-            (Stubborn { deepest: 0 }, Gumbel::new(GumbelSettings { considered: 1, ..GumbelSettings::PLAY }));
-        search.search(&position, &mut network, Budget::Sims(3000), &mut Rng::with_seed(1));
+        let (mut network, mut tree) = (Stubborn { deepest: 0 }, Tree::default());
+        tree.plant(&position, &mut network);
+        for _ in 0..3000 {
+            tree.simulate(0, 1.0, &mut network, &mut Rng::with_seed(1));
+            tree.forget_visits();
+        }
         network.deepest
     };
     assert_eq!(std::thread::Builder::new().stack_size(64 << 10).spawn(deepest).unwrap().join().unwrap(), 3000);

@@ -176,6 +176,12 @@ impl Tree {
         })
     }
 
+    /// Keeps every node from having visits enough to explore.
+    #[cfg(test)]
+    pub fn forget_visits(&mut self) {
+        self.nodes.iter_mut().for_each(|node| node.visits = node.visits.min(1));
+    }
+
     fn throw(&self, id: NodeId, rng: &mut Rng) -> u32 {
         let (mut edges, mut left) = (self.node(id).edges.clone(), rng.f32());
         let last = edges.end - 1;
