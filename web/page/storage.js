@@ -41,7 +41,7 @@ function storedKeys() {
   }
 }
 
-const DEFAULTS = { theme: "auto", pace: 1, estimate: false, policy: false, opponent: "zoo", level: 2 };
+const DEFAULTS = { theme: "auto", pace: 1, estimate: false, policy: false, opponent: "zoo", level: 4 };
 
 export const preferences = { ...DEFAULTS, .../** @type {Partial<typeof DEFAULTS> | null} */ (read(PREFERENCES)) };
 
