@@ -54,7 +54,7 @@ def shortfalls(card: Card) -> list[str]:
         note = f"is **short of {AGAINST_MCTS:.0%}** against `mcts`: {match['wins']} won, {match['draws']} drawn and "
         note += f"{match['losses']} lost, and {first:.0%} as player 0 and {second:.0%} as player 1."
         note += " It has dice." if has_chance else ""
-        if solved:
+        if solved and not has_chance:
             verdict = {1: "a win for player 0", 0: "a draw", -1: "a win for player 1"}[solved["value"]]
             note += f" Best play gives {verdict}."
             if match["losses"]:
