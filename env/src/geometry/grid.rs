@@ -9,7 +9,6 @@ pub type Cell = usize;
 pub type Direction = (i32, i32);
 
 pub const ORTHOGONAL: [Direction; 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
-pub const DIAGONAL: [Direction; 4] = [(1, 1), (1, -1), (-1, -1), (-1, 1)];
 /// Clockwise from north. Opposite directions are four places apart.
 pub const ADJACENT: [Direction; 8] = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)];
 /// Opposite directions are three places apart.

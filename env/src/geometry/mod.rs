@@ -5,5 +5,5 @@ mod grid;
 mod routes;
 
 pub use cell_set::CellSet;
-pub use grid::{ADJACENT, Cell, DIAGONAL, Direction, Grid, HEXAGONAL, LINES, ORTHOGONAL};
+pub use grid::{ADJACENT, Cell, Direction, Grid, HEXAGONAL, LINES, ORTHOGONAL};
 pub use routes::Routes;

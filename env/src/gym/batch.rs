@@ -91,10 +91,6 @@ impl VecEnv {
         &self.now
     }
 
-    pub fn count(&self) -> usize {
-        self.episodes.all().len()
-    }
-
     pub fn rules(&self) -> &Rules {
         self.position(0).rules()
     }
