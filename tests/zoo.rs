@@ -17,19 +17,32 @@ fn run(folder: &Path, line: &str) -> (Value, String) {
 }
 
 #[test]
-fn every_model_is_the_one_on_its_card_and_still_plays_as_well() {
-    let (folder, mut checked) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("models/zoo"), 0);
+fn every_game_has_the_model_on_its_card_and_it_still_plays_as_well() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("models/zoo");
     for game in tavola::entries().iter().map(|entry| entry.name) {
-        let (model, card) = (Model::from_zoo(&Rules::parse(game).unwrap()), folder.join(format!("{game}.json")));
-        assert_eq!(model.is_ok(), card.exists(), "{game}");
-        let Ok(model) = model else { continue };
+        let model = Model::from_zoo(&Rules::parse(game).unwrap()).unwrap();
+        let card = folder.join(format!("{game}.json"));
         let card: Value = serde_json::from_slice(&std::fs::read(card).unwrap()).unwrap();
         assert_eq!(card["samples"], model.card().samples, "{game}");
         let score = run(&folder, &format!("match {game} zoo:sims=0 random --games 40 --seed 2")).0["score"].as_f64();
         assert!(score.unwrap() > card["bare_against_random"]["score"].as_f64().unwrap() - 0.2, "{game}: {score:?}");
-        checked += 1;
     }
-    assert!(checked > 0);
+}
+
+/// An agent that strands its pieces never does. Jumpin's bar is lower, as its loser can block until the turn limit.
+#[test]
+fn the_agents_of_the_races_get_home() {
+    let folder = tempfile::tempdir().unwrap();
+    for (game, least) in [("chinese-checkers", 24), ("jumpin", 6)] {
+        run(folder.path(), &format!("match {game} zoo:sims=8 zoo:sims=8 --games 40 --seed 1 --records {game}.jsonl"));
+        let records = std::fs::read_to_string(folder.path().join(format!("{game}.jsonl"))).unwrap();
+        let ends_before_the_limit = |record: &&str| {
+            std::fs::write(folder.path().join("one.jsonl"), record).unwrap();
+            run(folder.path(), "replay one.jsonl").0["cause"].as_str().unwrap() != "turn_limit"
+        };
+        let finished = records.lines().filter(ends_before_the_limit).count();
+        assert!(finished >= least, "{game}: {finished} of 40");
+    }
 }
 
 #[test]

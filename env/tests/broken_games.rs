@@ -9,7 +9,7 @@ use tavola_env::{
 };
 
 /// Each flaw, and words of the fault that it must cause.
-const FLAWS: [(&str, &str); 33] = [
+const FLAWS: [(&str, &str); 34] = [
     ("twin-token", "two steps have the token `a1`"),
     ("spaced-token", "cannot stand in a record"),
     ("twin-parts", "the same (kind, from, to)"),
@@ -41,6 +41,7 @@ const FLAWS: [(&str, &str); 33] = [
     ("lopsided-win", "has another outcome"),
     ("lopsided-play", "not the image of the original's"),
     ("lopsided-score", "the actor, score or guide changes"),
+    ("lopsided-guide", "the actor, score or guide changes"),
     ("click-nowhere", "a spot that the scene lacks"),
     ("same-clicks", "cannot be told apart"),
 ];
@@ -159,6 +160,10 @@ impl Game for Coins {
 
     fn score(&self, state: &State) -> [i32; 2] {
         [(self.has("lopsided-score") && state.filled.contains(0)).into(), 0]
+    }
+
+    fn guide(&self, state: &State) -> [i32; 2] {
+        [(self.has("lopsided-guide") && state.filled.contains(0)).into(), 0]
     }
 
     fn layout(&self) -> Layout {
