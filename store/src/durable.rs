@@ -8,10 +8,13 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use tavola_env::Error;
 
 use crate::faults::{Operation, before};
+use crate::system::{is_held, patiently, sync_file, sync_folder_of};
 
 /// A file that is still being written has nothing of its final name, since TensorBoard reads whatever has `tfevents` in
-/// it. The dot makes other tools pass over it.
+/// it. The dot makes pandas and pyarrow pass over it.
 const PARTIAL: [&str; 2] = [".tavola-", ".partial"];
+/// As many as Windows follows, which is more than Linux or macOS does.
+const MOST_LINKS: usize = 63;
 
 /// Whether a file of this name is still being written, or was when its process died.
 pub fn is_partial(name: &str) -> bool {
@@ -19,36 +22,75 @@ pub fn is_partial(name: &str) -> bool {
 }
 
 /// Replaces `path` with `bytes`: they are written beside it, synced, and renamed into place. Of several writers at
-/// once, the last to finish wins whole.
+/// once, the last to finish wins whole. If `path` is a symbolic link, the link stays and its target is replaced.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let cannot = |error| failure("write", path, &error);
-    let (partial, mut file) = create_partial(path).map_err(cannot)?;
+    let written = target_of(path).and_then(|target| replace(folder_of(&target), &target, bytes));
+    written.map_err(|error| failure("write", path, &error))
+}
+
+/// Like [`write`], for a folder that must hold nothing but whole files, since some programs read all that is in it.
+/// The bytes are first written in `staging`, unless that is on another file system.
+pub fn write_via(staging: &Path, path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    match target_of(path).and_then(|target| replace(staging, &target, bytes)) {
+        Err(error) if error.kind() == ErrorKind::CrossesDevices => write(path, bytes),
+        written => written.map_err(|error| failure("write", path, &error)),
+    }
+}
+
+/// The file that `path` leads to, which need not exist.
+fn target_of(path: &Path) -> io::Result<PathBuf> {
+    match fs::metadata(path) {
+        Ok(found) if found.is_dir() => return Err(ErrorKind::IsADirectory.into()),
+        // A rename would put a plain file in the place of a device or a pipe.
+        Ok(found) if !found.is_file() => {
+            return Err(io::Error::new(ErrorKind::InvalidFilename, "it is not an ordinary file"));
+        }
+        // A link that the system refuses to follow is not followed here either.
+        Err(error) if error.kind() == ErrorKind::PermissionDenied && path.is_symlink() => return Err(error),
+        _ => {}
+    }
+    let mut target = path.to_path_buf();
+    for _ in 0..=MOST_LINKS {
+        if !target.is_symlink() {
+            return Ok(target);
+        }
+        target = folder_of(&target).join(fs::read_link(&target)?);
+    }
+    Err(io::Error::new(ErrorKind::InvalidFilename, "its symbolic links never reach a file"))
+}
+
+fn replace(staging: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
+    before(Operation::Create, path)?;
+    let (partial, mut file) = create_partial(staging)?;
     let attempt = (|| {
         before(Operation::Write, path)?;
         file.write_all(bytes)?;
-        before(Operation::Sync, path)?;
-        file.sync_all()?;
+        sync_file(&file, path)?;
         drop(file);
         rename(&partial, path)
     })();
     if attempt.is_err() {
-        // The first error is the one to report, and a leftover is harmless.
-        let _ = remove(&partial);
+        discard(&partial);
     }
-    attempt.map_err(cannot)
+    attempt
 }
 
-fn create_partial(path: &Path) -> io::Result<(PathBuf, File)> {
+fn create_partial(folder: &Path) -> io::Result<(PathBuf, File)> {
     static COUNT: AtomicU64 = AtomicU64::new(0);
-    before(Operation::Create, path)?;
+    let process = std::process::id();
     loop {
-        let (process, count) = (std::process::id(), COUNT.fetch_add(1, Relaxed));
-        let partial = path.with_file_name(format!("{}{process}-{count}{}", PARTIAL[0], PARTIAL[1]));
+        let count = COUNT.fetch_add(1, Relaxed);
+        let partial = folder.join(format!("{}{process}-{count}{}", PARTIAL[0], PARTIAL[1]));
         match File::create_new(&partial) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
             file => return Ok((partial, file?)),
         }
     }
+}
+
+/// It is empty for a bare name.
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
 }
 
 /// Makes a folder, and those above it that are missing.
@@ -65,10 +107,20 @@ pub fn create_folder(path: &Path) -> Result<(), Error> {
 
 /// Removes a file, if it is there.
 pub fn remove(path: &Path) -> Result<(), Error> {
-    match before(Operation::Remove, path).and_then(|()| fs::remove_file(path)) {
+    match patiently(|| remove_now(path)) {
         Err(error) if error.kind() != ErrorKind::NotFound => Err(failure("remove", path, &error)),
         _ => Ok(()),
     }
+}
+
+/// Tries once to remove a file that does no harm by staying. A reader may hold it for hours, so nothing waits.
+pub fn discard(path: &Path) {
+    let _ = remove_now(path);
+}
+
+fn remove_now(path: &Path) -> io::Result<()> {
+    before(Operation::Remove, path)?;
+    fs::remove_file(path)
 }
 
 /// The names in a folder, in order.
@@ -83,23 +135,40 @@ pub fn names(folder: &Path) -> Result<Vec<String>, Error> {
 
 /// Removes what a crash left half written. The caller must hold the lock that covers this folder.
 pub fn remove_partials(folder: &Path) -> Result<(), Error> {
-    names(folder)?.iter().filter(|name| is_partial(name)).try_for_each(|name| remove(&folder.join(name)))
+    names(folder)?.iter().filter(|name| is_partial(name)).for_each(|name| discard(&folder.join(name)));
+    Ok(())
 }
 
 /// Renames a damaged file so that nothing reads or replaces it, and gives its new path.
 pub fn set_aside(path: &Path) -> Result<PathBuf, Error> {
-    move_aside(path, "damaged")
+    set_aside_in(folder_of(path), path)
 }
 
 /// The same for a file that is sound, and whose place another will take.
 pub fn supersede(path: &Path) -> Result<PathBuf, Error> {
-    move_aside(path, "superseded")
+    supersede_in(folder_of(path), path)
 }
 
-fn move_aside(path: &Path, reason: &str) -> Result<PathBuf, Error> {
-    let aside = unused_name(path, reason);
-    rename(path, &aside).map_err(|error| failure("set aside", path, &error))?;
-    Ok(aside)
+/// Like [`set_aside`], and moves the file to `folder`, unless that is on another file system.
+pub fn set_aside_in(folder: &Path, path: &Path) -> Result<PathBuf, Error> {
+    move_aside(folder, path, "damaged")
+}
+
+/// Like [`supersede`], and moves the file to `folder`, unless that is on another file system.
+pub fn supersede_in(folder: &Path, path: &Path) -> Result<PathBuf, Error> {
+    move_aside(folder, path, "superseded")
+}
+
+fn move_aside(folder: &Path, path: &Path, reason: &str) -> Result<PathBuf, Error> {
+    let move_to = |folder: &Path| {
+        let aside = unused_name(&folder.join(path.file_name().unwrap_or_default()), reason);
+        rename(path, &aside).map(|()| aside)
+    };
+    let moved = match move_to(folder) {
+        Err(error) if error.kind() == ErrorKind::CrossesDevices => move_to(folder_of(path)),
+        moved => moved,
+    };
+    moved.map_err(|error| failure("set aside", path, &error))
 }
 
 /// Where a copy of a file may be kept for this reason.
@@ -111,7 +180,7 @@ pub fn unused_name(path: &Path, reason: &str) -> PathBuf {
         name.push(format!(".{reason}-{number}"));
         path.with_file_name(name)
     };
-    (1..).map(named).find(|name| !name.exists()).expect("a folder cannot hold every name")
+    (1..).map(named).find(|name| name.symlink_metadata().is_err()).expect("a folder cannot hold every name")
 }
 
 /// The error for a failed operation on a file, with the fix where one is known.
@@ -120,7 +189,9 @@ pub fn failure(verb: &str, path: &Path, error: &io::Error) -> Error {
     let is_bad_path = matches!(error.kind(), NotFound | NotADirectory | IsADirectory | AlreadyExists | InvalidFilename);
     let fix = match error.kind() {
         StorageFull | QuotaExceeded => "; free some space and run the command again",
+        PermissionDenied if cfg!(windows) => "; close any program that has it open, or choose a place that you may use",
         PermissionDenied | ReadOnlyFilesystem => "; choose a place that you may use",
+        _ if is_held(error) => "; close the program that has it open",
         _ if is_bad_path => "; check the path",
         _ => "",
     };
@@ -129,51 +200,12 @@ pub fn failure(verb: &str, path: &Path, error: &io::Error) -> Error {
 }
 
 fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    before(Operation::Rename, to)?;
-    fs::rename(from, to)?;
+    patiently(|| {
+        before(Operation::Rename, to)?;
+        fs::rename(from, to)
+    })?;
     sync_folder_of(to)
 }
 
-/// A rename lasts only once its folder is synced. Only Unix can open a folder for that, and some network and shared
-/// file systems refuse.
-fn sync_folder_of(path: &Path) -> io::Result<()> {
-    before(Operation::SyncFolder, path)?;
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    match if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) } {
-        Err(error) if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => Ok(()),
-        synced => synced,
-    }
-}
-
 #[cfg(test)]
-mod tests {
-    use std::sync::mpsc::channel;
-
-    use super::*;
-    use crate::faults::{Operation::*, inject};
-
-    /// What survives a power cut depends on this order.
-    #[test]
-    fn data_is_synced_before_its_rename_and_each_folder_after_it_changes() {
-        let (root, (log, logged)) = (tempfile::tempdir().unwrap(), channel());
-        let folder = root.path().join("runs/hex");
-        let hook = move |operation, _: &Path| log.send(operation).map_err(io::Error::other);
-        inject(hook, || create_folder(&folder).and_then(|()| write(&folder.join("a"), b"a"))).unwrap();
-        let expected = [CreateFolder, SyncFolder, CreateFolder, SyncFolder, Create, Write, Sync, Rename, SyncFolder];
-        assert_eq!(logged.iter().collect::<Vec<_>>(), expected);
-    }
-
-    #[test]
-    fn a_write_in_the_middle_of_another_does_not_mix_with_it() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("table");
-        let rival = |operation, path: &Path| {
-            if operation == Sync {
-                std::thread::scope(|scope| scope.spawn(|| write(path, b"the rival's")).join()).unwrap().unwrap();
-            }
-            Ok(())
-        };
-        inject(rival, || write(&path, b"ours")).unwrap();
-        assert_eq!((fs::read(&path).unwrap(), names(folder.path()).unwrap().len()), (b"ours".into(), 1));
-    }
-}
+mod tests;

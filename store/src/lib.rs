@@ -12,10 +12,12 @@ mod durable;
 pub mod faults;
 mod lock;
 mod reading;
+mod system;
 mod text;
 
 pub use durable::{
-    create_folder, failure, is_partial, names, remove, remove_partials, set_aside, supersede, unused_name, write,
+    create_folder, discard, failure, is_partial, names, remove, remove_partials, set_aside, set_aside_in, supersede,
+    supersede_in, unused_name, write, write_via,
 };
 pub use lock::Lock;
 pub use reading::read;

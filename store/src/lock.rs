@@ -6,6 +6,7 @@ use std::path::Path;
 use tavola_env::Error;
 
 use crate::failure;
+use crate::system::is_unsupported;
 
 /// Held until it is dropped or the process dies: the operating system keeps it, not the file's presence.
 #[derive(Debug)]
@@ -16,18 +17,29 @@ pub struct Lock {
 impl Lock {
     pub const FILE: &str = ".lock";
 
-    /// Also clears what an earlier holder left half written.
+    /// Also clears what an earlier holder left half written. A file system that has no locks keeps nobody out.
     pub fn take(folder: &Path) -> Result<Lock, Error> {
+        Lock::take_with(folder, File::try_lock)
+    }
+
+    fn take_with(folder: &Path, try_lock: impl FnOnce(&File) -> Result<(), TryLockError>) -> Result<Lock, Error> {
         let path = folder.join(Lock::FILE);
-        let file = File::options().create(true).append(true).open(&path).map_err(|e| failure("write", &path, &e))?;
-        match file.try_lock() {
-            Ok(()) => crate::remove_partials(folder).map(|()| Lock { file }),
-            Err(TryLockError::WouldBlock) => Err(Error::input(format!(
-                "{} is in use by another process; wait for it to end, or choose another folder",
-                folder.display()
-            ))),
-            Err(TryLockError::Error(error)) => Err(failure("lock", &path, &error)),
+        // Windows cannot lock a file that is opened only to append.
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+        let file = file.map_err(|error| failure("write", &path, &error))?;
+        match try_lock(&file) {
+            Ok(()) => {}
+            Err(TryLockError::Error(error)) if is_unsupported(&error) => {}
+            Err(TryLockError::Error(error)) => return Err(failure("lock", &path, &error)),
+            Err(TryLockError::WouldBlock) => {
+                return Err(Error::input(format!(
+                    "{} is in use by another process; wait for it to end, or choose another folder",
+                    folder.display()
+                )));
+            }
         }
+        crate::remove_partials(folder)?;
+        Ok(Lock { file })
     }
 }
 
@@ -50,5 +62,24 @@ mod tests {
         assert!(Lock::take(folder.path()).is_err());
         drop(lock);
         Lock::take(folder.path()).unwrap();
+    }
+
+    #[test]
+    fn the_file_is_open_for_reading_which_lets_windows_lock_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let lock = Lock::take(folder.path()).unwrap();
+        std::io::read_to_string(&lock.file).unwrap();
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_file_system_without_locks_can_be_used_but_one_that_fails_cannot() {
+        use rustix::io::Errno;
+        let folder = tempfile::tempdir().unwrap();
+        let take = |errno: Errno| Lock::take_with(folder.path(), |_| Err(TryLockError::Error(errno.into())));
+        for errno in [Errno::NOLCK, Errno::NOSYS, Errno::NOTSUP, Errno::INVAL] {
+            take(errno).unwrap();
+        }
+        assert!(take(Errno::IO).is_err());
     }
 }
