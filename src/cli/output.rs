@@ -47,9 +47,15 @@ pub fn tell(text: impl Display) {
 
 /// A scene as text: in colour if stdout is a terminal, unless `NO_COLOR` is set.
 pub fn drawing(scene: &Scene) -> String {
-    let refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    let able = std::io::stdout().is_terminal() && std::env::var_os("TERM").is_some_and(|term| term != "dumb");
-    if able && !refused { scene.coloured() } else { scene.to_string() }
+    if shows_colour() { scene.coloured() } else { scene.to_string() }
+}
+
+fn shows_colour() -> bool {
+    if anstyle_query::no_color() || !std::io::stdout().is_terminal() || !anstyle_query::term_supports_color() {
+        return false;
+    }
+    // A Windows console sets no `TERM`, and obeys colour codes only once it has been asked to.
+    anstyle_query::windows::enable_ansi_colors() == Some(true) || anstyle_query::term_supports_ansi_color()
 }
 
 /// Prints a prompt on stderr, and stays on its line.
