@@ -59,6 +59,24 @@ impl Batch {
         })
     }
 
+    pub(super) fn most_legal(&self) -> usize {
+        self.samples.iter().map(|sample| sample.legal.len()).max().unwrap_or(0)
+    }
+
+    /// Copies of its samples in order, in the fewest batches of at most `most`, which are of about one size.
+    pub(super) fn chunks(&self, most: usize) -> impl Iterator<Item = Batch> {
+        let count = self.samples.len().div_ceil(most).max(1);
+        let size = self.samples.len().div_ceil(count).max(1);
+        self.samples.chunks(size).map(|samples| {
+            let mut chunk = Batch::default();
+            for sample in samples {
+                let policy = sample.legal.clone().map(|i| (self.legal[i], self.shares[i]));
+                chunk.push(self.features[sample.features.clone()].iter().copied(), policy, sample.targets);
+            }
+            chunk
+        })
+    }
+
     /// An empty batch with room for about as much as this one holds.
     pub fn emptied(&self) -> Batch {
         let room = |length: usize| length + length / 4;

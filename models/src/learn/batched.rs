@@ -5,7 +5,7 @@ use burn::tensor::activation::softmax;
 use tavola_env::Error;
 
 use super::parameters::{Parameters, read};
-use super::{Batch, Device, stock};
+use super::{Batch, Device, memory, stock};
 use crate::plan::LEAD;
 use crate::{Model, Prediction};
 
@@ -23,6 +23,28 @@ impl<'a> BatchInference<'a> {
 
     /// A prediction for each position, and the logits of all their legal actions end to end. Targets are not read.
     pub fn predict(&mut self, batch: &Batch) -> Result<(Vec<Prediction>, Vec<f32>), Error> {
+        self.predict_in_chunks(batch, memory::inference_chunk(&self.model.plan, batch))
+    }
+
+    pub(super) fn predict_in_chunks(
+        &mut self,
+        batch: &Batch,
+        chunk: usize,
+    ) -> Result<(Vec<Prediction>, Vec<f32>), Error> {
+        if batch.samples.len() <= chunk {
+            return self.predict_whole(batch);
+        }
+        let mut predictions = Vec::with_capacity(batch.samples.len());
+        let mut logits = Vec::with_capacity(batch.legal.len());
+        for batch in batch.chunks(chunk) {
+            let (more_predictions, more_logits) = self.predict_whole(&batch)?;
+            predictions.extend(more_predictions);
+            logits.extend(more_logits);
+        }
+        Ok((predictions, logits))
+    }
+
+    fn predict_whole(&mut self, batch: &Batch) -> Result<(Vec<Prediction>, Vec<f32>), Error> {
         let (heads, logits) = stock::forward(&self.model.plan, batch, &mut self.parameters);
         let values = Tensor::cat(vec![softmax(heads.clone().narrow(1, 0, LEAD), 1), heads.narrow(1, LEAD, 1)], 1);
         // One copy from the device, as each is a wait.

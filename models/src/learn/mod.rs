@@ -9,6 +9,7 @@ mod custom;
 mod device;
 mod growth;
 mod loss;
+mod memory;
 mod muon;
 mod network;
 mod operations;

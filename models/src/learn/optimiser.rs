@@ -11,7 +11,7 @@ use tavola_env::{Error, InputError, Rng};
 use super::loss::Objective;
 use super::operations::Context;
 use super::share::Share;
-use super::{Batch, Device, Losses, growth, muon};
+use super::{Batch, Device, Losses, growth, memory, muon};
 use crate::file::{self, Precision, Unreadable};
 use crate::floats::Floats;
 use crate::kernels::AdamStep;
@@ -104,15 +104,18 @@ impl Learner {
         self.steps
     }
 
-    /// Learns from one batch, with a thread for each of its parts. After a setback the weights are as they were.
+    /// Learns from one batch, with a thread for each of its parts, in memory that does not grow with the batch.
+    /// After a setback the weights are as they were.
     pub fn step(&mut self, parts: Vec<Batch>, settings: &LearningSettings) -> Result<Losses, Setback> {
         let (plan, kernels, device, weights) = (&self.plan, self.kernels, &self.device, &self.state[0][..]);
         let samples = parts.iter().map(|part| part.samples.len()).sum();
         let objective =
             Objective { outcome_weight: settings.outcome_weight, lead_weight: settings.lead_weight, samples };
-        self.shares.resize_with(parts.len(), || Share::new(plan));
+        let threads = parts.len();
+        self.shares.resize_with(threads, || Share::new(plan));
         let work = |(share, batch): (&mut Share, Batch)| {
-            share.differentiate(Context { plan: Arc::clone(plan), batch, kernels }, device, weights, objective)
+            let chunk = memory::learning_chunk(plan, device, &batch, threads);
+            share.differentiate(Context { plan: Arc::clone(plan), batch, kernels }, chunk, device, weights, objective)
         };
         let worked = std::thread::scope(|scope| {
             let mut jobs = self.shares.iter_mut().zip(parts);

@@ -23,7 +23,30 @@ impl Share {
         Share { losses: Losses::default(), gradient: Floats::zeros(plan.weight_count), boards: Arc::default() }
     }
 
+    /// Takes at most `chunk` samples through the network at once.
     pub fn differentiate(
+        &mut self,
+        context: Context,
+        chunk: usize,
+        device: &Device,
+        weights: &[f32],
+        objective: Objective,
+    ) -> Result<(), Error> {
+        if context.batch.samples.len() <= chunk {
+            return self.differentiate_whole(context, device, weights, objective);
+        }
+        self.losses = Losses::default();
+        self.gradient.fill(0.0);
+        let mut of_chunk = Share { boards: Arc::clone(&self.boards), ..Share::new(&context.plan) };
+        for batch in context.batch.chunks(chunk) {
+            let context = Context { plan: Arc::clone(&context.plan), batch, kernels: context.kernels };
+            of_chunk.differentiate_whole(context, device, weights, objective)?;
+            self.add(&of_chunk);
+        }
+        Ok(())
+    }
+
+    fn differentiate_whole(
         &mut self,
         context: Context,
         device: &Device,

@@ -160,6 +160,46 @@ fn a_batch_in_parts_has_the_gradient_of_the_whole() {
 }
 
 #[test]
+fn a_batch_in_chunks_has_the_outputs_losses_and_gradient_that_burn_gives_for_the_whole() {
+    for (model, batch) in cases().take(8) {
+        // Chunks of 4, 4 and 3.
+        let batch = random_batch(model.rules(), batch.samples.len() - 1);
+        let stock = Device::stock_cpu();
+        let outputs = in_a_row(BatchInference::new(&model, &stock).predict_in_chunks(&batch, 5).unwrap());
+        assert_close(&outputs, &outputs_on(&stock, &model, &batch), 1e-4, &model);
+
+        let (losses, gradient) = losses_and_gradient(&stock, Kernels::best(), &model, &batch);
+        let objective = loss::Objective {
+            outcome_weight: SETTINGS.outcome_weight,
+            lead_weight: SETTINGS.lead_weight,
+            samples: batch.samples.len(),
+        };
+        // It is used again, as it is from step to step.
+        let mut share = share::Share::new(&model.plan);
+        for (device, chunk) in [(Device::default(), 1), (Device::default(), 5), (stock, 5)] {
+            let context =
+                operations::Context { plan: Arc::clone(&model.plan), batch: batch.clone(), kernels: Kernels::best() };
+            share.differentiate(context, chunk, &device, &model.weights, objective).unwrap();
+            assert_close(&[share.losses.policy, share.losses.outcome, share.losses.lead], &losses, 1e-4, &model);
+            assert_close(&share.gradient, &gradient, 1e-5, (&model, chunk));
+        }
+    }
+}
+
+#[test]
+fn the_default_batch_is_one_chunk_with_the_largest_network_on_the_largest_boards() {
+    let largest = Architecture { hidden: 2048, dense: 512, channels: 128, patterns: true, blocks: 32 };
+    for spec in ["hex:size=19", "gomoku:size=19", "ming-mang:size=17"] {
+        let rules = Rules::parse(spec).unwrap();
+        let plan = crate::plan::Plan::new(&rules, largest);
+        for threads in [1, 2] {
+            let chunk = memory::learning_chunk(&plan, &Device::default(), &random_batch(&rules, 4), threads);
+            assert!(chunk * threads >= 128, "{spec}: {chunk}");
+        }
+    }
+}
+
+#[test]
 fn the_optimiser_agrees_with_burns_adamw_and_muon() {
     let model = Model::random(&Rules::parse("hex:size=2").unwrap(), architectures()[2], 1).unwrap();
     let config = AdamWConfig::new().with_beta_1(BETAS[0]).with_beta_2(BETAS[1]).with_epsilon(EPSILON);

@@ -32,11 +32,14 @@ impl Operation<1> for Climb {
         let (context, plan, kernels) = (&*self.context, &*self.context.plan, self.context.kernels);
         let (embeddings, blocks) = weights.split_at(self.embeddings(weights));
         let (mut tower, mut boards) = (Tower::new(plan), self.boards.lock().unwrap_or_else(PoisonError::into_inner));
-        if boards.len() != output.len() * plan.architecture.blocks {
-            *boards = Floats::zeros(output.len() * plan.architecture.blocks);
+        let needed = output.len() * plan.architecture.blocks;
+        if boards.len() < needed {
+            // The old boards go first, so that the two are never in memory together.
+            *boards = Floats::default();
+            *boards = Floats::zeros(needed);
         }
         for sample in context.samples() {
-            let inner = context.row_mut(&mut boards, sample).chunks_exact_mut(plan.board_size());
+            let inner = context.row_mut(&mut boards[..needed], sample).chunks_exact_mut(plan.board_size());
             let mut boards = inner.chain([context.row_mut(output, sample)]);
             let mut input = boards.next().expect("the output is a board");
             kernels.embed(embeddings, tower.board(plan, context.features(sample)), input);
@@ -57,11 +60,12 @@ impl Operation<1> for Climb {
         let blocks: Vec<_> = blocks.chunks(block_size(channels)).map(|block| split(block, channels)).collect();
         let unmixers: Vec<_> = blocks.iter().map(|[_, mix, _]| transposed(mix, channels)).collect();
         let (mut tower, boards) = (Tower::new(plan), self.boards.lock().unwrap_or_else(PoisonError::into_inner));
+        let boards = &boards[..output.len() * plan.architecture.blocks];
         let [mut slope, mut to_filtered] = [size; 2].map(Floats::zeros);
         for sample in context.samples() {
             slope.copy_from_slice(context.row(gradient, sample));
             kernels.gate(context.row(output, sample), channels, &mut slope);
-            let inputs = context.row(&boards, sample).chunks_exact(size);
+            let inputs = context.row(boards, sample).chunks_exact(size);
             for (number, (input, to_block)) in inputs.zip(to_blocks.chunks_mut(block_size(channels))).enumerate().rev()
             {
                 let ([taps, _, bias], around) = (blocks[number], plan.sites.neighbours(number));
