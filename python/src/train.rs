@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use serde_json::{Value, json};
-use tavola_train::{Allowance, Device, Report, Request};
+use tavola_train::{Allowance, Report, TrainOptions};
 
 use crate::background::{self, Patience};
 use crate::convert::plain;
@@ -15,8 +15,8 @@ use crate::crew::PythonCrew;
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Settings {
-    /// A config's text, which then stands in for `what`.
-    toml: Option<String>,
+    /// Each is `KEY=VALUE`.
+    settings: Vec<String>,
     start: Option<String>,
     out: Option<PathBuf>,
     seconds: Option<f64>,
@@ -31,19 +31,16 @@ pub struct Settings {
 /// `listen` gets each notice as a string, and each checkpoint as a dictionary.
 #[pyfunction]
 pub fn train(py: Python<'_>, what: String, settings: Settings, listen: Py<PyAny>) -> PyResult<Bound<'_, PyAny>> {
-    let (Settings { toml, start, out, seconds, games, seed, threads, device, crew }, listen) =
-        (settings, Arc::new(listen));
+    let Settings { settings, start, out, seconds, games, seed, threads, device, crew } = settings;
+    let spell_out = |folder: &str| format!("out={folder:?}");
+    let options = TrainOptions { what, out, settings, seed, start, device, spell_out };
+    let listen = Arc::new(listen);
     let allowance = Allowance { time: seconds.map(Duration::from_secs_f64), games }.or_usual();
     let summary = background::run(py, threads, Patience::WHILE_SAVING, move |caller| {
-        let request = toml.map_or_else(|| Request::named(&what), |toml| Ok(Request::of_toml(&toml)?))?.with_seed(seed);
-        let mut request = request.on(Device::open(&device)?);
-        if let Some(agent) = start {
-            request = request.starting_from(&agent)?;
-        }
+        let (mut request, folder) = options.resolve()?;
         if let Some((crew, size)) = crew {
             request = request.played_by(Arc::new(PythonCrew { crew: Arc::new(crew), size, caller: caller.clone() }));
         }
-        let folder = out.unwrap_or_else(|| request.usual_folder());
         tavola_train::train(&request, &folder, allowance, &caller.stop, &|report| {
             let (Some(news), listen) = (news(report), Arc::clone(&listen)) else { return };
             caller.ask(move |py| listen.call1(py, (plain(py, &news)?,)).map(drop));

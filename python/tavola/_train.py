@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import re
 import sys
 from collections.abc import Callable, Mapping
 from typing import TypedDict
@@ -57,11 +56,14 @@ def train(
     device: str = "cpu",
     workers: int | None = None,
 ) -> Run:
-    """Trains an agent for a game, or as a config file says, in `out` (`runs/GAME`). A run that is there goes on.
+    """Trains an agent for a game, or as a config file says, in `out` (`runs/GAME`); or goes on with a run's folder.
 
     It stops after `minutes`, or when the run has `games` in all; by default after five minutes. `settings` change a
     game's own, as in `{"self_play.sims": 16}`. A new run can `start` from the network of `zoo`, a run folder or a
     model file. `progress` is called at each checkpoint.
+
+    A run that is in the folder goes on. If you named it, as `what` or as `out`, it takes the settings and the seed that
+    you give, prints each change, and keeps its other settings. If you did not, a change raises `ValueError`.
 
     `device` is `cpu`, or `wgpu` or `cuda` in a package built with that feature. With `workers`, that many cores of the
     Ray cluster play the games, and this machine only learns; call `ray.init` first.
@@ -81,7 +83,7 @@ def train(
         raise TypeError("progress is a function of a checkpoint, or None")
     text = what.spec if isinstance(what, _native.Game) else text_of(what)
     checked: dict[str, object] = {
-        "toml": _config(text, settings) if settings else None,
+        "settings": [_assignment(name, value) for name, value in (settings or {}).items()],
         "start": None if start is None else text_of(start),
         "out": None if out is None else os.fspath(out),
         "seconds": seconds_of(minutes),
@@ -101,14 +103,8 @@ def train(
     return run
 
 
-def _config(spec: str, settings: Mapping[str, int | float | str]) -> str:
-    if spec.lower().endswith(".toml"):
-        raise ValueError("give `settings` with a game, or else write them in the config file")
-    for name, value in settings.items():
-        if not re.fullmatch(r"\w+\.\w+", name):
-            raise ValueError(f"a setting is named by its section and its key, as in 'self_play.sims', not {name!r}")
-        if not (isinstance(value, int | float | str) or hasattr(value, "item")):
-            raise TypeError(f"the setting {name} must be a number or a string, not {type(value).__name__}")
+def _assignment(name: str, value: int | float | str) -> str:
+    if not (isinstance(value, int | float | str) or hasattr(value, "item")):
+        raise TypeError(f"the setting {name} must be a number or a string, not {type(value).__name__}")
     # For such values JSON is TOML. NumPy's numbers become Python's.
-    lines = {"spec": _native.Game(spec).spec, **settings}.items()
-    return "\n".join(f"{name} = {json.dumps(value, default=lambda number: number.item())}" for name, value in lines)
+    return f"{name}={json.dumps(value, default=lambda number: number.item())}"

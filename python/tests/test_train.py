@@ -53,6 +53,31 @@ def test_settings_reach_the_run_and_the_command_goes_on_with_it(command, tmp_pat
     assert tavola.train(Path("runs/hex/config.toml"), games=40)["checkpoints"] == 3
 
 
+def test_another_experiment_is_refused_in_the_default_folder_in_pythons_words(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tavola.train("hex:size=3", games=10, seed=1, settings={"sims": 5})
+    before = {path: path.read_bytes() for path in Path("runs").rglob("*") if path.is_file()}
+    for other in [{"seed": 2}, {"settings": {"sims": 6}}, {"settings": {"rate": 0.007}}]:
+        with pytest.raises(ValueError, match=r'To start a new run.*out="FOLDER".*change this one.*out="runs.+hex"'):
+            tavola.train("hex:size=3", games=20, **other)
+    assert {path: path.read_bytes() for path in Path("runs").rglob("*") if path.is_file()} == before
+    assert tavola.train("hex:size=3", games=20, seed=1, settings={"sims": 5})["checkpoints"] == 2
+
+
+def test_a_named_run_keeps_the_settings_that_are_not_named(tmp_path, capsys):
+    tavola.train("hex:size=3", games=10, out=tmp_path, settings={"self_play.sims": 5})
+    expected = (tmp_path / "config.toml").read_text()
+    for what, out, old, new in [
+        ("hex:size=3", tmp_path, 128, 64),
+        (tmp_path, None, 64, 32),
+        (tmp_path / "config.toml", None, 32, 16),
+    ]:
+        assert tavola.train(what, games=10, out=out, settings={"learner.batch": new})["checkpoints"] == 1
+        assert f"Changed `learner.batch` from {old} to {new}." in capsys.readouterr().err
+        expected = expected.replace(f"batch = {old}\n", f"batch = {new}\n")
+        assert (tmp_path / "config.toml").read_text() == expected
+
+
 def test_an_exception_from_progress_ends_the_run(tmp_path):
     with pytest.raises(ZeroDivisionError):
         tavola.train("hex:size=3", minutes=60, out=tmp_path, progress=lambda _: 1 / 0, threads=1)
@@ -66,7 +91,7 @@ def test_an_exception_from_progress_ends_the_run(tmp_path):
         ({"device": "tpu"}, "the devices are cpu, wgpu, cuda"),
         ({"workers": 0}, "workers"),
         ({"workers": 2}, r"call ray\.init\(\) first"),
-        ({"settings": {"sims": 5}}, "its section and its key"),
+        ({"settings": {"learner.sims": 5}}, "did you mean `self_play.sims`"),
         ({"settings": {"self_play.simz": 5}}, "simz"),
         ({"settings": {"self_play.sims": -5}}, "sims"),
     ],

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use tavola_env::Error;
-use tavola_train::{Allowance, Device, Report, Request, Strength, Summary};
+use tavola_train::{Allowance, Report, Strength, Summary, TrainOptions};
 
 use super::flags::{Seed, Threads, minutes};
 use super::output::tell;
@@ -15,8 +15,8 @@ use super::{Output, interrupt};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A game, such as `othello` or `hex:size=7`, or a config file ending in .toml
-    #[arg(value_name = "SPEC|CONFIG")]
+    /// A game, such as `othello` or `hex:size=7`, a config file ending in .toml, or a run's folder to go on with
+    #[arg(value_name = "SPEC|CONFIG|RUN")]
     what: String,
     /// How long to train; fractions work too [default: 5, unless --games is given]
     #[arg(long, value_parser = minutes, allow_negative_numbers = true)]
@@ -24,9 +24,13 @@ pub struct Arguments {
     /// Stop when the run has this many games in all
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..=1 << 50))]
     games: Option<u64>,
-    /// The run's folder; a run that is there goes on [default: runs/GAME]
+    /// The run's folder; a run that is there goes on, with the changes that you give [default: runs/GAME, where
+    /// a change is refused]
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
+    /// Change a setting, such as `self_play.sims=8` or just `sims=8`; may be repeated
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    settings: Vec<String>,
     /// Start a new run from this network: `zoo`, a run folder or a model file
     #[arg(long, value_name = "AGENT")]
     from: Option<String>,
@@ -40,12 +44,16 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
-    let mut request =
-        Request::named(&arguments.what)?.with_seed(arguments.seed.seed).on(Device::open(&arguments.device)?);
-    if let Some(agent) = &arguments.from {
-        request = request.starting_from(agent)?;
-    }
-    let folder = arguments.out.unwrap_or_else(|| request.usual_folder());
+    let options = TrainOptions {
+        what: arguments.what,
+        out: arguments.out,
+        settings: arguments.settings,
+        seed: arguments.seed.seed,
+        start: arguments.from,
+        device: arguments.device,
+        spell_out: |folder| format!("--out {}", shell_word(folder)),
+    };
+    let (request, folder) = options.resolve()?;
     let allowance = Allowance { time: arguments.minutes, games: arguments.games }.or_usual();
 
     let (stop, display) = (interrupt::flag(), Display::new(allowance));
@@ -126,7 +134,8 @@ fn farewell(summary: &Summary, folder: &Path) -> String {
     format!(
         "Trained {} for {time}, over {games} games.{strength}\n\
          Rate it:  tavola match {spec} {agent} mcts\n\
-         Play it:  tavola play {spec} --against {agent}",
+         Play it:  tavola play {agent}\n\
+         Go on:    tavola train {agent}",
         summary.spec
     )
 }

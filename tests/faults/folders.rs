@@ -73,7 +73,7 @@ fn a_network_cannot_shrink() {
 }
 
 #[test]
-fn a_value_edited_in_a_runs_config_is_kept_when_another_config_replaces_it() {
+fn a_value_edited_in_a_runs_config_is_kept_when_another_config_changes_it() {
     let lab = Lab::new();
     lab.train(10);
     let edited = String::from_utf8(lab.read("run/config.toml")).unwrap().replace("sims = 4", "sims = 5");

@@ -3,6 +3,7 @@
 
 mod crashes;
 mod damage;
+mod experiments;
 mod folders;
 mod formats;
 mod lab;

@@ -28,7 +28,7 @@ mod trainer;
 mod usual;
 
 use config::Config;
-pub use config::Request;
+pub use config::{Request, TrainOptions};
 pub use play::{Crew, play_order};
 pub use report::{Metrics, Report, Strength, Summary};
 pub use tavola_models::learn::Device;

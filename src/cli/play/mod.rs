@@ -3,12 +3,13 @@
 mod table;
 
 use std::io::IsTerminal;
-use std::path::Path;
+use std::path::{Path, is_separator};
 
 use clap::Args;
 use tavola_arena::Agent;
 use tavola_env::scene::Side;
-use tavola_env::{Error, InputError, Player, Record, Rng};
+use tavola_env::{Error, InputError, Player, Record, Rng, Spec};
+use tavola_models::Model;
 use tavola_store::Lines;
 
 use super::flags::{Seed, Threads, house_agent};
@@ -17,10 +18,12 @@ use table::Table;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The game and its options, such as `hex:size=7`; or a whole record, to go on from its end
+    /// The game and its options, such as `hex:size=7`; a whole record, to go on from its end; or a run's
+    /// folder or a model file, to play its game against it
     #[arg(required = true)]
     spec: Vec<String>,
-    /// An agent, or `human` for a second person [default: the zoo's agent if it has one, or else `mcts`]
+    /// An agent, or `human` for a second person [default: the run or model given; or else the zoo's agent if it has
+    /// one, or `mcts`]
     #[arg(long, value_name = "AGENT")]
     against: Option<String>,
     /// Your side: 0, 1, its name such as `white`, or `random`
@@ -37,11 +40,11 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
 }
 
 fn run_on_pool(arguments: &Arguments, output: &mut Output) -> Result<(), Error> {
-    let record = Record::parse(&arguments.spec.join(" "))?;
+    let (record, named) = subject(&arguments.spec)?;
     let (rules, seed) = (record.rules().clone(), arguments.seed.or_random());
     let side = side(&arguments.side, record.end().scene().sides, seed)?;
     let (house, why_not_zoo) = house_agent(&rules)?;
-    let opponent = match arguments.against.as_deref() {
+    let opponent = match arguments.against.as_deref().or(named) {
         Some(name) if name.trim().eq_ignore_ascii_case("human") => None,
         Some(name) => Some(Agent::load(name, &rules)?),
         None => {
@@ -56,6 +59,27 @@ fn run_on_pool(arguments: &Arguments, output: &mut Output) -> Result<(), Error> 
     // However the game stopped, it can be taken up again from its record.
     let printed = output.result(&table.summary(), || format!("\nThe record:\n{}", table.record()));
     played.and(printed)
+}
+
+/// The game to play and, if the first word is a run or a model that stands for its game, that agent's name.
+fn subject(words: &[String]) -> Result<(Record, Option<&str>), Error> {
+    let Some(path) = path_in(&words[0]) else { return Ok((Record::parse(&words.join(" "))?, None)) };
+    let file = if path.is_dir() { path.join(Agent::MODEL_FILE) } else { path.into() };
+    if !file.exists() {
+        let problem = format!("this folder has no {}; give a run that has saved one, or a game", Agent::MODEL_FILE);
+        return Err(InputError::new(problem).at(path.display()).into());
+    }
+    let spec = Model::load(&file)?.rules().spec().to_string();
+    let record = Record::parse(&format!("{spec} {}", words[1..].join(" ")))?;
+    Ok((record, Some(&words[0])))
+}
+
+/// The file or folder that a word names, with or without a budget after it.
+fn path_in(word: &str) -> Option<&Path> {
+    let without_budget = word.rsplit_once(':').map_or(word, |(path, _)| path);
+    let path = [word, without_budget].into_iter().find(|path| Path::new(path).exists())?;
+    // A game wins over a folder of its name. Names ignore punctuation, though, so `./hex` would pass for one.
+    (path.contains(is_separator) || Spec::parse(path).is_err()).then_some(Path::new(path))
 }
 
 fn side(text: &str, sides: [Side; 2], seed: u64) -> Result<Player, InputError> {

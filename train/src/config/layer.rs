@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde_json::{Map, Value};
 use tavola_env::{InputError, Rules, suggestion};
+use tavola_models::Architecture;
 use toml::de::{DeTable, DeValue};
 
 use super::{Config, RANGES, VERSION};
@@ -37,32 +38,24 @@ impl<'a> Layer<'a> {
         }
     }
 
-    pub fn has(&self, name: &str) -> bool {
-        self.get(name).is_some()
-    }
-
     /// `base`, with this layer's settings in place of its own.
     pub fn over(&self, base: &Config) -> Result<Config, InputError> {
-        let Ok(Value::Object(mut settings)) = serde_json::to_value(base) else { unreachable!("a config is a table") };
-        let all = settings.clone();
-        self.merge(&self.table, &mut settings, &all)?;
-        if settings["network"]["channels"] == 0 {
-            // Without a tower, only those of its settings that this layer names are left to be refused.
-            (settings["network"]["patterns"], settings["network"]["blocks"]) = (false.into(), 0.into());
-            self.merge(&self.table, &mut settings, &all)?;
-        }
-        let config: Config = serde_json::from_value(settings.into()).map_err(|e| InputError::new(e.to_string()))?;
-        config.network.check().map_err(|error| self.in_network(error))?;
+        let all = base.to_table();
+        let config = base.edited(|settings| self.merge(&self.table, settings, &all))?;
+        config.network.check().map_err(|error| self.in_network(error, &config, &all))?;
         Ok(config)
     }
 
-    /// Places an error at the network's setting that it names, or else at the section.
-    fn in_network(&self, error: InputError) -> InputError {
-        let (Some((section, DeValue::Table(table))), message) = (self.get("network"), error.to_string()) else {
-            return error;
+    /// Places an error at a setting without which the network would be sound, or else at the section.
+    fn in_network(&self, error: InputError, config: &Config, base: &Map<String, Value>) -> InputError {
+        let Some((section, DeValue::Table(table))) = self.get("network") else { return error };
+        let is_at_fault = |name: String| {
+            let mut network = config.to_table()["network"].take();
+            network[&name] = base["network"][&name].clone();
+            serde_json::from_value::<Architecture>(network).is_ok_and(|network| network.check().is_ok())
         };
-        let named = table.keys().find(|key| message.contains(&format!("`{}`", plain(key.get_ref()))));
-        fault(self.text, named.map_or(section, |key| key.span()), message)
+        let key = table.keys().find(|key| is_at_fault(plain(key.get_ref())));
+        fault(self.text, key.map_or(section, |key| key.span()), error.to_string())
     }
 
     fn get(&self, name: &str) -> Option<(Range<usize>, &DeValue<'a>)> {
@@ -100,7 +93,7 @@ impl<'a> Layer<'a> {
 }
 
 /// The value of the same type as `setting`, or else what would be accepted.
-fn read(name: &str, setting: &Value, given: &DeValue) -> Result<Value, String> {
+pub fn read(name: &str, setting: &Value, given: &DeValue) -> Result<Value, String> {
     match setting {
         Value::Bool(_) => given.as_bool().map(Value::from).ok_or_else(|| "true or false".into()),
         Value::String(_) => given.as_str().map(Value::from).ok_or_else(|| "text in quotes".into()),
@@ -136,7 +129,7 @@ fn unknown(name: &str, here: &Map<String, Value>, all: &Map<String, Value>) -> S
     format!("there is no setting {}{hint}; here there are: {}", InputError::quote(name), names.join(", "))
 }
 
-fn plain(key: &str) -> String {
+pub fn plain(key: &str) -> String {
     key.to_lowercase().replace('-', "_")
 }
 

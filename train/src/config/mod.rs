@@ -1,13 +1,23 @@
-//! A run's settings. They come in layers: the defaults here, the game's file in `configs/`, then the user's file.
+//! A run's settings. They come in layers: the defaults here, the game's file in `configs/`, then the user's file, then
+//! single settings. In a run that exists, its stored config takes the place of the first two.
 
+mod change;
+mod file;
 mod layer;
+mod options;
+mod overrides;
 mod request;
+mod settle;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use tavola_env::{InputError, Rules};
 use tavola_models::Architecture;
 
+pub use change::Change;
+pub use file::ConfigFile;
 use layer::Layer;
+pub use options::TrainOptions;
 pub use request::Request;
 
 const VERSION: u32 = 1;
@@ -96,7 +106,7 @@ impl Config {
         let defaults = Config::defaults(rules, seed);
         let Some((_, text)) = shipped else { return defaults };
         let config = Layer::parse(text).and_then(|layer| layer.over(&defaults));
-        Config { spec: defaults.spec, ..config.expect("a test reads every shipped config") }
+        config.expect("a test reads every shipped config")
     }
 
     fn defaults(rules: &Rules, seed: u64) -> Config {
@@ -143,11 +153,34 @@ impl Config {
         toml::from_str::<Config>(text).is_ok_and(|complete| complete == *self)
     }
 
-    /// Reads a config that names its game. Whatever it leaves out is as [`Config::for_rules`] has it.
-    pub fn from_toml(text: &str) -> Result<Config, InputError> {
-        let layer = Layer::parse(text)?;
-        let rules = layer.rules()?;
-        Ok(Config { spec: rules.spec().to_string(), ..layer.over(&Config::for_rules(&rules, 0))? })
+    fn to_table(&self) -> Map<String, Value> {
+        let Ok(Value::Object(table)) = serde_json::to_value(self) else { unreachable!("a config is a table") };
+        table
+    }
+
+    /// All that a user may change, under names such as `seed` and `self_play.sims`.
+    fn settings(&self) -> Map<String, Value> {
+        let mut settings = Map::from_iter([("seed".into(), self.seed.into())]);
+        for (section, table) in self.to_table() {
+            let Value::Object(table) = table else { continue };
+            settings.extend(table.into_iter().map(|(key, value)| (format!("{section}.{key}"), value)));
+        }
+        settings
+    }
+
+    /// This config, with the values that `edit` puts in its table. The caller must check its network.
+    fn edited(&self, edit: impl Fn(&mut Map<String, Value>) -> Result<(), InputError>) -> Result<Config, InputError> {
+        let mut table = self.to_table();
+        edit(&mut table)?;
+        if table["network"]["channels"] == 0 {
+            // Without a tower, only those of its settings that the edit names are left to be refused.
+            table["network"]["patterns"] = false.into();
+            table["network"]["blocks"] = 0.into();
+            edit(&mut table)?;
+        }
+        let config = serde_json::from_value(table.into()).map_err(|error| InputError::new(error.to_string()))?;
+        // A file may spell its game in any way.
+        Ok(Config { spec: self.spec.clone(), ..config })
     }
 }
 

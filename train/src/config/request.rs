@@ -1,63 +1,88 @@
-//! What the user asked to train, and how that combines with a run that exists.
+//! What the user asked to train.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use tavola_arena::Agent;
-use tavola_env::{Error, InputError, Rng, Rules};
+use tavola_env::{Error, InputError, Rules};
 use tavola_models::Model;
 use tavola_models::learn::Device;
 
-use super::Config;
-use super::layer::Layer;
+use super::overrides::Overrides;
+use super::{Config, ConfigFile};
 use crate::Crew;
 
 #[derive(Clone, Debug)]
 pub struct Request {
     rules: Rules,
     /// The user's file. A bare spec has none, and takes up a run with the settings that the run has.
-    config: Option<Config>,
-    seed: Option<u64>,
-    /// The network that a new run starts from.
-    start: Option<Arc<Model>>,
+    pub(super) file: Option<ConfigFile>,
+    pub(super) overrides: Overrides,
+    pub(super) seed: Option<u64>,
+    start: Option<Start>,
     device: Device,
     /// Who plays the games, if this machine does not.
     crew: Option<Arc<dyn Crew>>,
+    /// False where the folder is only the default one, so that the user may not know of a run that is there.
+    pub(super) may_change_run: bool,
+    pub(super) spell_out: fn(&str) -> String,
+}
+
+/// The network that a new run starts from.
+#[derive(Clone, Debug)]
+pub(crate) struct Start {
+    pub agent: String,
+    pub model: Arc<Model>,
 }
 
 impl Request {
-    /// The most bytes that a config may have.
-    pub(crate) const LARGEST: u64 = 1 << 20;
-
     pub fn of_spec(spec: &str) -> Result<Request, InputError> {
         Ok(Request::of_rules(Rules::parse(spec)?))
     }
 
-    fn of_rules(rules: Rules) -> Request {
-        Request { rules, config: None, seed: None, start: None, device: Device::default(), crew: None }
+    pub(super) fn of_rules(rules: Rules) -> Request {
+        Request {
+            rules,
+            file: None,
+            overrides: Overrides::default(),
+            seed: None,
+            start: None,
+            device: Device::default(),
+            crew: None,
+            may_change_run: true,
+            spell_out: str::to_owned,
+        }
     }
 
     pub fn of_file(path: &Path) -> Result<Request, Error> {
-        let text = tavola_store::read_text(path, Request::LARGEST)?;
-        Ok(Request::of_toml(&text).map_err(|error| error.at(path.display()))?)
+        ConfigFile::read(path).map(Request::of_config)
     }
 
     pub fn of_toml(text: &str) -> Result<Request, InputError> {
-        // Text copied from a web page has no-break spaces, which nobody can see.
-        let text = &text.replace('\u{a0}', " ");
-        let (config, layer) = (Config::from_toml(text)?, Layer::parse(text)?);
-        let seed = layer.has("seed").then_some(config.seed);
-        Ok(Request { seed, config: Some(config), ..Request::of_rules(layer.rules()?) })
+        ConfigFile::parse(text).map(Request::of_config)
     }
 
+    fn of_config(file: ConfigFile) -> Request {
+        let rules = file.rules.clone();
+        Request { file: Some(file), ..Request::of_rules(rules) }
+    }
+
+    /// Each is `KEY=VALUE`. They win over the config.
+    pub fn with_settings(self, settings: &[String]) -> Result<Request, InputError> {
+        let overrides = Overrides::parse(settings, &Config::for_rules(&self.rules, 0))?;
+        Ok(Request { overrides, ..self })
+    }
+
+    /// It wins over the settings.
     pub fn with_seed(self, seed: Option<u64>) -> Request {
         // TOML's integers are signed.
         Request { seed: seed.map(|seed| seed & i64::MAX as u64).or(self.seed), ..self }
     }
 
-    /// Starts a new run from this agent's network. A run that has its own goes on from that.
+    /// Starts a new run from this agent's network. A run that began from it goes on from its own.
     pub fn starting_from(self, agent: &str) -> Result<Request, Error> {
-        Ok(Request { start: Some(Agent::network_of(agent, &self.rules)?), ..self })
+        let model = Agent::network_of(agent, &self.rules)?;
+        Ok(Request { start: Some(Start { agent: agent.into(), model }), ..self })
     }
 
     pub fn on(self, device: Device) -> Request {
@@ -76,36 +101,11 @@ impl Request {
         self.crew.as_ref()
     }
 
-    pub(crate) fn start(&self) -> Option<&Model> {
-        self.start.as_deref()
+    pub(crate) fn start(&self) -> Option<&Start> {
+        self.start.as_ref()
     }
 
     pub fn rules(&self) -> &Rules {
         &self.rules
-    }
-
-    /// The settings to use, given the run's config if it has one already, and whether it has saved a network.
-    pub(crate) fn settle(&self, stored: Option<&Path>, has_network: bool) -> Result<Config, Error> {
-        let stored = stored.map(Request::of_file).transpose()?.and_then(|request| request.config);
-        let seed = self.seed.or(stored.as_ref().map(|stored| stored.seed)).unwrap_or_else(|| Rng::new().u32(..).into());
-        let (spec, elsewhere) = (self.rules.spec().to_string(), "or give another folder with --out");
-        if let Some(stored) = stored.as_ref().filter(|stored| stored.spec != spec) {
-            return Err(Error::input(format!(
-                "this is a run of `{}`, not `{spec}`; train that, {elsewhere}",
-                stored.spec
-            )));
-        }
-        let settled = stored.as_ref().filter(|_| has_network).map(|stored| stored.network);
-        let mut config = self.config.clone().or(stored).unwrap_or_else(|| Config::for_rules(&self.rules, seed));
-        if let Some(start) = self.start().map(Model::architecture).filter(|start| !start.can_grow_into(config.network))
-        {
-            config.network = settled.unwrap_or(start);
-        }
-        if settled.is_some_and(|settled| !settled.can_grow_into(config.network)) {
-            return Err(Error::input(format!(
-                "this run has another [network], which can only gain channels and blocks; copy it from the run's config.toml, {elsewhere}"
-            )));
-        }
-        Ok(Config { seed, ..config })
     }
 }

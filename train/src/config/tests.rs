@@ -1,7 +1,19 @@
+use super::overrides::Overrides;
 use super::*;
 
+fn from_toml(text: &str) -> Result<Config, InputError> {
+    let file = ConfigFile::parse(text)?;
+    file.over(&Config::for_rules(&file.rules, 0))
+}
+
+fn hex_with(assignments: &[&str]) -> Result<Config, InputError> {
+    let base = from_toml("spec = 'hex'")?;
+    let assignments: Vec<String> = assignments.iter().map(|&assignment| assignment.into()).collect();
+    Overrides::parse(&assignments, &base)?.over(&base)
+}
+
 fn refusal(text: &str) -> String {
-    Config::from_toml(text).unwrap_err().to_string()
+    from_toml(text).unwrap_err().to_string()
 }
 
 #[test]
@@ -10,16 +22,16 @@ fn every_game_ships_a_config_that_names_it_and_survives_being_stored() {
     games.sort();
     assert_eq!(SHIPPED.iter().map(|(game, _)| *game).collect::<Vec<_>>(), games);
     for (game, text) in SHIPPED {
-        let config = Config::from_toml(text).unwrap();
+        let config = from_toml(text).unwrap();
         assert_eq!(config, Config::for_rules(&Rules::parse(game).unwrap(), 0));
-        assert_eq!(Config::from_toml(&config.to_toml()).unwrap(), config);
+        assert_eq!(from_toml(&config.to_toml()).unwrap(), config);
     }
 }
 
 #[test]
 fn a_file_changes_only_what_it_names_in_any_letter_case() {
     let config =
-        Config::from_toml("Spec = 'HEX: size=5'\n[Self-Play]\nSIMS = 1_000 # more\n[learner]\nreuse = 2\nwindow = 1e4");
+        from_toml("Spec = 'HEX: size=5'\n[Self-Play]\nSIMS = 1_000 # more\n[learner]\nreuse = 2\nwindow = 1e4");
     let mut expected = Config::for_rules(&Rules::parse("hex:size=5").unwrap(), 0);
     (expected.self_play.sims, expected.learner.reuse, expected.learner.window) = (1000, 2.0, 10_000);
     assert_eq!(config.unwrap(), expected);
@@ -27,7 +39,7 @@ fn a_file_changes_only_what_it_names_in_any_letter_case() {
 
 #[test]
 fn no_channels_is_all_that_a_network_without_a_tower_needs() {
-    let network = Config::from_toml("spec = 'hex'\nnetwork.channels = 0").unwrap().network;
+    let network = from_toml("spec = 'hex'\nnetwork.channels = 0").unwrap().network;
     assert_eq!((network.patterns, network.blocks), (false, 0));
     assert!(refusal("spec = 'hex'\nnetwork = { channels = 0, blocks = 2 }").contains("need `channels` above 0"));
 }
@@ -67,6 +79,50 @@ fn any_config_is_refused_or_reads_back_from_its_stored_form() {
         "version = 1\n'spec' = \'\'\'hex:size=2\'\'\'\n[targets]\nlambda = +1\n",
     ];
     tavola_env::fuzz::fuzz(&seeds.map(|seed| (seed.to_string(), ())), |input, ()| {
-        Config::from_toml(input).map(|config| assert!(config.is_all_in(&config.to_toml())))
+        from_toml(input).map(|config| assert!(config.is_all_in(&config.to_toml())))
+    });
+}
+
+#[test]
+fn single_settings_mean_what_they_do_in_a_file() {
+    let file = "spec = 'hex'\nseed = 3\nself_play.sims = 8\nlearner.window = 1e4\nnetwork.patterns = false";
+    assert_eq!(hex_with(&["seed=3", "Self-Play.sims = 8", "window=1e4", "patterns=False"]), from_toml(file));
+    assert_eq!(hex_with(&["channels=0"]), from_toml("spec = 'hex'\nnetwork.channels = 0"));
+}
+
+#[test]
+fn no_two_sections_have_a_setting_of_the_same_name() {
+    let settings = hex_with(&[]).unwrap().settings();
+    let keys: std::collections::HashSet<_> = settings.keys().map(|name| name.rsplit('.').next()).collect();
+    assert_eq!(keys.len(), settings.len());
+}
+
+#[test]
+fn a_bad_single_setting_is_named_with_its_fix() {
+    for (assignments, wanted) in [
+        (&["sims"][..], "write KEY=VALUE"),
+        (&["sims="], "`self_play.sims` cannot be ``; it takes a whole number from 2 to 100000"),
+        (&["sims=1"], "`self_play.sims` cannot be `1`; it takes a whole number from 2 to 100000"),
+        (&["sims=8\nseed=2"], "`self_play.sims` cannot be"),
+        (&["rate=nan"], "`learner.rate` cannot be `nan`"),
+        (&["patterns=1"], "it takes true or false"),
+        (&["targets.lamda=1"], "there is no setting `targets.lamda` (did you mean `lambda`?)"),
+        (&["learner.sims=8"], "(did you mean `self_play.sims`?)"),
+        (&["network=1"], "there is no setting `network`"),
+        (&["spec=othello"], "name the game"),
+        (&["hidden=100"], "it takes a multiple of 16"),
+        (&["channels=0", "blocks=2"], "need `channels` above 0"),
+        (&["sims=8", "self_play.sims=9"], "`self_play.sims` is given twice"),
+    ] {
+        let refusal = hex_with(assignments).unwrap_err().to_string();
+        assert!(refusal.contains(wanted), "{assignments:?} gave: {refusal}");
+    }
+}
+
+#[test]
+fn any_single_setting_is_refused_or_reads_back_from_its_stored_form() {
+    let seeds = ["self_play.sims=1_000", "rate = 2e-2", "patterns=false", "seed=0x10", "network.channels=0"];
+    tavola_env::fuzz::fuzz(&seeds.map(|seed| (seed.to_string(), ())), |input, ()| {
+        hex_with(&[input]).map(|config| assert!(config.is_all_in(&config.to_toml())))
     });
 }

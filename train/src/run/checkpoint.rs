@@ -5,6 +5,7 @@ use tavola_env::Error;
 use tavola_models::learn::Learner;
 use tavola_models::{Card, Model};
 
+use super::origin::Origin;
 use super::{Kind, Run};
 use crate::Metrics;
 use crate::replay::{Replay, parquet};
@@ -34,6 +35,8 @@ pub struct Progress {
     /// The oldest game in the replay window, and the files that hold the window.
     pub(super) first_game: u64,
     pub(super) shards: Vec<Shard>,
+    #[serde(default)]
+    pub(super) origin: Origin,
 }
 
 /// One file of replay.
@@ -82,13 +85,7 @@ impl Run {
         tavola_store::write(&self.file(Kind::Learner, number), &state.learner.to_bytes(progress))?;
         tavola_store::write(&self.file(Kind::Model, number), &model.to_bytes())?;
 
-        self.publish(state)?;
+        self.publish(&state.learner, model.card())?;
         self.prune(number, oldest_needed)
-    }
-
-    /// Writes `model.safetensors`. It leaves out the time taken, so that equal runs give equal files.
-    pub(super) fn publish(&self, state: &State) -> Result<(), Error> {
-        let card = Card { games: state.progress.games, samples: state.progress.samples, ..Card::default() };
-        tavola_store::write(&self.model(), &state.learner.model(card).to_bytes())
     }
 }

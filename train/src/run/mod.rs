@@ -3,6 +3,8 @@
 mod checkpoint;
 pub mod events;
 mod keeping;
+mod origin;
+mod published;
 mod resume;
 
 use std::path::{Path, PathBuf};
@@ -13,13 +15,18 @@ use tavola_store::{Lock, names};
 pub use checkpoint::{Progress, State};
 pub use keeping::is_milestone;
 
+use crate::config::{Change, ConfigFile};
 use crate::{Config, Request};
 
-const CONFIG: &str = "config.toml";
+pub const CONFIG: &str = "config.toml";
 const MODEL: &str = tavola_arena::Agent::MODEL_FILE;
 const CHECKPOINTS: &str = "checkpoints";
 const REPLAY: &str = "replay";
 const EVENTS: &str = "events";
+/// The most bytes that a file of a run may have.
+const LARGEST: u64 = 1 << 31;
+
+type Notify<'a> = &'a dyn Fn(String);
 
 /// The files that a checkpoint has.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,32 +56,44 @@ impl Kind {
 /// A run folder that this process holds.
 pub struct Run {
     path: PathBuf,
+    /// What the request changes in the stored config.
+    changes: Vec<Change>,
     _lock: Lock,
 }
 
 impl Run {
-    /// Takes the folder, making it if need be, and settles the run's config. Nothing is changed unless all is well.
+    /// Takes the folder, making it if need be, and settles the run's config. [`Run::resume`] stores that, once it has
+    /// seen that the run can go on with it.
     pub fn open(path: &Path, request: &Request) -> Result<(Run, Config), Error> {
-        let config_path = path.join(CONFIG);
+        let stored = path.join(CONFIG);
         if path.exists() {
-            refuse_foreign(path)?;
+            refuse_foreign(path, request)?;
+        }
+        if !stored.exists() {
+            // A bad setting must leave no folder behind.
+            request.new_config()?;
         }
         tavola_store::create_folder(path)?;
-        let run = Run { path: path.into(), _lock: Lock::take(path)? };
-        let stored = config_path.exists().then_some(&*config_path);
-        let config = request.settle(stored, !run.numbers(Kind::Model)?.is_empty());
-        let config = config.map_err(|error| match error {
-            Error::Input(error) if !error.to_string().starts_with(&*config_path.to_string_lossy()) => {
-                error.at(path.display()).into()
-            }
-            error => error,
-        })?;
-        store_config(&config_path, &config)?;
-        for folder in [CHECKPOINTS, REPLAY, EVENTS].map(|name| path.join(name)) {
+        let run = Run { path: path.into(), changes: Vec::new(), _lock: Lock::take(path)? };
+        if !stored.exists() {
+            return Ok((run, request.new_config()?));
+        }
+        let has_network = !run.numbers(Kind::Model)?.is_empty();
+        let (config, changes) = request.settle(path, &ConfigFile::read(&stored)?, has_network)?;
+        Ok((Run { changes, ..run }, config))
+    }
+
+    /// Stores the config, says how it has changed, and makes the run's folders.
+    fn prepare(&self, config: &Config, notify: Notify) -> Result<(), Error> {
+        store_config(&self.path.join(CONFIG), config)?;
+        for change in &self.changes {
+            notify(format!("Changed {change}."));
+        }
+        for folder in [CHECKPOINTS, REPLAY, EVENTS].map(|name| self.path.join(name)) {
             tavola_store::create_folder(&folder)?;
             tavola_store::remove_partials(&folder)?;
         }
-        Ok((run, config))
+        Ok(())
     }
 
     pub fn model(&self) -> PathBuf {
@@ -109,11 +128,20 @@ impl Run {
     }
 }
 
+/// The run whose stored config this file is, if it is one. Any project may have a `config.toml`.
+pub fn owner_of(config: &Path) -> Option<PathBuf> {
+    let folder = config.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let has_begun =
+        folder.join(CHECKPOINTS).is_dir() && [Lock::FILE, MODEL].iter().any(|name| folder.join(name).exists());
+    let is_stored = config.canonicalize().ok()? == folder.join(CONFIG).canonicalize().ok()?;
+    (has_begun && is_stored).then(|| folder.into())
+}
+
 /// A stored config stays as it is for as long as its settings do. Then it is kept under another name, for a person may
 /// have edited it.
 fn store_config(path: &Path, config: &Config) -> Result<(), Error> {
     if path.exists() {
-        let text = tavola_store::read_text(path, Request::LARGEST)?;
+        let text = tavola_store::read_text(path, ConfigFile::LARGEST)?;
         if config.is_all_in(&text) {
             return Ok(());
         }
@@ -124,9 +152,10 @@ fn store_config(path: &Path, config: &Config) -> Result<(), Error> {
 
 /// A run starts only in a folder that holds nothing, or just a config and a model. Once it has begun, the user may keep
 /// what they like beside it.
-fn refuse_foreign(path: &Path) -> Result<(), Error> {
+fn refuse_foreign(path: &Path, request: &Request) -> Result<(), Error> {
     const HARMLESS: [&str; 5] = [Lock::FILE, ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"];
-    let (config, fix) = (path.join(CONFIG), "give a new or empty folder with --out");
+    let config = path.join(CONFIG);
+    let new_run = request.how_to_start_a_new_run();
     let is_ours = |name: &str| name == CONFIG || name == MODEL || name.starts_with("_config.toml.");
     let is_harmless = |name: &&String| {
         HARMLESS.contains(&name.as_str()) || tavola_store::is_partial(name) || (config.exists() && is_ours(name))
@@ -134,11 +163,11 @@ fn refuse_foreign(path: &Path) -> Result<(), Error> {
     if config.exists() {
         // A copy of a run may have lost its lock and its empty folders, and another program's run may look like ours.
         let has_begun = path.join(CHECKPOINTS).is_dir();
-        match Request::of_file(&config) {
+        match ConfigFile::read(&config) {
             Ok(_) if has_begun => return Ok(()),
             Ok(_) => {}
             Err(Error::Input(error)) if !path.join(Lock::FILE).exists() => {
-                return Err(Error::input(format!("{error}. If this folder is not a run of Tavola's, {fix}")));
+                return Err(Error::input(format!("{error}. This folder may not be a run of Tavola's. {new_run}")));
             }
             Err(error) => return Err(error),
         }
@@ -146,7 +175,7 @@ fn refuse_foreign(path: &Path) -> Result<(), Error> {
     let Some(name) = names(path)?.iter().find(|name| !is_harmless(name)).cloned() else { return Ok(()) };
     let problem = match path.join(CHECKPOINTS).is_dir() && path.join(Lock::FILE).exists() {
         true => format!("this run has lost its {CONFIG}; put it back, or write one with the run's `spec`"),
-        false => format!("it is not a run, and holds other files, such as {}; {fix}", InputError::quote(&name)),
+        false => format!("it is not a run, and holds other files, such as {}. {new_run}", InputError::quote(&name)),
     };
     Err(InputError::new(problem).at(path.display()).into())
 }

@@ -7,42 +7,51 @@ use tavola_models::learn::Learner;
 use tavola_models::{Card, Kernels, Model};
 
 use super::checkpoint::Shard;
-use super::{CHECKPOINTS, Kind, Progress, Run, State};
+use super::origin::Origin;
+use super::{CHECKPOINTS, Kind, LARGEST, Notify, Progress, Run, State};
 use crate::replay::{Replay, parquet};
 use crate::{Config, Request};
-
-/// The most bytes that a file of a run may have.
-const LARGEST: u64 = 1 << 31;
-
-type Notify<'a> = &'a dyn Fn(String);
 
 impl Run {
     /// The state of the newest checkpoint that is sound, or a new one. Damaged files are set aside.
     pub fn resume(&self, config: &Config, request: &Request, notify: Notify) -> Result<State, Error> {
-        let rules = request.rules();
         let published = sound_model(&self.model(), notify)?;
+        let has_published = published.is_some();
         let (learner, progress) = match self.newest_resumable(notify)? {
             Some(saved) => saved,
             None => {
-                let (model, progress) = match self.newest_network(published, notify)? {
+                let (model, progress) = match self.newest_network(published, config, notify)? {
                     Some(found) => found,
-                    None => (first_network(config, request)?, Progress::default()),
+                    None => (
+                        first_network(config, request)?,
+                        Progress { origin: Origin::of(request), ..Progress::default() },
+                    ),
                 };
                 (Learner::new(&model, Kernels::best()), progress)
             }
         };
-        check_belongs(&learner.model(Card::default()), config).map_err(|error| error.at(self.path.display()))?;
+        let in_run = |error: InputError| error.at(self.path.display());
+        check_belongs(&learner.model(Card::default()), config).map_err(in_run)?;
+        progress.origin.check(request).map_err(in_run)?;
+        let replay = self.load_replay(request.rules(), &progress)?;
 
+        self.prepare(config, notify)?;
+        if has_published {
+            self.keep_foreign_model(notify)?;
+        }
         self.drop_later_than(progress.checkpoints, notify)?;
-        let replay = self.load_replay(rules, &progress)?;
-        let state = State { learner, replay, progress };
-        if request.start().is_some() && state.progress.games > 0 {
+        if progress.checkpoints > 0 || has_published {
+            self.publish(&learner, &progress.card(learner.steps()))?;
+        }
+        if request.start().is_some() && progress.games > 0 {
             notify("This run goes on from its own network. To start from the one given, use a new folder.".into());
         }
-        if state.progress.checkpoints > 0 {
-            self.publish(&state)?;
+        // The window always keeps its newest game, however long that is.
+        if replay.samples() > config.learner.window && replay.next_game() - replay.first_game() > 1 {
+            let held = replay.samples();
+            notify(format!("The replay has {held} samples, more than `window`, so its oldest games will be removed."));
         }
-        Ok(state)
+        Ok(State { learner, replay, progress })
     }
 
     /// The newest checkpoint that has all its files. If none has, the newest that lacks only some replay.
@@ -98,7 +107,12 @@ impl Run {
     }
 
     /// The last resort: a network alone, with the counters that its card gives.
-    fn newest_network(&self, published: Option<Model>, notify: Notify) -> Result<Option<(Model, Progress)>, Error> {
+    fn newest_network(
+        &self,
+        published: Option<Model>,
+        config: &Config,
+        notify: Notify,
+    ) -> Result<Option<(Model, Progress)>, Error> {
         let (mut saved, mut progress) = (None, Progress::default());
         for number in self.numbers(Kind::Model)?.into_iter().rev() {
             saved = sound_model(&self.file(Kind::Model, number), notify)?;
@@ -107,6 +121,8 @@ impl Run {
                 break;
             }
         }
+        // Another game's network, or another shape of one, cannot be a later state of these checkpoints.
+        let published = published.filter(|model| saved.is_none() || check_belongs(model, config).is_ok());
         Ok(published.into_iter().chain(saved).max_by_key(|model| model.card().games).map(|model| {
             notify("No optimiser or replay is left, so the run goes on from its newest network alone.".into());
             let Card { games, samples, .. } = *model.card();
@@ -153,7 +169,7 @@ impl Run {
 
 fn first_network(config: &Config, request: &Request) -> Result<Model, InputError> {
     match request.start() {
-        Some(start) => start.for_rules(request.rules()),
+        Some(start) => start.model.for_rules(request.rules()),
         None => Model::random(request.rules(), config.network_after(0), derive_seed(config.seed, 0)),
     }
 }

@@ -1,0 +1,77 @@
+//! How a request combines with a run that exists.
+
+use std::path::Path;
+
+use tavola_env::{InputError, Rng};
+use tavola_models::Architecture;
+
+use super::{Change, Config, ConfigFile, Request};
+
+impl Request {
+    /// The settings of a run that this request starts.
+    pub(crate) fn new_config(&self) -> Result<Config, InputError> {
+        self.over(&self.defaults(), None)
+    }
+
+    /// The settings with which the run in `folder` goes on, and how they differ from those that it has stored.
+    pub(crate) fn settle(
+        &self,
+        folder: &Path,
+        stored: &ConfigFile,
+        has_network: bool,
+    ) -> Result<(Config, Vec<Change>), InputError> {
+        let refusal = |problem: String| Err(InputError::new(problem).at(folder.display()));
+        let new_run = self.how_to_start_a_new_run();
+        if stored.rules.spec() != self.rules().spec() {
+            return refusal(format!(
+                "this is a run of `{}`, not `{}`. {new_run}",
+                stored.rules.spec(),
+                self.rules().spec()
+            ));
+        }
+        let defaults = self.defaults();
+        let stored = stored.over(&defaults)?;
+        // Settings with no run named describe a whole experiment, so those that they leave out count too.
+        let is_experiment = !self.may_change_run && (self.file.is_some() || !self.overrides.is_empty());
+        let base = if is_experiment { Config { seed: stored.seed, ..defaults } } else { stored.clone() };
+        let config = self.over(&base, has_network.then_some(stored.network))?;
+
+        let changes = Change::between(&stored, &config);
+        let listed = changes.iter().map(Change::to_string).collect::<Vec<_>>().join(", ");
+        if has_network && !stored.network.can_grow_into(config.network) {
+            return refusal(format!(
+                "a run's [network] can only gain channels and blocks, and this would change {listed}. {new_run}"
+            ));
+        }
+        if !self.may_change_run && !changes.is_empty() {
+            let out = (self.spell_out)(&folder.display().to_string());
+            return refusal(format!(
+                "a run is here already, and this would change its {listed}. {new_run} To change this one, use `{out}`."
+            ));
+        }
+        Ok((config, changes))
+    }
+
+    pub(crate) fn how_to_start_a_new_run(&self) -> String {
+        format!("To start a new run, give a new or empty folder with `{}`.", (self.spell_out)("FOLDER"))
+    }
+
+    fn defaults(&self) -> Config {
+        Config::for_rules(self.rules(), self.seed.unwrap_or_else(|| Rng::new().u32(..).into()))
+    }
+
+    /// `base`, with all that this request names. `settled` is the network of a run that has saved one.
+    fn over(&self, base: &Config, settled: Option<Architecture>) -> Result<Config, InputError> {
+        let mut config = match &self.file {
+            Some(file) => file.over(base)?,
+            None => base.clone(),
+        };
+        config = self.overrides.over(&config)?;
+        config.seed = self.seed.unwrap_or(config.seed);
+        let start = self.start().map(|start| start.model.architecture());
+        if let Some(start) = start.filter(|start| !start.can_grow_into(config.network)) {
+            config.network = settled.unwrap_or(start);
+        }
+        Ok(config)
+    }
+}
