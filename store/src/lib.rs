@@ -8,6 +8,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod append;
 mod durable;
 pub mod faults;
 mod lock;
@@ -15,6 +16,7 @@ mod reading;
 mod system;
 mod text;
 
+pub use append::{append, empty};
 pub use durable::{
     create_folder, discard, failure, is_partial, names, remove, remove_partials, set_aside, set_aside_in, supersede,
     supersede_in, unused_name, write, write_via,

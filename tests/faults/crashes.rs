@@ -13,7 +13,7 @@ use tavola_models::Model;
 use tavola_store::faults::{Operation, inject};
 use tavola_train::Allowance;
 
-use crate::lab::{CONFIG, Lab, on_threads, unbroken};
+use crate::lab::{CONFIG, Lab, files, on_threads, unbroken};
 
 /// A run is made of short sittings, so that much of its time goes on resuming and saving. Gives its games.
 fn kill_repeatedly(lab: &Lab, threads: usize, kills: u32) -> u64 {
@@ -141,6 +141,18 @@ fn a_failure_of_any_write_sync_or_rename_loses_nothing() {
     operations.extend(fail_each_operation(&lab, 45, |lab| assert!(lab.files().values().any(|file| *file == damage))));
     println!("{} failures were injected", operations.len());
     assert_eq!(HashSet::<_>::from_iter(operations).len(), 7, "every kind of operation");
+}
+
+#[test]
+fn a_failure_while_the_curves_move_to_a_new_file_neither_loses_nor_repeats_a_point() {
+    let lab = Lab::new();
+    for games in [15, 30] {
+        lab.train(games);
+    }
+    let (name, mut torn) = files(&lab.path("run/events")).pop_last().unwrap();
+    torn.pop();
+    lab.write(Path::new("run/events").join(name), torn);
+    fail_each_operation(&lab, 30, Lab::assert_tidy);
 }
 
 /// The limit on a file's size cuts a real write short, as a full disk does.

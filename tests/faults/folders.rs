@@ -90,9 +90,9 @@ fn a_long_run_keeps_only_what_the_rule_says() {
         files(&lab.path(folder)).keys().filter(|name| name.to_string_lossy().contains(part)).count()
     };
     // Models: the newest 16, then 8 each at steps of 2, 4 and 8, and the first.
-    // Metrics: the first 64, the even ones up to 76, and the newest 64.
-    let (models, events) = (16 + 3 * 8 + 1, 64 + 6 + 64);
+    let models = 16 + 3 * 8 + 1;
     let kept = [count("run/checkpoints", "safetensors"), count("run/checkpoints", "learner"), count("run/events", "")];
-    assert_eq!(kept, [models, 2, events]);
+    assert_eq!(kept, [models, 2, 1]);
+    assert_eq!(lab.curve(), Vec::from_iter((4..=560).step_by(4)));
     assert!(count("run/replay", "") < 60, "the window is a fifth of the run");
 }

@@ -135,15 +135,37 @@ impl Lab {
         [newest.unwrap_or(0), rated.map_or(0, |standings| standings.games)]
     }
 
-    /// Nothing was damaged or is half written, and each recent checkpoint has its point on the curves.
+    /// Nothing was damaged or is half written, and one of a few event files holds the curves.
     pub fn assert_tidy(&self) {
         let names = self.files();
         for name in names.keys().map(|path| path.file_name().unwrap().to_str().unwrap()) {
             assert!(!tavola_store::is_partial(name) && !name.starts_with('_'), "{name}");
         }
-        for model in checkpoint_files(&self.path("run")).unwrap().iter().rev().take(16) {
-            let events = format!("run/events/events.out.tfevents.{}", model.file_stem().unwrap().display());
-            assert!(names.contains_key(Path::new(&events)), "{events}");
+        let events = files(&self.path("run/events"));
+        assert!(events.len() <= 3, "{:?}", events.keys());
+        assert_eq!(events.values().filter(|bytes| !bytes.is_empty()).count(), 1);
+        let steps = self.curve();
+        assert!(steps.is_sorted_by(|a, b| a < b), "{steps:?}");
+        for model in checkpoint_files(&self.path("run")).unwrap() {
+            assert!(steps.contains(&Model::load(&model).unwrap().card().games), "{}: {steps:?}", model.display());
         }
+    }
+
+    /// The steps of one curve. This reads the few fields that it needs from the bytes, apart from Tavola's own code.
+    pub fn curve(&self) -> Vec<u64> {
+        const TAG: &[u8] = b"self_play/steps_per_game";
+        let bytes: Vec<u8> = files(&self.path("run/events")).into_values().flatten().collect();
+        let mut rest = &bytes[..];
+        let mut steps = Vec::new();
+        while let Some(length) = rest.first_chunk().map(|length| u64::from_le_bytes(*length) as usize) {
+            let event = &rest[12..][..length];
+            if event.windows(TAG.len()).any(|window| window == TAG) {
+                // The time takes nine bytes. The step follows its field's number, in groups of seven bits.
+                let groups = event[10..].split_inclusive(|byte| *byte < 0x80).next().unwrap();
+                steps.push(groups.iter().rev().fold(0, |step, byte| step << 7 | u64::from(byte & 0x7f)));
+            }
+            rest = &rest[length + 16..];
+        }
+        steps
     }
 }

@@ -9,7 +9,7 @@ use tavola_models::Model;
 
 use crate::clock::Clock;
 use crate::round::Rounds;
-use crate::run::{Run, State, events, is_milestone};
+use crate::run::{Curves, Run, State, is_milestone};
 use crate::strength::Rater;
 use crate::{Metrics, Report, Request, Strength, Summary};
 
@@ -41,7 +41,8 @@ pub fn train(
     let mut state = run.resume(&config, request, &notify)?;
     state.learner.device = request.device().clone();
     let mut rater = Rater::open(&run, rules, config.seed, &notify)?;
-    let mut strength = take_up(&run, &state, &mut rater, stop, &notify)?;
+    let mut curves = run.curves(&state.progress)?;
+    let mut strength = take_up(&mut curves, &state, &mut rater, stop, &notify)?;
 
     let (most_games, games_before) = (allowance.games.unwrap_or(u64::MAX), state.progress.games);
     let rounds = Rounds::new(&config, request, &state.progress, most_games);
@@ -73,7 +74,7 @@ pub fn train(
         let (saved, rated) = rayon::join(|| run.save(&mut state), rate);
         saved.and_then(|()| rater.save())?;
         strength = rated;
-        write_events(&run, &state, strength)?;
+        write_events(&mut curves, &state, strength)?;
         let (seconds, games, metrics) = (state.progress.seconds, state.progress.games, state.progress.metrics);
         report(Report::Checkpoint { number, seconds, games, metrics, strength });
         if finished {
@@ -86,7 +87,7 @@ pub fn train(
 
 /// Tells of a run that has been here before, and completes its newest checkpoint's curves if a crash cut them off.
 fn take_up(
-    run: &Run,
+    curves: &mut Curves,
     state: &State,
     rater: &mut Rater,
     stop: &AtomicBool,
@@ -98,19 +99,19 @@ fn take_up(
     }
     notify(format!("Going on from checkpoint {number}, after {} games.", state.progress.games));
     let mut strength = rater.recall(number, state.model());
-    if !run.events(number).exists() {
+    if !curves.reach(state.progress.games) {
         if strength.is_none() {
             strength = rater.rate(number, state.model(), Duration::from_secs_f64(played_for * RATING_SHARE), stop);
             rater.save()?;
         }
-        write_events(run, state, strength)?;
+        write_events(curves, state, strength)?;
     }
     Ok(strength)
 }
 
-fn write_events(run: &Run, State { progress, .. }: &State, strength: Option<Strength>) -> Result<(), Error> {
+fn write_events(curves: &mut Curves, State { progress, .. }: &State, strength: Option<Strength>) -> Result<(), Error> {
     let elo = strength
         .into_iter()
         .flat_map(|s| [("strength/elo", s.elo), ("strength/low", s.low), ("strength/high", s.high)]);
-    events::write(&run.events(progress.checkpoints), progress.games, progress.metrics.scalars().chain(elo))
+    curves.add(progress.games, progress.metrics.scalars().chain(elo))
 }

@@ -7,7 +7,7 @@ use super::{Kind, Run};
 /// Every checkpoint up to this one is a milestone.
 const DENSE: u64 = 64;
 
-/// Milestones are rated, and keep their metrics. There are 32 more each time that the run's length doubles.
+/// Milestones are rated. There are 32 more each time that the run's length doubles.
 pub fn is_milestone(number: u64) -> bool {
     number >> number.trailing_zeros().min(63) < DENSE
 }
@@ -24,7 +24,6 @@ fn keeps(kind: Kind, number: u64, newest: u64, oldest_shard: u64) -> bool {
         // Only the two newest checkpoints can be resumed.
         Kind::Learner => number >= newest - 1,
         Kind::Replay => number >= oldest_shard,
-        Kind::Events => is_milestone(number) || newest.saturating_sub(number) < DENSE,
     }
 }
 
@@ -48,9 +47,9 @@ mod tests {
     #[test]
     fn what_is_kept_grows_with_the_logarithm_of_the_runs_length() {
         let kept = |kind, newest: u64| (1..=newest).filter(|&number| keeps(kind, number, newest, 0)).count();
-        assert_eq!([kept(Kind::Model, 16), kept(Kind::Events, 100), kept(Kind::Learner, DAY)], [16, 100, 2]);
+        assert_eq!([kept(Kind::Model, 16), kept(Kind::Learner, DAY)], [16, 2]);
         assert_eq!(kept(Kind::Model, 4096) - kept(Kind::Model, 2048), 8);
-        assert_eq!(kept(Kind::Events, 8192) - kept(Kind::Events, 4096), 32);
+        assert_eq!((4097..=8192).filter(|&number| is_milestone(number)).count(), 32);
         assert!(kept(Kind::Model, DAY) < 90, "a day's run keeps {}", kept(Kind::Model, DAY));
         assert_eq!((1..=DAY).filter(|&number| is_milestone(number)).count(), 257);
     }

@@ -1,7 +1,7 @@
 //! The run folder: its layout and its lock.
 
 mod checkpoint;
-pub mod events;
+mod events;
 mod keeping;
 mod origin;
 mod published;
@@ -13,6 +13,7 @@ use tavola_env::{Error, InputError};
 use tavola_store::{Lock, names};
 
 pub use checkpoint::{Progress, State};
+pub use events::Curves;
 pub use keeping::is_milestone;
 
 use crate::config::{Change, ConfigFile};
@@ -34,21 +35,18 @@ enum Kind {
     Model,
     Learner,
     Replay,
-    Events,
 }
 
 impl Kind {
     /// The model comes first: a checkpoint exists for as long as that does.
-    const ALL: [Kind; 4] = [Kind::Model, Kind::Learner, Kind::Replay, Kind::Events];
+    const ALL: [Kind; 3] = [Kind::Model, Kind::Learner, Kind::Replay];
 
-    /// Its folder, and what stands before and after the number in its name.
-    fn place(self) -> [&'static str; 3] {
+    /// Its folder, and what stands after the number in its name.
+    fn place(self) -> [&'static str; 2] {
         match self {
-            Kind::Model => [CHECKPOINTS, "", ".safetensors"],
-            Kind::Learner => [CHECKPOINTS, "", ".learner"],
-            Kind::Replay => [REPLAY, "", ".parquet"],
-            // TensorBoard reads the files whose names hold `tfevents`, in the order of their names.
-            Kind::Events => [EVENTS, "events.out.tfevents.", ""],
+            Kind::Model => [CHECKPOINTS, ".safetensors"],
+            Kind::Learner => [CHECKPOINTS, ".learner"],
+            Kind::Replay => [REPLAY, ".parquet"],
         }
     }
 }
@@ -104,22 +102,23 @@ impl Run {
         self.path.join(tavola_arena::Ladder::FOLDER)
     }
 
-    pub fn events(&self, number: u64) -> PathBuf {
-        self.file(Kind::Events, number)
+    /// The curves, up to the checkpoint that the run goes on from.
+    pub fn curves(&self, progress: &Progress) -> Result<Curves, Error> {
+        Curves::open(self.path.join(EVENTS), progress.games)
     }
 
     fn file(&self, kind: Kind, number: u64) -> PathBuf {
-        let [folder, prefix, suffix] = kind.place();
-        self.path.join(folder).join(format!("{prefix}{number:06}{suffix}"))
+        let [folder, suffix] = kind.place();
+        self.path.join(folder).join(format!("{number:06}{suffix}"))
     }
 
     /// The numbers of the files of this kind, in rising order.
     fn numbers(&self, kind: Kind) -> Result<Vec<u64>, Error> {
-        let [folder, prefix, suffix] = kind.place();
+        let [folder, suffix] = kind.place();
         let folder = self.path.join(folder);
         let names = if folder.exists() { names(&folder)? } else { Vec::new() };
         let number = |name: &String| {
-            let digits = name.strip_prefix(prefix)?.strip_suffix(suffix)?;
+            let digits = name.strip_suffix(suffix)?;
             digits.parse::<u32>().ok().filter(|number| format!("{number:06}") == digits).map(u64::from)
         };
         let mut numbers: Vec<u64> = names.iter().filter_map(number).collect();

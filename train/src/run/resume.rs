@@ -130,7 +130,7 @@ impl Run {
         }))
     }
 
-    /// Clears what belongs to no checkpoint of the run as it now stands, so that no game or curve appears twice. What
+    /// Clears what belongs to no checkpoint of the run as it now stands, so that no game appears twice. What
     /// a crash left of an unfinished checkpoint is removed, and the files of one that was finished are set aside.
     fn drop_later_than(&self, number: u64, notify: Notify) -> Result<(), Error> {
         let names = tavola_store::names(&self.path.join(CHECKPOINTS))?;
@@ -138,8 +138,7 @@ impl Run {
         for kind in Kind::ALL {
             for later in self.numbers(kind)?.into_iter().filter(|&later| later > number) {
                 let path = self.file(kind, later);
-                // TensorBoard would still read events that are set aside.
-                if kind == Kind::Events || !was_finished(later) {
+                if !was_finished(later) {
                     tavola_store::remove(&path)?;
                     continue;
                 }
