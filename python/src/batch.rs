@@ -125,7 +125,7 @@ impl Sheet for Rows {
     fn write_result(&mut self, _: usize, episode: &Episode) {
         let is_over = episode.legal().is_empty();
         self.rewards.extend(if is_over { episode.rewards() } else { [0.0; 2] });
-        self.terminated.push(is_over && episode.is_terminated());
+        self.terminated.push(is_over);
         self.truncated.push(is_over && episode.is_truncated());
         if is_over {
             episode.write_observation(new_row(&mut self.final_observations, self.shape.iter().product()));

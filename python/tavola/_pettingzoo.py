@@ -57,7 +57,7 @@ class Env(AECEnv[str, dict[str, NDArray[Any]], Any]):
         """An illegal action raises `ValueError`, and changes nothing."""
         if not self.agents:
             raise ValueError("the game is over; call `reset` before the next step")
-        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+        if self.terminations[self.agent_selection]:
             self._was_dead_step(action)
             return
         self._table.play(action)

@@ -62,7 +62,7 @@ class Table:
 
     @property
     def is_over(self) -> bool:
-        return self.episode.terminated or self.episode.truncated
+        return self.episode.terminated
 
     def render(self, mode: str | None) -> Frame:
         match mode:

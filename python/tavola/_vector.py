@@ -26,7 +26,9 @@ class TimeSteps:
     rewards: NDArray[np.float32]
     """Games × 2, for players 0 and 1."""
     terminated: NDArray[np.bool_]
+    """The game has just ended, by its rules or by the turn limit."""
     truncated: NDArray[np.bool_]
+    """It was the turn limit that ended it."""
     final_observations: NDArray[np.float32]
     """A row for each game that ended only, in their order, as the player who made its last step sees it."""
 

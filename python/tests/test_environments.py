@@ -93,10 +93,17 @@ def test_a_copy_of_an_environment_goes_its_own_way():
     assert env.position.steps == []
 
 
-def test_the_turn_limit_truncates():
+def test_the_turn_limit_terminates_and_truncates():
     env = tavola.env("chinese-checkers:max_turns=1,at_limit=score")
     env.step(env.position.action("k4-k5"))
-    assert env.last()[1:4] == (1, False, True)
+    assert env.last()[1:4] == (1, True, True)
+
+
+def test_a_learner_is_not_told_to_bootstrap_past_the_turn_limit():
+    """Stable-Baselines3 adds the next state's value to the reward where a game is truncated and not terminated."""
+    env = tavola.gym_env("chinese-checkers:max_turns=1,at_limit=score", "random", side=0)
+    env.reset(seed=1)
+    assert env.step(env.position.action("k4-k5"))[1:4] == (1, True, True)
 
 
 @pytest.mark.parametrize("game", ["hex:size=3", "puluc", "quarto"])

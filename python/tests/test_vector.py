@@ -20,9 +20,9 @@ def test_a_batch_equals_as_many_positions_through_their_ends(game):
             position = positions[index].after(action)
             first = {"0": 1, "1": -1}.get(position.result, 0)
             assert list(now.rewards[index]) == [first, -first]
-            assert now.terminated[index] + now.truncated[index] == (position.result is not None)
+            assert now.terminated[index] == (position.result is not None)
+            assert now.truncated[index] == (position.result is not None and "max_turns" in game)
             if position.result:
-                assert now.truncated[index] == ("max_turns" in game)
                 assert np.array_equal(next(finals), position.observation(movers[index]))
                 position, ends = start, ends + 1
             assert (now.players[index], envs.position(index)) == (position.actor, position)

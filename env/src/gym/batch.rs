@@ -35,7 +35,9 @@ pub struct TimeSteps {
     pub masks: Array2<bool>,
     /// Games × 2, for players 0 and 1.
     pub rewards: Array2<f32>,
+    /// The game has just ended, by its rules or by the turn limit.
     pub terminated: Array1<bool>,
+    /// It was the turn limit that ended it.
     pub truncated: Array1<bool>,
     /// How each game ended, if it did in this step.
     pub outcomes: Vec<Option<Outcome>>,

@@ -146,8 +146,9 @@ impl Episode {
         self.position.outcome().map_or([0.0; 2], |outcome| Player::BOTH.map(|player| outcome.value_for(player).0))
     }
 
+    /// True at the turn limit too. Its reward is final, and learners bootstrap past a game that is only truncated.
     pub fn is_terminated(&self) -> bool {
-        self.position.cause().is_some_and(|cause| cause != Cause::TurnLimit)
+        self.position.outcome().is_some()
     }
 
     pub fn is_truncated(&self) -> bool {

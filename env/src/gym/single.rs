@@ -35,15 +35,15 @@ pub struct TimeStep {
     pub mask: Array1<bool>,
     /// For players 0 and 1: 1 for a win and −1 for a loss, and otherwise 0.
     pub rewards: [f32; 2],
-    /// The rules have ended the game.
+    /// The game is over, by its rules or by the turn limit, and `rewards` are final.
     pub terminated: bool,
-    /// The turn limit has ended the game. `rewards` are final here too: a draw, or a win on score.
+    /// It was the turn limit that ended the game, in a draw or a win on score. `terminated` is set too.
     pub truncated: bool,
 }
 
 impl TimeStep {
     pub fn is_over(&self) -> bool {
-        self.terminated || self.truncated
+        self.terminated
     }
 
     /// The actions that the mask allows.

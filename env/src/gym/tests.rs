@@ -51,11 +51,11 @@ fn player_one_acts_on_the_cell_that_it_sees() {
 }
 
 #[test]
-fn the_turn_limit_truncates_with_the_result_that_it_gives() {
+fn the_turn_limit_terminates_and_truncates_with_the_result_that_it_gives() {
     for (at_limit, rewards) in [("score", [1.0, -1.0]), ("draw", [0.0, 0.0])] {
         let mut env = Env::new(&format!("chinese-checkers:max_turns=1,at_limit={at_limit}")).unwrap();
         step_by_token(&mut env, "k4-k5");
-        assert_eq!((env.now().terminated, env.now().truncated, env.now().rewards), (false, true, rewards));
+        assert_eq!((env.now().terminated, env.now().truncated, env.now().rewards), (true, true, rewards));
     }
 }
 
