@@ -3,12 +3,16 @@
 use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
-use tavola_env::{Episode, Episodes, InputError, Rng, Sheet, derive_seed};
+use pyo3::types::{PyTuple, PyType};
+use tavola_env::{Episode, Episodes, InputError, Rng, Rules, Sheet, derive_seed};
 
 use crate::convert::exception;
+use crate::episode::{Saved, saved};
 use crate::game::Game;
 use crate::position::Position;
+
+/// The games, and the state of the samples' generator.
+type SavedBatch = (Vec<Saved>, u64);
 
 #[pyclass(module = "tavola._native")]
 #[derive(Clone)]
@@ -60,9 +64,27 @@ impl Batch {
     fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Batch {
         self.clone()
     }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (Game, usize), SavedBatch) {
+        let games: Vec<Saved> = py.detach(|| self.episodes.all().iter().map(saved).collect());
+        (py.get_type::<Batch>(), (Game(self.rules().clone()), games.len()), (games, self.rng.get_seed()))
+    }
+
+    fn __setstate__(&mut self, py: Python<'_>, state: SavedBatch) -> PyResult<()> {
+        let (games, rng) = state;
+        let resume = |(steps, dice)| Episode::resume(self.rules(), steps, dice);
+        let resumed = py.detach(|| games.into_iter().map(resume).collect::<Result<_, _>>()).map_err(exception)?;
+        self.episodes.replace(resumed).map_err(exception)?;
+        self.rng.seed(rng);
+        Ok(())
+    }
 }
 
 impl Batch {
+    fn rules(&self) -> &Rules {
+        self.episodes.all()[0].position().rules()
+    }
+
     fn advance<'py>(
         &mut self,
         py: Python<'py>,

@@ -2,11 +2,19 @@
 
 use numpy::{IntoPyArray, PyArray1, PyArray3};
 use pyo3::prelude::*;
+use pyo3::types::PyType;
 use tavola_env::Record;
 
 use crate::convert::exception;
 use crate::game::Game;
 use crate::position::{Position, numbered};
+
+/// A game as it is pickled: its steps as tokens, and the state of its dice.
+pub type Saved = (Vec<String>, u64);
+
+pub fn saved(episode: &tavola_env::Episode) -> Saved {
+    (episode.record().steps().to_vec(), episode.dice())
+}
 
 #[pyclass(module = "tavola._native")]
 #[derive(Clone)]
@@ -80,5 +88,16 @@ impl Episode {
 
     fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Episode {
         self.clone()
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (Game, u64), Saved) {
+        (py.get_type::<Episode>(), (Game(self.record.rules().clone()), 0), saved(&self.episode))
+    }
+
+    fn __setstate__(&mut self, state: Saved) -> PyResult<()> {
+        let (steps, dice) = state;
+        self.episode = tavola_env::Episode::resume(self.record.rules(), steps, dice).map_err(exception)?;
+        self.record = Record::new(self.record.rules());
+        Ok(())
     }
 }

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pettingzoo.utils.env import AECEnv
 
-from ._arguments import GameLike, optional_seed
+from ._arguments import GameLike, optional_seed, seed_or_random
 from ._native import Position
 from ._table import METADATA, Frame, Table
 
@@ -24,6 +24,7 @@ class Env(AECEnv[str, dict[str, NDArray[Any]], Any]):
         self.possible_agents = list(PLAYERS)
         self.action_spaces = {player: self._table.action_space() for player in PLAYERS}
         self.observation_spaces = {player: self._observation_space() for player in PLAYERS}
+        self._is_seeded = False
         self._begin()
 
     @property
@@ -37,7 +38,9 @@ class Env(AECEnv[str, dict[str, NDArray[Any]], Any]):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self._table.episode.restart(optional_seed(seed))
+        # Vector wrappers copy a new environment many times, and the copies must not share their dice.
+        self._table.episode.restart(optional_seed(seed) if self._is_seeded else seed_or_random(seed))
+        self._is_seeded = True
         if seed is not None:
             for number, space in enumerate(self.action_spaces.values()):
                 space.seed(2 * int(seed) + number)

@@ -26,6 +26,32 @@ impl Episode {
         episode
     }
 
+    /// Goes on from these steps, chance's too, with the state that [`Episode::dice`] gave after them.
+    pub fn resume(rules: &Rules, steps: Vec<String>, dice: u64) -> Result<Episode, InputError> {
+        let mut position = rules.start();
+        let mut viewer = Player::Zero;
+        for token in &steps {
+            viewer = position.actor().player().unwrap_or(viewer);
+            position.step(token)?;
+        }
+        let mut episode = Episode {
+            position,
+            viewer,
+            start: rules.start(),
+            steps: vec![None; steps.len()],
+            tokens: steps,
+            dice: Rng::with_seed(dice),
+            legal: Vec::new(),
+        };
+        episode.throw_dice();
+        Ok(episode)
+    }
+
+    /// The whole state of the dice.
+    pub fn dice(&self) -> u64 {
+        self.dice.get_seed()
+    }
+
     /// Begins a new game. Without a seed, the dice go on from where they were.
     pub fn restart(&mut self, seed: Option<u64>) {
         // With a very low turn limit the dice alone can end a game, which would leave the caller no step to make.

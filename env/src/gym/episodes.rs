@@ -33,6 +33,15 @@ impl Episodes {
         Ok(Episodes((0..count as u64).map(|game| Episode::new(rules, derive_seed(0, game))).collect()))
     }
 
+    /// Puts another game of the same rules in the place of each.
+    pub fn replace(&mut self, episodes: Vec<Episode>) -> Result<(), InputError> {
+        if episodes.len() != self.0.len() {
+            return Err(InputError::new(format!("there are {} games for {} places", episodes.len(), self.0.len())));
+        }
+        self.0 = episodes;
+        Ok(())
+    }
+
     pub fn all(&self) -> &[Episode] {
         &self.0
     }
