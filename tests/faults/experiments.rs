@@ -186,4 +186,5 @@ fn play_takes_its_game_and_its_opponent_from_a_run_or_a_model() {
     assert_eq!(played("./hex a1 --against human").0[0]["steps"][0], "a1");
     assert_eq!(played("hex:size=2 --against human").0[0]["spec"], "hex:size=2");
     lab.assert_fails("", "play hex/replay", 2, "this folder has no model.safetensors");
+    lab.assert_fails("", "play ./othello", 2, "there is no such run or model file");
 }

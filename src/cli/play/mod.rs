@@ -64,6 +64,9 @@ fn run_on_pool(arguments: &Arguments, output: &mut Output) -> Result<(), Error> 
 /// The game to play and, if the first word is a run or a model that stands for its game, that agent's name.
 fn subject(words: &[String]) -> Result<(Record, Option<&str>), Error> {
     let Some(path) = path_in(&words[0]) else { return Ok((Record::parse(&words.join(" "))?, None)) };
+    if !path.exists() {
+        return Err(InputError::new("there is no such run or model file; check the path").at(path.display()).into());
+    }
     let file = if path.is_dir() { path.join(Agent::MODEL_FILE) } else { path.into() };
     if !file.exists() {
         let problem = format!("this folder has no {}; give a run that has saved one, or a game", Agent::MODEL_FILE);
@@ -74,12 +77,16 @@ fn subject(words: &[String]) -> Result<(Record, Option<&str>), Error> {
     Ok((record, Some(&words[0])))
 }
 
-/// The file or folder that a word names, with or without a budget after it.
+/// The path that a word stands for, with or without a budget after it.
 fn path_in(word: &str) -> Option<&Path> {
     let without_budget = word.rsplit_once(':').map_or(word, |(path, _)| path);
-    let path = [word, without_budget].into_iter().find(|path| Path::new(path).exists())?;
-    // A game wins over a folder of its name. Names ignore punctuation, though, so `./hex` would pass for one.
-    (path.contains(is_separator) || Spec::parse(path).is_err()).then_some(Path::new(path))
+    // A game's name ignores punctuation, so `./hex` would pass for one. A record's later words may hold anything.
+    let has_folder = |text: &str| text.split([' ', ',']).next().is_some_and(|start| start.contains(is_separator));
+    match [word, without_budget].into_iter().find(|path| Path::new(path).exists()) {
+        // A game wins over a folder of its name.
+        Some(path) => (has_folder(path) || Spec::parse(path).is_err()).then_some(Path::new(path)),
+        None => has_folder(word).then_some(Path::new(without_budget)),
+    }
 }
 
 fn side(text: &str, sides: [Side; 2], seed: u64) -> Result<Player, InputError> {
