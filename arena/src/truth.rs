@@ -9,7 +9,7 @@ use tavola_env::{Action, Error, Position, Rng, Rules, derive_seed};
 use tavola_search::Solver;
 
 use crate::statistics::Z_95;
-use crate::{Agent, AgentPlayer, Stop};
+use crate::{Agent, AgentPlayer, Forfeit, Stop};
 
 /// A step is a mistake if its value is so far below the best. Only dice make a gap of less than 1.
 const MISTAKE: f64 = 0.01;
@@ -75,24 +75,19 @@ pub struct MistakeRate {
 }
 
 impl Truth {
-    /// Whether the whole game is solved already, or can be in a second or so. Finding out takes no longer.
-    pub fn is_cheap(rules: &Rules) -> bool {
-        Solver::new(rules).is_cheap()
-    }
-
-    /// The truth for [`Sample::whole`], if it [is cheap](Truth::is_cheap).
-    pub fn if_cheap(rules: &Rules, seed: u64) -> Option<Truth> {
+    /// The truth for [`Sample::whole`], if the whole game is solved already or can be in a second or so.
+    pub fn if_cheap(rules: &Rules, seed: u64, stop: Stop) -> Option<Truth> {
         let mut solver = Solver::new(rules);
-        solver.is_cheap().then(|| Truth::new(&mut solver, Sample::whole(seed)).ok()).flatten()
+        solver.is_cheap(stop).then(|| Truth::new(&mut solver, Sample::whole(seed), stop).ok()).flatten()
     }
 
     /// Draws the sample and solves it. One position beyond the solver refuses them all: to skip it would be a bias.
-    pub fn new(solver: &mut Solver, sample: Sample) -> Result<Truth, Error> {
+    pub fn new(solver: &mut Solver, sample: Sample, stop: Stop) -> Result<Truth, Error> {
         let (mut cases, games) = (Vec::new(), sample.positions.saturating_mul(TRIES));
         for game in 0..games {
             let mut rng = Rng::with_seed(derive_seed(sample.seed, game as u64));
             let Some((position, steps)) = random_choice(solver.rules(), &sample.steps, &mut rng) else { continue };
-            let values = solver.values(&position)?;
+            let values = solver.values(&position, stop)?;
             let best = values.iter().fold(-1.0, |best, &(_, value)| value.max(best));
             let losses: Vec<_> = values.into_iter().map(|(action, value)| (action, best - value)).collect();
             if losses.iter().any(|&(_, loss)| loss > MISTAKE) {
@@ -114,17 +109,12 @@ impl Truth {
     }
 
     /// Asks `agent` about every position, on the current rayon pool. The threads do not change the result.
-    pub fn mistake_rate(&self, agent: &Agent) -> Result<MistakeRate, Error> {
-        self.mistake_rate_until(agent, &|| false)
-    }
-
-    pub(crate) fn mistake_rate_until(&self, agent: &Agent, stop: Stop) -> Result<MistakeRate, Error> {
+    pub fn mistake_rate(&self, agent: &Agent, stop: Stop) -> Result<MistakeRate, Error> {
         let loss = |player: &mut AgentPlayer, (number, case): (usize, &Case)| {
-            if stop() {
-                return Err(Error::Failure("stopped".into()));
-            }
             let mut rng = Rng::with_seed(derive_seed(!self.sample.seed, number as u64));
-            let advice = player.advise(&case.position, &case.steps, &mut rng).map_err(|forfeit| {
+            let advice = player.advise(&case.position, &case.steps, &mut rng, stop);
+            // A search that was cut short makes mistakes that are not the agent's.
+            let advice = if stop() { Err(Forfeit::Stopped) } else { advice }.map_err(|forfeit| {
                 let (name, spec, steps) = (agent.name(), agent.rules().spec(), case.steps.join(" "));
                 Error::Failure(format!("{name} gave no step for `{spec} {steps}`: {forfeit}"))
             })?;

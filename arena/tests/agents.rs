@@ -4,11 +4,11 @@ use std::sync::Arc;
 use tavola_arena::{Agent, Match};
 use tavola_env::fuzz::fuzz;
 use tavola_env::{Actor, Error, Rules, Spec, entries};
-use tavola_models::Model;
+use tavola_models::{Card, Model};
 use tavola_search::Budget;
 
 #[test]
-fn an_identity_follows_the_content_and_the_budget_but_not_the_name() {
+fn an_identity_follows_the_weights_and_the_budget_but_not_the_name_or_the_card() {
     let (rules, folder) = (Rules::parse("hex:size=4").unwrap(), tempfile::tempdir().unwrap());
     let run = folder.path().join(if cfg!(unix) { "hex:size=4" } else { "hex" });
     std::fs::create_dir(&run).unwrap();
@@ -18,6 +18,8 @@ fn an_identity_follows_the_content_and_the_budget_but_not_the_name() {
     let first = identity("");
     assert_eq!(first, identity("/model.safetensors:sims=200"));
     assert_eq!(first, Agent::from_model("x", Arc::new(Model::untrained(&rules, 1)), Budget::Sims(200)).identity());
+    let older = Model::untrained(&rules, 1).with_card(Card { seconds: 9.0, games: 9, samples: 9, steps: 9 });
+    assert_eq!(first, Agent::from_model("x", Arc::new(older), Budget::Sims(200)).identity());
     assert_ne!(first, identity(":sims=0"));
     save(2);
     assert_ne!(first, identity(""));
@@ -50,7 +52,8 @@ fn agents_without_chance_never_play_the_same_game_twice() {
         let bare = |seed| Agent::from_model("bare", Arc::new(Model::untrained(&rules, seed)), Budget::Sims(0));
         let mut games = HashSet::new();
         Match::new(&bare(1), &bare(2), count, 1)
-            .play(&|| false, |pair, _| games.extend(pair.games.into_iter().map(|g| g.steps)));
+            .play(&|| false, |pair, _| games.extend(pair.games.into_iter().map(|g| g.steps)))
+            .unwrap();
         assert_eq!(games.len() as u64, count, "{rules:?}");
     }
 }
@@ -60,18 +63,23 @@ fn a_network_plays_whole_games_of_dice_and_the_dice_fall_by_their_odds() {
     for rules in ["puluc", "tablan"].map(|spec| Rules::parse(spec).unwrap()) {
         let network = Agent::from_model("network", Arc::new(Model::untrained(&rules, 1)), Budget::Sims(4));
         let (mut seen, mut expected) = (vec![0.0; rules.throws().len()], vec![0.0; rules.throws().len()]);
-        Match::new(&network, &Agent::load("random", &rules).unwrap(), 300, 1).play(&|| false, |pair, _| {
-            // The second game has the same dice.
-            let (game, mut position) = (&pair.games[0], rules.start());
-            for token in &game.steps {
-                if position.actor() == Actor::Chance {
-                    seen[usize::from(position.action(token).unwrap())] += 1.0;
-                    position.legal().into_iter().for_each(|throw| expected[usize::from(throw)] += position.odds(throw));
+        Match::new(&network, &Agent::load("random", &rules).unwrap(), 300, 1)
+            .play(&|| false, |pair, _| {
+                // The second game has the same dice.
+                let (game, mut position) = (&pair.games[0], rules.start());
+                for token in &game.steps {
+                    if position.actor() == Actor::Chance {
+                        seen[usize::from(position.action(token).unwrap())] += 1.0;
+                        position
+                            .legal()
+                            .into_iter()
+                            .for_each(|throw| expected[usize::from(throw)] += position.odds(throw));
+                    }
+                    position.step(token).unwrap();
                 }
-                position.step(token).unwrap();
-            }
-            assert_eq!((position.outcome(), &game.forfeit), (Some(game.outcome), &None));
-        });
+                assert_eq!((position.outcome(), &game.forfeit), (Some(game.outcome), &None));
+            })
+            .unwrap();
         let is_near =
             |(seen, expected): (&f64, &f64)| *expected > 30.0 && (seen - expected).abs() < 4.0 * expected.sqrt();
         assert!(seen.iter().zip(&expected).all(is_near), "{rules:?}: {seen:?}, not {expected:?}");
@@ -99,10 +107,12 @@ fn both_games_of_a_pair_have_the_same_dice_and_other_pairs_have_others() {
     let rules = Rules::parse("puluc").unwrap();
     let [first, second] = ["mcts:sims=5", "random"].map(|name| Agent::load(name, &rules).unwrap());
     let mut dice = HashSet::new();
-    Match::new(&first, &second, 20, 1).play(&|| false, |pair, _| {
-        let throws = |game: usize| pair.games[game].steps.iter().filter(|step| rules.throws().contains(step));
-        assert!(throws(0).zip(throws(1)).all(|(one, other)| one == other));
-        dice.insert(throws(0).cloned().collect::<Vec<_>>());
-    });
+    Match::new(&first, &second, 20, 1)
+        .play(&|| false, |pair, _| {
+            let throws = |game: usize| pair.games[game].steps.iter().filter(|step| rules.throws().contains(step));
+            assert!(throws(0).zip(throws(1)).all(|(one, other)| one == other));
+            dice.insert(throws(0).cloned().collect::<Vec<_>>());
+        })
+        .unwrap();
     assert_eq!(dice.len(), 10);
 }

@@ -1,5 +1,6 @@
 //! The engine's side of GTP. `tests/outside/test_gtp.py` has the controller's, with real processes.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use tavola_arena::Agent;
@@ -100,6 +101,41 @@ fn hex_is_spoken_as_hexgui_speaks_it() {
     assert_dialogue("hex", &[("play white b1", "? illegal move")]);
 }
 
+/// That version leaves the stone where it is, so the players exchange colours and the board is the mirror of ours.
+#[test]
+fn hex_goes_on_after_a_swap_whichever_colour_the_controller_asks_for() {
+    let swapped = "clear_board\nplay black a1\nplay white swap-pieces";
+    assert_dialogue(
+        "hex:size=2,swap=true",
+        &[
+            (swapped, "="),
+            ("play white a2\ntavola-record", "= hex:size=2,swap=true a1 swap b1"),
+            ("tavola-actor", "= black"),
+            ("play white b2", "? illegal move"),
+            ("play black b2\ngenmove white", "= b1"),
+            ("final_score", "= W+"),
+            ("undo\nundo\nundo\nplay black a2\ntavola-record", "= hex:size=2,swap=true a1 swap a2"),
+        ],
+    );
+    // On the controller's board, black has b1 and white must play elsewhere.
+    let engine = &mut engine(&Rules::parse("hex:size=2,swap=true").unwrap());
+    let answers: HashSet<String> = (0..40)
+        .map(|_| ask(engine, "clear_board\nplay black b1\nplay white swap-pieces\ngenmove white").remove(3))
+        .collect();
+    assert_eq!(answers, ["= a1", "= a2", "= b2"].map(String::from).into());
+}
+
+#[test]
+fn a_clock_is_accepted_and_cuts_short_a_search_that_would_take_a_day() {
+    for agent in ["mcts:ms=86400000", "mcts:sims=1000000000"] {
+        let mut engine = Engine::new(&Rules::parse("hex").unwrap(), |rules| Agent::load(agent, rules), 1).unwrap();
+        let replies =
+            ask(&mut engine, "time_settings 1 0 0\ngenmove b\ntime_settings 9999 0 0\ntime_left w 0.1 1\ngenmove w");
+        assert!(replies.len() == 5 && replies.iter().all(|reply| reply.starts_with('=')), "{replies:?}");
+        assert_eq!(ask(&mut engine, "time_left b nan 0\ntime_settings 1"), ["? syntax error"; 2]);
+    }
+}
+
 /// The replies are those of GRhino 0.16.1, but that it takes no `pass`.
 #[test]
 fn othello_is_spoken_as_grhino_speaks_it() {
@@ -137,8 +173,17 @@ fn a_size_that_the_agent_cannot_play_is_refused_and_the_game_goes_on() {
 
 #[test]
 fn any_command_gets_a_well_formed_reply_and_a_refusal_changes_nothing() {
-    let commands =
-        ["12 genmove b", "reg_genmove w", "genmove chance", "undo", "boardsize 6", "boardsize 4 4", "komi 0.5"];
+    let commands = [
+        "12 genmove b",
+        "reg_genmove w",
+        "genmove chance",
+        "undo",
+        "boardsize 6",
+        "boardsize 4 4",
+        "komi 0.5",
+        "time_settings 60 5 1",
+        "time_left b 9 0",
+    ];
     let commands = commands.into_iter().chain(["clear_board", "showboard", "final_score", "set_game Othello", "name"]);
     let (mut seeds, mut engines) = (Vec::new(), Vec::new());
     for spec in ["hex:size=4,swap=true", "othello:size=4", "quarto", "puluc", "carrom"] {

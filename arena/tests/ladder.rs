@@ -1,13 +1,13 @@
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
 
-use tavola_arena::{Agent, Allowance, Effort, Ladder, Standings, report};
+use tavola_arena::{Advisor, Agent, Effort, Forfeit, Ladder, Query, Stage, Standings, report};
 use tavola_env::Rules;
 use tavola_models::Model;
-use tavola_search::Budget;
+use tavola_search::{Advice, Budget};
 
 fn rules() -> Rules {
     Rules::parse("hex:size=4").unwrap()
@@ -82,7 +82,12 @@ fn a_stop_keeps_the_pairs_that_were_finished() {
     let mut ladder = open(folder.path());
     ladder.enter(network("a", 1));
     let effort = Effort { pairs: u64::MAX, time: None, top: 0 };
-    ladder.play(effort, &|| done.load(Relaxed) >= 5, |pairs| done.store(pairs, Relaxed)).unwrap();
+    let note = |stage| {
+        if let Stage::Games { pairs } = stage {
+            done.store(pairs, Relaxed);
+        }
+    };
+    ladder.play(effort, &|| done.load(Relaxed) >= 5, note).unwrap();
     drop(ladder);
     assert_eq!(open(folder.path()).standings().games, 2 * done.into_inner());
 }
@@ -99,35 +104,52 @@ fn a_replaced_model_does_not_inherit_games() {
 }
 
 #[test]
-fn checkpoints_rated_by_pairs_get_the_same_files_whether_or_not_the_run_was_resumed() {
-    let run = |resume: bool| {
-        let folder = tempfile::tempdir().unwrap();
-        let mut ladder = open(folder.path());
-        let mut ratings = Vec::new();
-        for seed in 0..6 {
-            ratings.push(ladder.rate(network(&seed.to_string(), seed), Allowance::Pairs(12), &|| false).unwrap());
-            ladder.save().unwrap();
-            if resume {
-                drop(ladder);
-                ladder = open(folder.path());
-            }
-        }
-        assert_eq!((ladder.standings().games, ladder.checkpoint_budget()), (144, Some(Budget::Sims(4))));
-        (ratings, ["ladder.json", "games-000000.jsonl"].map(|name| fs::read(folder.path().join(name)).unwrap()))
-    };
-    assert!(run(false) == run(true));
+fn checkpoints_of_like_strength_leave_memory_but_keep_their_ratings() {
+    let mut ladder = Ladder::new(&rules(), 1);
+    let checkpoints: Vec<Agent> = (0..12).map(|seed| network(&seed.to_string(), seed)).collect();
+    let effort = Effort { pairs: 64, time: None, top: 30 };
+    checkpoints.iter().for_each(|checkpoint| ladder.rate(checkpoint.clone(), effort, &|| false).unwrap());
+    let loaded = checkpoints.iter().filter(|checkpoint| ladder.agent(&checkpoint.identity()).is_some());
+    assert!((2..=4).contains(&loaded.count()));
+    assert!(checkpoints.iter().all(|checkpoint| ladder.rating_of(checkpoint).is_some()));
+    assert_eq!(ladder.network_budget(), Some(Budget::Sims(4)));
+    ladder.rate(network("late", 99), Effort { pairs: 0, ..effort }, &|| false).unwrap();
+    assert_eq!(ladder.rating_of(&network("late", 99)), None);
 }
 
 #[test]
-fn old_checkpoints_leave_memory_but_keep_their_ratings() {
+fn a_file_of_games_that_was_copied_counts_once_and_loses_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let before = play(&mut open(folder.path()), &["mcts:sims=5"], 10);
+    fs::copy(folder.path().join("games-000000.jsonl"), folder.path().join("games-000007.jsonl")).unwrap();
+    assert_eq!(Ladder::read_standings(folder.path()).unwrap().as_ref(), Some(&before));
+    let mut warnings = Vec::new();
+    let mut ladder = Ladder::open(folder.path(), &rules(), 1, |warning| warnings.push(warning)).unwrap();
+    assert!(ladder.standings() == before && warnings[0].contains("20 games of"), "{warnings:?}");
+    assert_eq!(play(&mut ladder, &["mcts:sims=5"], 5).games, 30);
+    let mut games = 0;
+    ladder.for_each_game(|_| games += 1).unwrap();
+    drop(ladder);
+    fs::remove_file(folder.path().join("games-000000.jsonl")).unwrap();
+    assert_eq!((games, open(folder.path()).standings().games), (30, 30));
+}
+
+#[test]
+fn long_names_that_differ_anywhere_differ_in_the_63_bytes_that_bayeselo_reads() {
     let mut ladder = Ladder::new(&rules(), 1);
-    let allowance = Allowance::Time(Duration::from_secs(600));
-    let ratings: Vec<_> =
-        (0..7).map(|seed| ladder.rate(network(&seed.to_string(), seed), allowance, &|| false)).collect();
-    let loaded = ratings.iter().flatten().filter(|rating| ladder.agent(&rating.identity).is_some());
-    assert_eq!(loaded.count(), 4);
-    assert!((0..7).all(|seed| games_of(&ladder.standings(), &seed.to_string()).unwrap() > 0));
-    assert_eq!(ladder.rate(network("late", 9), Allowance::Time(Duration::ZERO), &|| false), None);
+    let name = |middle: u64| format!("gtp:{}{middle}{}", "è\\".repeat(40), "x".repeat(80));
+    (1..=2).for_each(|seed| ladder.enter(network(&name(seed), seed)));
+    play(&mut ladder, &[], 4);
+    let mut names = HashSet::new();
+    let note = |game| {
+        let pgn = report::pgn(&game);
+        names.extend(
+            pgn.lines().filter_map(|line| line.strip_prefix("[White \"")?.strip_suffix("\"]")).map(String::from),
+        );
+    };
+    ladder.for_each_game(note).unwrap();
+    assert!(names.iter().filter(|name| name.starts_with("gtp:")).count() == 2, "{names:?}");
+    assert!(names.iter().all(|name| name.len() <= 63), "{names:?}");
 }
 
 #[test]
@@ -169,12 +191,21 @@ fn a_hundred_agents_are_all_rated() {
     assert!(standings.ratings.iter().all(|rating| rating.games >= 4 && rating.high.is_finite()));
 }
 
-#[cfg(unix)]
+struct Resigner;
+
+impl Advisor for Resigner {
+    fn advise(&mut self, _: Query) -> Result<Advice, Forfeit> {
+        Err(Forfeit::Resigned)
+    }
+}
+
 #[test]
 fn an_agent_that_loses_every_game_does_not_draw_the_games_to_itself() {
-    let standings = play(&mut Ladder::new(&rules(), 1), &["mcts:sims=50", "gtp:false"], 200);
+    let mut ladder = Ladder::new(&rules(), 1);
+    ladder.enter(Agent::custom("resigner", "resigner", &rules(), || Resigner));
+    let standings = play(&mut ladder, &["mcts:sims=50"], 200);
     let loser = standings.ratings.last().unwrap();
-    assert_eq!((&*loser.agent, loser.forfeits), ("gtp:false", loser.games));
+    assert_eq!((&*loser.agent, loser.score, loser.forfeits), ("resigner", Some(0.0), 0));
     assert!(loser.games < 130, "it played {} of the 400 games", loser.games);
 }
 
@@ -200,4 +231,25 @@ fn a_name_stays_text_in_every_format() {
     assert!(!report::table(&standings).contains('\x1b'));
     let check = |game| assert_eq!(report::pgn(&game).matches(['[', ']']).count(), 14);
     ladder.for_each_game(check).unwrap();
+}
+
+/// The zoo's Othello agent is some 1,500 Elo above `random`, far beyond what games against `random` can measure.
+#[test]
+fn a_strong_first_checkpoint_is_rated_in_steps_and_gets_the_rating_of_a_long_ladder() {
+    let rules = Rules::parse("othello").unwrap();
+    let strong = Agent::load("zoo:sims=8", &rules).unwrap();
+    let mut quick = Ladder::new(&rules, 1);
+    quick.rate(strong.clone(), Effort { pairs: 128, time: None, top: 100 }, &|| false).unwrap();
+    let mut against_random = 0;
+    let names = [strong.name(), "random"];
+    quick
+        .for_each_game(|game| against_random += u32::from(game.players.iter().all(|name| names.contains(&&**name))))
+        .unwrap();
+    assert!(against_random < 40, "{against_random}");
+
+    let mut long = Ladder::new(&rules, 2);
+    [strong.clone(), Agent::load("zoo:sims=0", &rules).unwrap()].into_iter().for_each(|agent| long.enter(agent));
+    long.play(Effort { pairs: 200, time: None, top: 1000 }, &|| false, |_| {}).unwrap();
+    let [quick, long] = [quick, long].map(|ladder| ladder.rating_of(&strong).unwrap());
+    assert!((quick.low..quick.high).contains(&long.elo), "{quick:?}, {long:?}");
 }

@@ -5,6 +5,9 @@ use crate::{Actor, Player, Position, Rules};
 /// Steps in order, each with who made it.
 pub type Moves = Vec<(Actor, String)>;
 
+/// A token as it is with the board mirrored.
+pub type Image = fn(&Rules, &str) -> Option<String>;
+
 /// What a game's programs do otherwise than [`Dialect::PLAIN`], in which every step is sent as its token.
 #[derive(Clone, Copy)]
 pub struct Dialect {
@@ -20,6 +23,11 @@ pub struct Dialect {
     pub unspoken: Option<&'static str>,
     /// What `genmove` answers once the game is over.
     pub when_over: &'static str,
+    /// A command that tells an engine the rules, if it knows that command.
+    pub setup: fn(&Rules) -> Option<&'static str>,
+    /// A step that some controllers take to exchange the players' colours, and leave the board as it is. From then on
+    /// their tokens are images of ours.
+    pub exchange: Option<(&'static str, Image)>,
     /// Rewrites a game's moves from the start, as an engine expects to be told them.
     pub retell: fn(&Rules, &mut Moves),
     /// Undoes `retell`: the steps that a move out of turn stands for.
@@ -36,6 +44,8 @@ impl Dialect {
         words: &[],
         unspoken: None,
         when_over: "pass",
+        setup: |_| None,
+        exchange: None,
         retell: |_, _| {},
         out_of_turn: |_, _, _| None,
         margin: |_| None,

@@ -179,6 +179,12 @@ pub trait Game: Send + Sync + 'static {
         false
     }
 
+    /// Whether the player to move has a choice that the rules give in order to balance the game, as under a swap rule.
+    /// Matches and self-play never make it at random.
+    fn is_balancing(&self, _state: &Self::State) -> bool {
+        false
+    }
+
     /// How the programs that already play this game speak GTP. It is not part of the supported API.
     #[doc(hidden)]
     fn dialect(&self) -> &'static Dialect {

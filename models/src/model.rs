@@ -61,6 +61,15 @@ impl Model {
         self.plan.weight_count
     }
 
+    /// All its weights, in the machine's byte order.
+    pub fn weight_bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.weights)
+    }
+
+    pub fn with_card(&self, card: Card) -> Model {
+        Model { card, ..self.clone() }
+    }
+
     /// A model plays its own game under any options that leave the observation and the actions as they are.
     pub fn check_fits(&self, rules: &Rules) -> Result<(), InputError> {
         let (own, wanted) = (self.rules().encoding(), rules.encoding());

@@ -1,20 +1,26 @@
 //! Agents for Python, and Python functions as agents.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
-use tavola_arena::{Advisor, AgentPlayer, Choice, Forfeit, Stop};
-use tavola_env::{Action, Error, Rng, Rules, Value};
+use pyo3::types::PyType;
+use tavola_arena::{Advisor, AgentPlayer, Choice, Forfeit, Precision, Query, Stop};
+use tavola_env::{Error, Rng, Rules};
+use tavola_models::Model;
 use tavola_search::{Advice, Budget};
 
-use crate::background::{self, Caller, Patience};
-use crate::convert::exception;
+use crate::background::{self, Caller, Patience, Signals};
+use crate::convert::{exception, plain};
 use crate::game::Game;
 use crate::position::Position;
 
-/// After steps that took less than this, the next is not worth a thread: Ctrl-C will hardly have to wait.
+/// After steps that took less than this, the next is not worth a thread.
 const QUICK: Duration = Duration::from_millis(20);
+
+/// A model file's bytes, the simulations or the time if either was asked for, and the file's path.
+type Network = (Vec<u8>, Option<u32>, Option<Duration>, Option<PathBuf>);
 
 #[pyclass(module = "tavola._native", frozen)]
 pub struct Agent {
@@ -25,26 +31,49 @@ pub struct Agent {
 
 #[pymethods]
 impl Agent {
+    /// With a `network`, `text` is only its name.
     #[new]
-    fn new(py: Python<'_>, text: String, game: &Game) -> PyResult<Agent> {
+    #[pyo3(signature = (text, game, network=None))]
+    fn new(py: Python<'_>, text: String, game: &Game, network: Option<Network>) -> PyResult<Agent> {
         let rules = game.0.clone();
-        let agent = background::run(py, 0, Patience::BRIEF, move |_| tavola_arena::Agent::load(&text, &rules))?;
+        let agent = background::run(py, 0, Patience::BRIEF, move |_| {
+            let Some((bytes, sims, time, file)) = network else { return tavola_arena::Agent::load(&text, &rules) };
+            let budget = sims.map(Budget::Sims).or(time.map(Budget::Time));
+            tavola_arena::Agent::with_model(text, &rules, budget, Model::from_bytes(&bytes)?.into(), file)
+        })?;
         Ok(Agent { agent, idle: Mutex::default() })
     }
 
-    /// The best action, the value, and each legal action's share.
-    #[expect(clippy::type_complexity)]
-    fn advise(&self, py: Python<'_>, position: Position, seed: u64) -> PyResult<(Action, f32, Vec<(Action, f32)>)> {
-        let advice =
-            self.think(py, move |player, _| player.advise(&position.now, &position.steps, &mut Rng::with_seed(seed)))?;
-        Ok((advice.best, advice.value.0, advice.policy))
+    /// A network goes with its weights, since its file may have changed or gone.
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (&str, Game, Option<Network>)) {
+        let (sims, time) = match self.agent.own_budget() {
+            Some(Budget::Sims(sims)) => (Some(sims), None),
+            Some(Budget::Time(time)) => (None, Some(time)),
+            None => (None, None),
+        };
+        let file = self.agent.files().first().cloned();
+        let network = self.agent.model().map(|model| (model.to_bytes(), sims, time, file));
+        (py.get_type::<Agent>(), (self.agent.name(), Game(self.agent.rules().clone()), network))
+    }
+
+    fn analyse<'py>(&self, py: Python<'py>, position: Position, seed: u64) -> PyResult<Bound<'py, PyAny>> {
+        let analysis = self.think(py, move |player, stop| {
+            player.analyse(&position.now, &position.steps, &mut Rng::with_seed(seed), stop)
+        })?;
+        plain(py, &analysis)
     }
 
     /// The token of its step.
     fn choose(&self, py: Python<'_>, mut position: Position, seed: u64) -> PyResult<String> {
         self.think(py, move |player, stop| {
-            player.step(&mut position.now, &position.steps, &mut Rng::with_seed(seed), stop)
+            let step = player.step(&mut position.now, &position.steps, &mut Rng::with_seed(seed), stop);
+            step.map_err(|forfeit| player.error(forfeit))
         })
+    }
+
+    fn export<'py>(&self, py: Python<'py>, out: PathBuf, half: bool) -> PyResult<Bound<'py, PyAny>> {
+        let precision = if half { Precision::Half } else { Precision::Full };
+        plain(py, &py.detach(|| self.agent.export(&out, precision)).map_err(exception)?)
     }
 }
 
@@ -52,7 +81,7 @@ impl Agent {
     fn think<T: Send + 'static>(
         &self,
         py: Python<'_>,
-        question: impl FnOnce(&mut AgentPlayer, Stop) -> Result<T, Forfeit> + Send + 'static,
+        question: impl FnOnce(&mut AgentPlayer, Stop) -> Result<T, Error> + Send + 'static,
     ) -> PyResult<T> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let (mut player, slowest) =
@@ -62,10 +91,14 @@ impl Agent {
             (question(&mut player, stop), player, started.elapsed())
         };
         let (answer, player, took) = match slowest {
-            Some(slowest) if slowest < QUICK => py.detach(|| think(&|| false)),
+            Some(slowest) if slowest < QUICK => {
+                let signals = Signals::new();
+                let thought = py.detach(|| think(&|| signals.is_raised()));
+                signals.into_result().map(|()| thought)?
+            }
             _ => background::run(py, 0, Patience::BRIEF, |caller| Ok(think(&|| caller.is_stopped())))?,
         };
-        let answer = answer.map_err(|reason| exception(player.error(reason)))?;
+        let answer = answer.map_err(exception)?;
         // A slow step fades from memory, as it may have been the machine's fault.
         *idle() = Some((player, took.max(slowest.unwrap_or_default() / 2)));
         Ok(answer)
@@ -94,8 +127,8 @@ impl Entrant {
             Source::Text(text) => tavola_arena::Agent::load(&text, rules)?,
             Source::Loaded(loaded) => loaded.get().agent.clone().named(name),
             Source::Function(function) => {
-                // Nothing tells whether a function still plays as it did, so it never inherits stored games.
-                let identity = format!("python-{:016x}", Rng::new().u64(..));
+                // Nothing tells whether a function still plays as it did, so it is known only within one call.
+                let identity = format!("python-{:016x}", caller.id ^ function.as_ptr().addr() as u64);
                 let function = Function { function: Arc::new(function), caller: caller.clone() };
                 tavola_arena::Agent::custom(name, &identity, rules, move || function.clone())
             }
@@ -113,31 +146,17 @@ impl Function {
     fn token(&self, position: &tavola_env::Position, steps: &[String]) -> Result<String, Forfeit> {
         let (function, given) = (Arc::clone(&self.function), Position { now: position.clone(), steps: steps.to_vec() });
         let token = self.caller.ask(move |py| function.bind(py).call1((given,))?.extract());
-        token.ok_or_else(|| Forfeit("it raised an exception".into()))
+        token.ok_or_else(|| Forfeit::Stopped)
     }
 }
 
 impl Advisor for Function {
-    fn advise(
-        &mut self,
-        position: &tavola_env::Position,
-        steps: &[String],
-        _: Budget,
-        _: &mut Rng,
-    ) -> Result<Advice, Forfeit> {
-        let best = position.action(&self.token(position, steps)?).map_err(|error| Forfeit(error.to_string()))?;
-        let policy = position.legal().into_iter().map(|action| (action, f32::from(action == best))).collect();
-        Ok(Advice { best, value: Value(0.0), policy })
+    fn advise(&mut self, Query { position, steps, .. }: Query) -> Result<Advice, Forfeit> {
+        let best = position.action(&self.token(position, steps)?).map_err(|error| Forfeit::Fault(error.to_string()))?;
+        Ok(Advice::of_step(position, best))
     }
 
-    fn choose(
-        &mut self,
-        position: &tavola_env::Position,
-        steps: &[String],
-        _: Budget,
-        _: &mut Rng,
-        _: Stop,
-    ) -> Result<Choice, Forfeit> {
-        self.token(position, steps).map(Choice::Token)
+    fn choose(&mut self, query: Query) -> Result<Choice, Forfeit> {
+        self.token(query.position, query.steps).map(Choice::Token)
     }
 }

@@ -5,14 +5,14 @@
 
 use std::ffi::CString;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::mpsc::{Sender, channel};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use pyo3::exceptions::{PyRuntimeError, PyUserWarning};
 use pyo3::prelude::*;
-use tavola_env::Error;
+use tavola_env::{Error, Rng};
 
 use crate::convert::exception;
 
@@ -37,6 +37,8 @@ pub struct Caller {
     line: Sender<Option<Errand>>,
     /// Set once Python has raised an exception.
     pub stop: Arc<AtomicBool>,
+    /// Drawn at random for each piece of work.
+    pub id: u64,
 }
 
 impl Caller {
@@ -61,6 +63,34 @@ impl Caller {
     }
 }
 
+/// Ctrl-C, for work on the calling thread that was expected to be quick, and may not be.
+pub struct Signals {
+    started: Instant,
+    /// How often it has taken the GIL to look.
+    looks: AtomicU32,
+    raised: OnceLock<PyErr>,
+}
+
+impl Signals {
+    pub fn new() -> Signals {
+        Signals { started: Instant::now(), looks: AtomicU32::new(0), raised: OnceLock::new() }
+    }
+
+    pub fn is_raised(&self) -> bool {
+        if self.started.elapsed() > POLL * (self.looks.load(Relaxed) + 1) {
+            self.looks.fetch_add(1, Relaxed);
+            if let Err(error) = Python::attach(|py| py.check_signals()) {
+                self.raised.get_or_init(|| error);
+            }
+        }
+        self.raised.get().is_some()
+    }
+
+    pub fn into_result(self) -> PyResult<()> {
+        self.raised.into_inner().map_or(Ok(()), Err)
+    }
+}
+
 /// Runs `work` on a rayon pool of its own, with so many threads or with 0 for every core.
 pub fn run<T: Send + 'static>(
     py: Python<'_>,
@@ -72,7 +102,7 @@ pub fn run<T: Send + 'static>(
     let pool = pool.map_err(|error| PyRuntimeError::new_err(format!("cannot start the threads: {error}")))?;
     let ((line, mut errands), (finish, finished)) = (channel(), channel());
     let (stop, mut raised) = (Arc::new(AtomicBool::new(false)), None::<(PyErr, Instant)>);
-    let caller = Caller { line, stop: Arc::clone(&stop) };
+    let caller = Caller { line, stop: Arc::clone(&stop), id: Rng::new().u64(..) };
     pool.spawn(move || {
         let _ = finish.send(catch_unwind(AssertUnwindSafe(|| work(&caller))));
         let _ = caller.line.send(None);

@@ -42,10 +42,12 @@ pub fn play_match<'py>(
     let result = background::run(py, threads, Patience::BRIEF, move |caller| {
         let [first, second] = entrants;
         let (first, second) = (first.load(&rules, caller)?, second.load(&rules, caller)?);
-        first.check_plays_whole_games().and_then(|()| second.check_plays_whole_games())?;
+        let stop = &|| caller.is_stopped();
+        first.check_plays_whole_games(stop)?;
+        second.check_plays_whole_games(stop)?;
         let contest = Match::new(&first, &second, games.unwrap_or(Match::usual_games(sprt)), seed).with_sprt(sprt);
         let mut records = records.then(Vec::new);
-        let result = contest.summarise(&|| caller.is_stopped(), records.as_mut(), |_, forfeits| {
+        let result = contest.summarise(stop, records.as_mut(), |_, forfeits| {
             forfeits.iter().for_each(|forfeit| caller.warn(forfeit.to_string()));
         })?;
         Ok(WithRecords { result, records })
@@ -76,14 +78,13 @@ pub fn ladder(
 ) -> PyResult<Bound<'_, PyAny>> {
     let LadderSettings { out, games, seconds, top, sims, checkpoints, records, seed, threads } = settings;
     let time = seconds.map(Duration::from_secs_f64);
-    let sitting = Sitting { subject, out, games, time, top, sims, checkpoints, seed };
+    let sitting = Sitting { subject, out, outputs: Vec::new(), games, time, top, sims, checkpoints, seed };
     let result = background::run(py, threads, Patience::WHILE_SAVING, move |caller| {
         let loaders = entrants.into_iter().map(|entrant| |rules: &_| entrant.load(rules, caller));
-        let (mut ladder, effort) = sitting.open(loaders, &|warning| caller.warn(warning))?;
+        let stop = &|| caller.is_stopped();
+        let (mut ladder, effort) = sitting.open(loaders, stop, &|warning| caller.warn(warning))?;
         if effort.pairs > 0 {
-            ladder.play(effort, &|| caller.is_stopped(), |_| {})?;
-            ladder.measure_mistakes(&|| caller.is_stopped(), |_, _| {}).into_iter().for_each(|why| caller.warn(why));
-            ladder.save()?;
+            ladder.play(effort, stop, |_| {})?.into_iter().for_each(|why| caller.warn(why));
         }
         let (result, mut records) = (ladder.standings(), records.then(Vec::new));
         result.warnings.iter().for_each(|warning| caller.warn(warning.clone()));

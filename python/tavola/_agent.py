@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import Any, SupportsIndex, TypedDict
+from typing import SupportsIndex, TypedDict
 
 from . import _native
 from ._arguments import GameLike, game_of, seed_or_random
@@ -13,6 +13,9 @@ Function = Callable[[Position], str | SupportsIndex]
 
 class Analysis(TypedDict):
     best: str
+    """The step that the agent would play."""
+    rivals: list[str]
+    """The steps that its search cannot tell from `best`."""
     value: float
     """From −1 to 1, for the player to move."""
     policy: dict[str, float]
@@ -24,20 +27,20 @@ class Agent:
 
     `source` is what the command takes: `random`, `mcts`, `perfect`, `zoo`, a run folder or a model file, then
     optionally `:sims=N` or `:ms=N`; or `gtp:COMMAND`. Or it is a function from a `Position` to a token or an action.
+    A network is read once. The agent, its copies and its pickles keep those weights, whatever becomes of the file.
     """
 
     def __init__(self, source: "AgentLike", game: GameLike, *, name: str | None = None) -> None:
         self.game = game_of(game)
-        self._source: str | Function
         self._player: _native.Agent | Function
         if isinstance(source, Agent):
             check_game(source, self.game)
-            self._source, self._player, own_name = source._source, source._player, source.name
+            self._player, own_name = source._player, source.name
         elif isinstance(source, str | os.PathLike):
-            self._source = own_name = text_of(source)
+            own_name = text_of(source)
             self._player = _native.Agent(own_name, self.game)
         else:
-            self._source = self._player = source
+            self._player = source
             own_name = name_of(source)
         self.name: str = own_name.strip() if name is None else name
 
@@ -54,20 +57,15 @@ class Agent:
         if not isinstance(self._player, _native.Agent):
             chosen = self(position)
             shares = dict.fromkeys([chosen, *position.legal], 0.0) | {chosen: 1.0}
-            return {"best": chosen, "value": 0.0, "policy": shares}
-        best, value, policy = self._player.advise(position, seed_or_random(seed))
-        policy.sort(key=lambda entry: -entry[1])
-        shares = {position.token(action): share for action, share in policy}
-        return {"best": position.token(best), "value": value, "policy": shares}
+            return {"best": chosen, "rivals": [], "value": 0.0, "policy": shares}
+        found = self._player.analyse(position, seed_or_random(seed))
+        return {"best": found["best"], "rivals": found["rivals"], "value": found["value"], "policy": found["policy"]}
 
     def __repr__(self) -> str:
         return f"Agent({self.name!r}, {self.game.spec!r})"
 
     def __deepcopy__(self, memo: object) -> "Agent":
         return self
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Agent, (self._source, self.game), {"name": self.name}
 
     def _check(self, position: Position) -> None:
         if not isinstance(position, Position):
@@ -88,6 +86,12 @@ def check_game(agent: Agent, game: Game) -> Agent:
     if agent.game.spec != game.spec:
         raise ValueError(f"the agent {agent.name} plays {agent.game.spec}, not {game.spec}")
     return agent
+
+
+def entrants(*agents: AgentLike) -> list["_native._Entrant"]:
+    """A function that is given twice is one entrant, and so is known to be playing itself."""
+    made = {id(agent): entrant(agent) for agent in agents}
+    return [made[id(agent)] for agent in agents]
 
 
 def entrant(agent: AgentLike) -> "_native._Entrant":

@@ -22,16 +22,18 @@ def export(
     game: GameLike | None = None,
     half: bool = False,
 ) -> Exported:
-    """Writes the network of a run folder, a model file or `zoo` (which needs `game`).
+    """Writes the network of an `Agent`, a run folder, a model file or `zoo` (which needs `game`).
 
     `out` ends in `.onnx` or `.safetensors`. With `half`, safetensors hold bfloat16.
     """
-    if isinstance(agent, Agent) and game is not None:
-        check_game(agent, game_of(game))
-    source, game = (agent._source, agent.game) if isinstance(agent, Agent) else (agent, game)
-    if callable(source):
+    exported: Exported
+    if isinstance(agent, Agent):
+        if game is not None:
+            check_game(agent, game_of(game))
+        if isinstance(agent._player, _native.Agent):
+            exported = agent._player.export(os.fspath(out), half)
+            return exported
+    if callable(agent):
         raise ValueError("a function has no network to export; give a run folder or a model file")
-    exported: Exported = _native.export(
-        text_of(source), None if game is None else game_of(game).spec, os.fspath(out), half
-    )
+    exported = _native.export(text_of(agent), None if game is None else game_of(game).spec, os.fspath(out), half)
     return exported

@@ -4,7 +4,7 @@ import os
 from typing import Any, TypedDict
 
 from . import _native
-from ._agent import AgentLike, entrant, text_of
+from ._agent import AgentLike, entrants, text_of
 from ._arguments import GameLike, game_of, seconds_of, seed_or_random, thread_count, whole
 
 MOST_GAMES = 100_000_000
@@ -24,7 +24,7 @@ class Recorded(TypedDict, total=False):
 
 
 class MatchResult(Estimate, Recorded):
-    """From the first agent's view."""
+    """From the first agent's view. Pairs with a forfeit are left out of every figure."""
 
     games: int
     wins: int
@@ -35,7 +35,11 @@ class MatchResult(Estimate, Recorded):
     score_high: float
     los: float
     score_by_side: list[float | None]
+    score_by_side_low: list[float | None]
+    score_by_side_high: list[float | None]
     first_side_score: float
+    first_side_low: float
+    first_side_high: float
     pairs: list[float]
     sprt: dict[str, Any] | None
     forfeits: list[dict[str, Any]]
@@ -47,6 +51,7 @@ class MatchResult(Estimate, Recorded):
 
 class Rating(Estimate):
     agent: str
+    budget: str | None
     games: int
     score: float | None
     score_by_side: list[float | None]
@@ -89,7 +94,7 @@ def match(
         "sprt": sprt,
         **_shared_settings(records, seed, threads),
     }
-    result: MatchResult = _native.play_match(game_of(game), [entrant(a), entrant(b)], settings)
+    result: MatchResult = _native.play_match(game_of(game), entrants(a, b), settings)
     return result
 
 
@@ -110,7 +115,8 @@ def ladder(
 
     It plays `games` in all, or for `minutes`: by default 200 games an agent, within five minutes. They are kept in
     `out` or in the run's folder, and a later call goes on from them. `top` is the simulations of the strongest `mcts`
-    level that it may add. Of a run, so many `checkpoints` play, with `sims` simulations a step.
+    level that it may add. Of a run, so many `checkpoints` play. They and any other network that
+    has no budget of its own get `sims` simulations a step.
     """
     settings = {
         "out": None if out is None else os.fspath(out),
@@ -122,7 +128,7 @@ def ladder(
         **_shared_settings(records, seed, threads),
     }
     text = subject.spec if isinstance(subject, _native.Game) else text_of(subject)
-    result: Standings = _native.ladder(text, [entrant(agent) for agent in agents], settings)
+    result: Standings = _native.ladder(text, entrants(*agents), settings)
     return result
 
 

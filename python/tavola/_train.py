@@ -23,6 +23,17 @@ class Checkpoint(TypedDict):
     """Losses and rates since the checkpoint before, under their TensorBoard tags."""
 
 
+class Comparison(Estimate):
+    """How much stronger the run is than an opponent, by their games against each other."""
+
+    games: int
+
+
+class Gain(Comparison):
+    since: float
+    """The seconds for which the earlier checkpoint was trained."""
+
+
 class Run(TypedDict):
     """The totals of a run, over all the times that it was started."""
 
@@ -34,6 +45,10 @@ class Run(TypedDict):
     model: str
     """The newest model's file, which serves as an agent."""
     strength: Estimate | None
+    gain: Gain | None
+    """Against the run at about half its age."""
+    zoo: Comparison | None
+    """Against the zoo's agent, where there is one."""
 
 
 def print_progress(checkpoint: Checkpoint) -> None:

@@ -1,3 +1,4 @@
+import copy
 import pathlib
 import pickle
 import shlex
@@ -133,6 +134,34 @@ def test_an_agent_finds_the_only_winning_step_and_survives_pickling():
     assert analysis["value"] > 0.5
     assert set(analysis["policy"]) == set(position.legal)
     assert agent.name == "mine"
+
+
+def test_an_agent_keeps_its_weights_when_its_run_goes_on_or_is_gone(tmp_path):
+    run, start = tmp_path / "run", tavola.Position("hex:size=3")
+    tavola.train("hex:size=3", games=1, out=run, seed=1, threads=1)
+    old = tavola.Agent(f"{run}:sims=0", start.game, name="old")
+    judgement, before = old.analyse(start), (run / "model.safetensors").read_bytes()
+    tavola.train("hex:size=3", games=1000, out=run, threads=1)
+    assert tavola.Agent(f"{run}:sims=0", start.game).analyse(start) != judgement
+
+    tavola.export(old, tmp_path / "old.safetensors")
+    assert (tmp_path / "old.safetensors").read_bytes() == before
+    pickled = pickle.dumps(old)
+    run.rename(tmp_path / "moved")
+    for twin in [copy.copy(old), copy.deepcopy(old), pickle.loads(pickled), pickle.loads(pickle.dumps(old, 0))]:
+        assert (twin.name, twin.analyse(start)) == ("old", judgement)
+
+
+def test_an_agent_is_not_exported_over_its_own_file(tmp_path):
+    path = tmp_path / "hex.safetensors"
+    tavola.export("zoo", path, game="hex")
+    with pytest.raises(ValueError, match="also an input"):
+        tavola.export(pickle.loads(pickle.dumps(tavola.Agent(path, "hex"))), path, half=True)
+
+
+def test_a_function_against_itself_never_plays_the_same_game_twice():
+    records = tavola.match("hex:size=5", first_legal, first_legal, games=20, records=True)["records"]
+    assert len({tuple(record["steps"]) for record in records}) == 20
 
 
 def test_the_command_serves_as_an_outside_engine():

@@ -14,7 +14,13 @@ threading.Timer({delay}, os.kill, [os.getpid(), signal.SIGINT]).start()
 try:
     {call}
 except KeyboardInterrupt:
-    print(tavola.match("hex:size=3", "random", "random", games=2)["games"])
+    # Work that had only been left behind would go on using the processor.
+    for _ in range(60):
+        used = time.process_time()
+        time.sleep(0.25)
+        if time.process_time() - used < 0.01:
+            print(tavola.match("hex:size=3", "random", "random", games=2)["games"])
+            break
 """
 
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tavola_env::{Action, Value};
+use tavola_env::{Action, Position, Value};
 
 /// The effort for one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -11,12 +11,26 @@ pub enum Budget {
     Time(Duration),
 }
 
+/// Asked often while long work goes on, to learn whether it should end. Once it answers `true` it must keep to that.
+pub type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
+
 /// A judgement of a position in which a player is to move.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Advice {
+    /// The step to play.
     pub best: Action,
+    /// The other steps that the search cannot tell from `best`.
+    pub rivals: Vec<Action>,
     /// For the player to move.
     pub value: Value,
     /// Every legal action, in the order of [`tavola_env::Position::legal`], with its share. The shares sum to 1.
     pub policy: Vec<(Action, f32)>,
+}
+
+impl Advice {
+    /// For an agent that gives a step, and no judgement.
+    pub fn of_step(position: &Position, best: Action) -> Advice {
+        let policy = position.legal().into_iter().map(|action| (action, f32::from(action == best))).collect();
+        Advice { best, rivals: Vec::new(), value: Value(0.0), policy }
+    }
 }

@@ -5,7 +5,8 @@
 //! use tavola_search::{Budget, Uct};
 //!
 //! let record = tavola_env::Record::parse("hex:size=2 a1 b1")?;
-//! let best = Uct::new().search(record.end(), Budget::Sims(100), &mut tavola_env::Rng::with_seed(1)).best;
+//! let mut rng = tavola_env::Rng::with_seed(1);
+//! let best = Uct::new().search(record.end(), Budget::Sims(100), &mut rng, &|| false).best;
 //! assert_eq!(record.end().token(best), "a2");
 //! # Ok::<(), tavola_env::InputError>(())
 //! ```
@@ -16,7 +17,7 @@ mod gumbel;
 mod solve;
 mod uct;
 
-pub use advice::{Advice, Budget};
+pub use advice::{Advice, Budget, Stop};
 pub use evaluator::Evaluator;
 pub use gumbel::{Gumbel, GumbelSettings};
 pub use solve::{Method, Solution, Solver, SolverBudget};

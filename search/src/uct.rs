@@ -6,13 +6,17 @@ use std::time::Instant;
 
 use tavola_env::{Action, Actor, Player, Position, Rng, Value};
 
-use crate::{Advice, Budget};
+use crate::{Advice, Budget, Stop};
 
 /// The weight of exploration, for values from −1 to 1.
 const EXPLORATION: f32 = std::f32::consts::SQRT_2;
 
 /// A tree of this many nodes (under 256 MB) stops growing, and further simulations roll out from its leaves.
 const MOST_NODES: usize = 1 << 23;
+
+/// A step is told from the best if its mean is this many standard errors lower. It is more than the usual 2, as the
+/// best was picked from many.
+const STANDARD_ERRORS: f32 = 2.5;
 
 #[derive(Clone, Copy, Default)]
 struct Node {
@@ -28,6 +32,18 @@ struct Node {
     /// `total / visits` and `1 / √visits`, kept so that choosing a child needs no division.
     mean: f32,
     spread: f32,
+}
+
+impl Node {
+    /// The variance of `mean`. An imaginary win and loss keep a few like results from seeming certain.
+    fn variance(&self) -> f32 {
+        let results = self.visits as f32 + 2.0;
+        (1.0 - (self.total as f32 / results).powi(2)) / results
+    }
+
+    fn is_clearly_below(&self, other: &Node) -> bool {
+        self.visits > 0 && other.mean - self.mean > STANDARD_ERRORS * (self.variance() + other.variance()).sqrt()
+    }
 }
 
 /// The search, with buffers that it reuses. Nothing else carries over from one position to the next.
@@ -48,11 +64,12 @@ impl Uct {
         Uct::default()
     }
 
-    /// Advises the most visited step, with the visits as its policy. It makes at least one simulation.
+    /// Advises the most visited step, with the visits as its policy. It makes at least one simulation, and no more
+    /// once it is told to stop.
     ///
     /// # Panics
     /// If no player is to move.
-    pub fn search(&mut self, root: &Position, budget: Budget, rng: &mut Rng) -> &Advice {
+    pub fn search(&mut self, root: &Position, budget: Budget, rng: &mut Rng, stop: Stop) -> &Advice {
         assert!(root.actor().player().is_some(), "a search needs a player to move");
         let started = Instant::now();
         self.nodes.clear();
@@ -65,7 +82,7 @@ impl Uct {
                 Budget::Sims(sims) => done >= sims,
                 Budget::Time(time) => started.elapsed() >= time,
             };
-            if spent {
+            if spent || stop() {
                 break;
             }
         }
@@ -156,7 +173,14 @@ impl Uct {
             let child = &children[children.partition_point(|child| child.action < action)];
             (action, child.visits as f32 / visits as f32)
         }));
-        (self.advice.best, self.advice.value) = (best.action, Value(best.mean));
+        let contenders = || children.iter().filter(|child| !child.is_clearly_below(&best));
+        self.advice.best = best.action;
+        self.advice.rivals.clear();
+        self.advice.rivals.extend(contenders().map(|child| child.action).filter(|&action| action != best.action));
+        // The best of many like steps has been lucky, so its own mean would be too high.
+        let total: i32 = contenders().map(|child| child.total).sum();
+        let visits: u32 = contenders().map(|child| child.visits).sum();
+        self.advice.value = Value(total as f32 / visits as f32);
         &self.advice
     }
 }

@@ -131,7 +131,7 @@ fn samples(rules: &Rules) -> Vec<Vec<(Position, [u32; 2])>> {
 fn backward_induction_agrees_with_the_table_of_tiko() {
     let (tiko, rules) = (Tiko::new(), Rules::parse("tiko").unwrap());
     let (mut solver, samples) = (Solver::new(&rules), samples(&rules));
-    let start = solver.solve(&rules.start()).unwrap();
+    let start = solver.solve(&rules.start(), &|| false).unwrap();
     let (mut wins, mut holds) = (vec![[0; WORDS]; 64 * WORDS], vec![[!0; WORDS]; 64 * WORDS]);
     let mut counts = [0; 3];
     for turn in (0..TURNS as usize).rev() {
@@ -141,7 +141,7 @@ fn backward_induction_agrees_with_the_table_of_tiko() {
         // The earliest positions each take a search of their own.
         for (position, sets) in samples[turn].iter().take(if turn < 4 { 1 + turn } else { usize::MAX }) {
             let value = tiko.value(*sets, &wins, &holds);
-            let for_mover = solver.solve(position).unwrap().value * if turn % 2 == 0 { 1.0 } else { -1.0 };
+            let for_mover = solver.solve(position, &|| false).unwrap().value * if turn % 2 == 0 { 1.0 } else { -1.0 };
             assert_eq!(for_mover, value, "{sets:?} after {turn} turns");
             counts[(value + 1.0) as usize] += 1;
         }

@@ -7,7 +7,7 @@ fn own_game(spec: &str, sims: u32, steps: usize) -> String {
     let (mut position, mut uct, mut rng) = (Rules::parse(spec).unwrap().start(), Uct::new(), Rng::with_seed(1));
     let tokens = (0..steps).map(|_| {
         let action = match position.actor().player() {
-            Some(_) => uct.search(&position, Budget::Sims(sims), &mut rng).best,
+            Some(_) => uct.search(&position, Budget::Sims(sims), &mut rng, &|| false).best,
             None => position.random_action(&mut rng, &mut Vec::new()),
         };
         let token = position.token(action);
@@ -30,7 +30,7 @@ fn the_yardstick_plays_as_it_always_has() {
 fn it_finds_a_winning_opening_of_small_hex() {
     let start = Rules::parse("hex:size=3").unwrap().start();
     for seed in 0..5 {
-        let advice = Uct::new().search(&start, Budget::Sims(5000), &mut Rng::with_seed(seed)).clone();
+        let advice = Uct::new().search(&start, Budget::Sims(5000), &mut Rng::with_seed(seed), &|| false).clone();
         assert!(["c1", "a2", "b2", "c2", "a3"].contains(&start.token(advice.best).as_str()));
         assert!(advice.value.0 > 0.6, "{advice:?}");
     }
@@ -41,7 +41,7 @@ fn the_policy_covers_the_legal_steps_at_any_budget() {
     let position = Rules::parse("hex:size=5").unwrap().after(["a2"]).unwrap();
     let mut uct = Uct::new();
     for budget in [Budget::Sims(0), Budget::Sims(3), Budget::Sims(300), Budget::Time(Duration::ZERO)] {
-        let advice = uct.search(&position, budget, &mut Rng::with_seed(0));
+        let advice = uct.search(&position, budget, &mut Rng::with_seed(0), &|| false);
         assert_eq!(advice.policy.iter().map(|&(action, _)| action).collect::<Vec<_>>(), position.legal());
         assert!((advice.policy.iter().map(|&(_, share)| share).sum::<f32>() - 1.0).abs() < 1e-5);
     }

@@ -94,7 +94,7 @@ fn measure(rules: &Rules, model: Arc<Model>, time: Duration, rng: &mut Rng) -> R
     let mut search = Gumbel::new(GumbelSettings::PLAY);
     let simulations_per_second = rate(time / 4, || {
         let (Some((position, _)), before) = (turns.next(), search.simulations()) else { return 0 };
-        search.search(position, &mut network, Budget::Sims(SIMS), rng);
+        search.search(position, &mut network, Budget::Sims(SIMS), rng, &|| false);
         search.simulations() - before
     });
     Rates { spec: rules.spec().to_string(), steps_per_second, evaluations_per_second, simulations_per_second }

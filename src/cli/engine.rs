@@ -1,6 +1,7 @@
 //! `tavola engine`
 
 use clap::Args;
+use tavola_arena::Agent;
 use tavola_arena::gtp::Engine;
 use tavola_env::{Error, Rules};
 
@@ -28,7 +29,11 @@ fn run_on_pool(arguments: &Arguments, output: &mut Output) -> Result<(), Error> 
         return Err(Error::input("the engine speaks GTP and not JSON; leave out --json"));
     }
     let Arguments { spec, agent, seed, .. } = arguments;
-    let mut engine = Engine::new(&Rules::parse(spec)?, |rules| agent.load(rules), seed.or_random())?;
+    let mut engine = Engine::new(
+        &Rules::parse(spec)?,
+        |rules| agent.load(rules, |rules| Agent::load("mcts", rules)),
+        seed.or_random(),
+    )?;
     engine.converse(std::io::stdin().lock(), |reply| {
         reply.note.iter().for_each(output::tell);
         output.line(reply.text + "\n")

@@ -30,13 +30,14 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn load(&self, rules: &Rules) -> Result<Agent, Error> {
+    /// `stand_in` plays where no agent is named and the zoo has none.
+    pub fn load(&self, rules: &Rules, stand_in: fn(&Rules) -> Result<Agent, Error>) -> Result<Agent, Error> {
         if let Some(name) = &self.agent {
             return Agent::load(name, rules);
         }
-        let (house, why_not_zoo) = house_agent(rules)?;
-        why_not_zoo.iter().for_each(|why| output::tell(format_args!("The agent is `mcts`, since {why}.")));
-        Ok(house)
+        Agent::load("zoo", rules).or_else(|why| {
+            stand_in(rules).inspect(|agent| output::tell(format_args!("The agent is `{}`, since {why}.", agent.name())))
+        })
     }
 }
 

@@ -21,6 +21,10 @@ impl GameFiles {
         self.records.is_some() || self.pgn.is_some()
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.records.iter().chain(&self.pgn).map(PathBuf::as_path)
+    }
+
     pub fn write(&self, games: &[GameRecord]) -> Result<(), Error> {
         let write = |path: &Option<PathBuf>, text: fn(&GameRecord) -> String| match path {
             Some(path) => tavola_store::write(path, games.iter().map(text).collect::<String>().as_bytes()),

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
-use tavola_arena::{Agent, Effort, Ladder, Sitting, Standings, report};
+use tavola_arena::{Agent, Effort, Ladder, Sitting, Stage, Standings, report};
 use tavola_env::Error;
 use tavola_search::Uct;
 
@@ -29,13 +29,13 @@ pub struct Arguments {
     /// How many more games to play, in all; 0 only reports [default: 200 for each agent, within five minutes]
     #[arg(long, value_parser = value_parser!(u64).range(..=100_000_000))]
     games: Option<u64>,
-    /// Play for about this long
+    /// Stop after this long
     #[arg(long, value_parser = minutes)]
     minutes: Option<Duration>,
     /// The simulations of the strongest `mcts` level that the ladder may add
     #[arg(long, value_name = "SIMS", default_value_t = 1000)]
     top: u32,
-    /// The simulations of a run's checkpoints [default: as they were rated in training]
+    /// The simulations of a run's checkpoints, and of other networks beside them [default: as in training]
     #[arg(long, value_parser = value_parser!(u32).range(..=i64::from(Uct::MOST_SIMS)))]
     sims: Option<u32>,
     /// How many of a run's checkpoints play, evenly spread and ending with the newest
@@ -60,6 +60,13 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
     let sitting = Sitting {
         subject: arguments.subject.clone(),
         out: arguments.out.clone(),
+        outputs: arguments
+            .files
+            .paths()
+            .map(PathBuf::from)
+            .chain(arguments.csv.clone())
+            .chain(arguments.svg.clone())
+            .collect(),
         games: arguments.games,
         time: arguments.minutes,
         top: arguments.top,
@@ -68,7 +75,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
         seed: arguments.seed.or_random(),
     };
     let (mut ladder, effort) =
-        sitting.open(arguments.agents.iter().map(|name| |rules: &_| Agent::load(name, rules)), &warn)?;
+        sitting.open(arguments.agents.iter().map(|name| |rules: &_| Agent::load(name, rules)), &|| false, &warn)?;
     match ladder.is_kept() {
         true if effort.pairs == 0 && arguments.games != Some(0) => tell("no agent is named, so no games are played"),
         true => {}
@@ -78,13 +85,12 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
     let stop = interrupt::flag();
     let standings = arguments.threads.install(|| {
         if effort.pairs > 0 {
-            let (mut progress, started, stop) = (Progress::new(), Instant::now(), &|| stop.load(Relaxed));
-            ladder.play(effort, stop, |pairs| progress.show(|| so_far(pairs, effort, started.elapsed())))?;
-            let watch = |done, count| progress.show(|| format!("{done} of {count} mistake rates measured"));
-            let failures = ladder.measure_mistakes(stop, watch);
+            let mut progress = Progress::new();
+            let started = Instant::now();
+            let show = |stage| progress.show(|| so_far(stage, effort, started.elapsed()));
+            let failures = ladder.play(effort, &|| stop.load(Relaxed), show)?;
             drop(progress);
             failures.into_iter().for_each(warn);
-            ladder.save()?;
         }
         Ok(ladder.standings())
     })?;
@@ -101,7 +107,11 @@ fn warn(text: String) {
     tell(format_args!("warning: {text}"));
 }
 
-fn so_far(pairs: u64, effort: Effort, elapsed: Duration) -> String {
+fn so_far(stage: Stage, effort: Effort, elapsed: Duration) -> String {
+    let pairs = match stage {
+        Stage::Games { pairs } => pairs,
+        Stage::MistakeRates { done, count } => return format!("{done} of {count} mistake rates measured"),
+    };
     let by_games = elapsed.as_secs_f64() * (effort.pairs - pairs) as f64 / pairs as f64;
     let left = effort.time.map_or(by_games, |time| time.saturating_sub(elapsed).as_secs_f64().min(by_games)) as u64;
     format!("{} games played, about {}:{:02} left", 2 * pairs, left / 60, left % 60)

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use clap::Args;
-use tavola_arena::{Agent, Match, Sprt, Tally};
+use tavola_arena::{Agent, Match, Sprt, Tally, check_outputs};
 use tavola_env::{Error, Rules};
 
 use super::flags::{Seed, Threads};
@@ -38,7 +38,8 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
     let Arguments { spec, a, b, games, sprt, files, seed, threads } = arguments;
     let (rules, seed) = (Rules::parse(&spec)?, seed.or_random());
     let agents = [Agent::load(&a, &rules)?, Agent::load(&b, &rules)?];
-    agents.iter().try_for_each(Agent::check_plays_whole_games)?;
+    check_outputs(&files.paths().collect::<Vec<_>>(), &[agents[0].files(), agents[1].files()].concat(), None)?;
+    agents.iter().try_for_each(|agent| agent.check_plays_whole_games(&|| false))?;
     let games = games.unwrap_or(Match::usual_games(sprt));
     let (stop, mut progress, mut records) = (interrupt::flag(), Progress::new(), Vec::new());
     let summary = threads.install(|| {
@@ -47,13 +48,14 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
             forfeits.iter().for_each(|forfeit| progress.tell(&format!("warning: {forfeit}")));
             progress.show(|| so_far(tally, games, sprt));
         })
-    })?;
+    });
     drop(progress);
+    // Neither forfeits, a closed pipe nor a full disk may cost the other half of the result.
+    let written = if records.is_empty() { Ok(()) } else { files.write(&records) };
+    let summary = summary?;
     if summary.interrupted {
         output::tell("stopped; this is the result so far");
     }
-    // Neither a closed pipe nor a full disk may cost the other half of the result.
-    let written = files.write(&records);
     let printed = output.result(&summary, || summary.text(&rules));
     written.and(printed)
 }

@@ -67,8 +67,8 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
 
 fn solve(solver: &mut Solver, record: &Record, each_step: bool, output: &mut Output) -> Result<(), Error> {
     let position = record.end();
-    let solution = solver.solve(position)?;
-    let mut values = each_step.then(|| solver.values(position)).transpose()?;
+    let solution = solver.solve(position, &|| false)?;
+    let mut values = each_step.then(|| solver.values(position, &|| false)).transpose()?;
     let data = tavola_arena::report::solution(position, record.steps(), &solution, values.as_deref_mut());
     let mut text = format!("{record}\n{}", verdict(record, &solution));
     if let Some(values) = values {
@@ -112,13 +112,13 @@ fn measure(solver: &mut Solver, record: &Record, arguments: &Arguments, output: 
     let load = |name: &String| Agent::load(name, record.rules());
     let agents: Vec<Agent> = arguments.agent.iter().map(load).collect::<Result<_, _>>()?;
     let sample = Sample { positions: arguments.positions as usize, steps, seed: arguments.seed.or_random() };
-    let truth = Truth::new(solver, sample)?;
+    let truth = Truth::new(solver, sample, &|| false)?;
     let (spec, sample) = (record.rules().spec().to_string(), truth.sample());
     if !output.json {
         output.line(format_args!("{spec}: mistakes in {sample}, with 95% intervals"))?;
     }
     for agent in agents {
-        let rate = arguments.threads.install(|| truth.mistake_rate(&agent))?;
+        let rate = arguments.threads.install(|| truth.mistake_rate(&agent, &|| false))?;
         let mut data = json!(rate);
         (data["agent"], data["spec"], data["seed"]) = (json!(agent.name()), json!(spec), json!(sample.seed));
         (data["after"], data["until"]) = (json!(arguments.after), json!(arguments.until));

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
+use tavola_arena::Comparison;
 use tavola_env::Error;
-use tavola_train::{Allowance, Report, Strength, Summary, TrainOptions};
+use tavola_train::{Allowance, Assessment, Report, Strength, Summary, TrainOptions};
 
 use super::flags::{Seed, Threads, minutes};
 use super::output::tell;
@@ -126,13 +127,34 @@ fn elo(strength: Option<Strength>) -> String {
     })
 }
 
+/// A line on whether the run still gains, and one on the zoo, as far as they are known.
+fn standing(assessment: &Assessment) -> String {
+    let line = |opponent: &str, Comparison { elo, games }, [below, level, above]: [&str; 3]| {
+        let verdict = match (elo.high < 0.0, elo.low > 0.0) {
+            (true, _) => below,
+            (_, true) => above,
+            _ => level,
+        };
+        format!("Against {opponent}: {elo} in {games} games, {verdict}.\n")
+    };
+    let gain = assessment.gain.map(|gain| {
+        let opponent = format!("itself at {}", clock(Duration::from_secs_f64(gain.since)));
+        line(&opponent, gain.comparison, ["so it has got weaker", "which show no gain", "so it still gains"])
+    });
+    let verdicts = ["so it is the weaker", "which do not tell them apart", "so it is the stronger"];
+    gain.into_iter().chain(assessment.zoo.map(|zoo| line("the zoo's agent", zoo, verdicts))).collect()
+}
+
 fn farewell(summary: &Summary, folder: &Path) -> String {
     let (spec, agent) = (shell_word(&summary.spec), shell_word(&as_agent(folder)));
-    let strength =
-        summary.strength.map_or(String::new(), |strength| format!(" {}, where `random` is 0.", elo(Some(strength))));
+    let strength = summary
+        .assessment
+        .strength
+        .map_or(String::new(), |strength| format!(" {}, where `random` is 0.", elo(Some(strength))));
+    let standing = standing(&summary.assessment);
     let (time, games) = (clock(Duration::from_secs_f64(summary.seconds)), summary.games);
     format!(
-        "Trained {} for {time}, over {games} games.{strength}\n\
+        "Trained {} for {time}, over {games} games.{strength}\n{standing}\
          Rate it:  tavola match {spec} {agent} mcts\n\
          Play it:  tavola play {agent}\n\
          Go on:    tavola train {agent}",

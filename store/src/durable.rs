@@ -38,7 +38,7 @@ pub fn write_via(staging: &Path, path: &Path, bytes: &[u8]) -> Result<(), Error>
 }
 
 /// The file that `path` leads to, which need not exist.
-fn target_of(path: &Path) -> io::Result<PathBuf> {
+pub fn target_of(path: &Path) -> io::Result<PathBuf> {
     match fs::metadata(path) {
         Ok(found) if found.is_dir() => return Err(ErrorKind::IsADirectory.into()),
         // A rename would put a plain file in the place of a device or a pipe.

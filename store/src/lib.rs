@@ -19,7 +19,7 @@ mod text;
 pub use append::{append, empty};
 pub use durable::{
     create_folder, discard, failure, is_partial, names, remove, remove_partials, set_aside, set_aside_in, supersede,
-    supersede_in, unused_name, write, write_via,
+    supersede_in, target_of, unused_name, write, write_via,
 };
 pub use lock::Lock;
 pub use reading::read;

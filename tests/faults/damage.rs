@@ -16,7 +16,8 @@ fn trained() -> Lab {
 
 fn aside(name: &str) -> String {
     let (folder, name) = name.rsplit_once('/').unwrap();
-    format!("{folder}/_{name}.damaged-1")
+    // The replay folder must hold nothing but replay.
+    format!("{}/_{name}.damaged-1", folder.trim_end_matches("/replay"))
 }
 
 #[test]

@@ -50,7 +50,8 @@ fn tiny(channels: usize, precision: Precision) -> Vec<u8> {
 
 fn assert_plays(model: Model) {
     let (start, mut search) = (model.rules().start(), Gumbel::new(GumbelSettings::PLAY));
-    let advice = search.search(&start, &mut Inference::new(Arc::new(model)), Budget::Sims(4), &mut Rng::with_seed(1));
+    let advice =
+        search.search(&start, &mut Inference::new(Arc::new(model)), Budget::Sims(4), &mut Rng::with_seed(1), &|| false);
     assert!(start.legal().contains(&advice.best));
 }
 

@@ -1,5 +1,6 @@
-"""A Hex engine that takes the first free cell, or misbehaves: `mock_engine.py LOG [FAULT]`.
+"""A Hex engine that takes the first free cell, or misbehaves: `mock_engine.py LOG [FAULT [MOVE]]`.
 
+The fault comes whenever it is asked for a move, or only at the move with that number, counted over all its processes.
 It writes the id of each process to LOG.pids, and each command to LOG.
 """
 
@@ -30,7 +31,11 @@ def misbehave(fault, log):
     ]
 
 
-def main(log, fault=None):
+def is_due(log, move):
+    return move is None or Path(log).read_text().count("genmove") == int(move)
+
+
+def main(log, fault=None, move=None):
     note(f"{log}.pids", os.getpid())
     cells, taken = [], set()
     for line in sys.stdin:
@@ -39,11 +44,13 @@ def main(log, fault=None):
         match line.split():
             case ["boardsize", files, ranks]:
                 cells = [f"{chr(97 + file)}{rank + 1}" for file in range(int(files)) for rank in range(int(ranks))]
+            case ["known_command", command]:
+                reply = f"= {command == 'param_game'}".lower()
             case ["clear_board"]:
                 taken.clear()
             case ["play", _, cell] if cell in cells and cell not in taken:
                 taken.add(cell)
-            case ["genmove", _] if fault and (fault != "swap" or len(taken) == 1):
+            case ["genmove", _] if fault and is_due(log, move) and (fault != "swap" or len(taken) == 1):
                 reply = misbehave(fault, log)
             case ["genmove", _]:
                 cell = next(cell for cell in cells if cell not in taken)

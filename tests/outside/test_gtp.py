@@ -57,26 +57,34 @@ def test_tavolas_engine_is_an_agent_in_every_game(tavola, binary):
         assert (result["games"], result["forfeits"]) == (2, []), spec
 
 
-def test_an_engine_of_another_game_forfeits(tavola, binary):
-    result = tavola("match", "tablut", f"gtp:'{binary}' engine gomoku:size=9", "random", "--games", 1)
-    assert "unsupported game" in result["forfeits"][0]["reason"]
+def refusal(binary, *arguments):
+    done = subprocess.run([binary, *map(str, arguments)], capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stdout) == (2, "")
+    return done.stderr
 
 
-def test_an_engine_may_make_a_shot_that_is_not_on_the_menu(tavola, tmp_path):
+def test_an_engine_that_never_makes_a_move_is_an_error(binary):
+    assert "never made a move" in refusal(binary, "match", "hex:size=4", "random", "gtp:false", "--sprt", "0,10")
+    assert "unsupported game" in refusal(binary, "match", "tablut", f"gtp:'{binary}' engine gomoku:size=9", "random")
+
+
+def test_an_engine_may_make_a_shot_that_is_not_on_the_menu(binary, tmp_path):
     shot = "x1.23a87.65f43.2"
     script = (
         f"import sys\nfor line in sys.stdin: print('= {shot}' if 'genmove' in line else '=', end='\\n\\n', flush=True)"
     )
     (tmp_path / "engine.py").write_text(script)
     engine, path = f"gtp:'{sys.executable}' '{tmp_path}/engine.py'", tmp_path / "games.jsonl"
-    tavola("match", "carrom", engine, "random", "--games", 2, "--seed", 1, "--records", path)
+    # The engine forfeits once a man lies where it puts the striker, and the records are written all the same.
+    subprocess.run([binary, "match", "carrom", engine, "random", "--games=2", "--seed=1", "--records", path], check=False)
     assert any(shot in game["steps"] for game in records(path))
 
 
-def test_a_swap_is_told_as_hexgui_tells_it(tavola, tmp_path):
+def test_a_swap_is_allowed_as_mohex_needs_and_told_as_hexgui_tells_it(tavola, tmp_path):
     log = tmp_path / "log"
     tavola("analyse", "-", "--agent", mock(log), stdin="hex:size=5,swap=true b4 swap c3")
-    told = ["boardsize 5 5", "clear_board", "play white d2", "play black c3", "genmove white", "quit"]
+    told = ["boardsize 5 5", "known_command param_game", "param_game allow_swap 1"]
+    told += ["clear_board", "play white d2", "play black c3", "genmove white", "quit"]
     assert log.read_text().splitlines()[1:] == told
     assert tavola("analyse", "-", "--agent", mock(log, "swap"), stdin="hex:size=5,swap=true b4")["best"] == "swap"
 
@@ -102,9 +110,10 @@ def test_an_engine_is_started_once_for_each_thread_and_then_told_to_quit(tavola,
 )
 def test_a_faulty_engine_forfeits_with_the_reason_and_leaves_no_process(tavola, tmp_path, fault, timeout, reason):
     log, path = tmp_path / "log", tmp_path / "games.jsonl"
-    result = tavola("match", "hex:size=5", mock(log, fault, timeout), "random", "--games", 2, "--records", path)
-    assert (result["losses"], [forfeit["game"] for forfeit in result["forfeits"]]) == (2, [1, 2])
-    assert all(reason in game["forfeit"] for game in records(path))
+    engine = mock(log, f"{fault} 2", timeout)
+    result = tavola("match", "hex:size=5", engine, "random", "--games", 6, "--threads", 1, "--records", path)
+    assert (result["games"], [forfeit["game"] for forfeit in result["forfeits"]]) == (4, [1])
+    assert len(records(path)) == 6 and reason in records(path)[0]["forfeit"]
     wait_until(lambda: have_ended(log))
 
 
@@ -127,6 +136,6 @@ def test_no_engine_outlives_a_ladder_that_is_stopped_and_none_is_blamed(tavola, 
     assert tavola("ladder", tmp_path / "ladder")["games"] == 0
 
 
-def test_a_command_meets_no_shell(tavola, tmp_path):
-    tavola("match", "hex:size=3", f"gtp:echo $(touch {tmp_path}/a) ; touch {tmp_path}/b", "random", "--games", 1)
+def test_a_command_meets_no_shell(binary, tmp_path):
+    refusal(binary, "match", "hex:size=3", f"gtp:echo $(touch {tmp_path}/a) ; touch {tmp_path}/b", "random")
     assert list(tmp_path.iterdir()) == []

@@ -5,6 +5,7 @@ import math
 import re
 import signal
 import subprocess
+import time
 from collections import Counter, defaultdict
 from xml.etree import ElementTree
 
@@ -72,13 +73,36 @@ def test_an_sprt_stops_once_it_has_decided(tavola, agent, verdict):
 
 
 def test_ctrl_c_gives_the_result_so_far(binary):
-    command = [binary, "match", "hex:size=5", "gtp:false", "random", "--games", "10000000", "--json"]
+    command = [binary, "match", "hex:size=5", "mcts:sims=99", "random", "--games", "10000000", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        assert b"forfeits game 1" in process.stderr.readline()
+        assert b"of 10000000 games" in process.stderr.readline()
         process.send_signal(signal.SIGINT)
         result = json.loads(process.communicate(timeout=60)[0])
     assert (process.returncode, result["interrupted"]) == (0, True)
-    assert 0 < result["games"] == result["losses"] < 10000000
+    assert 0 < result["games"] < 10000000
+
+
+@pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("agent", ["mcts:ms=86400000", "mcts:sims=1000000000"])
+def test_a_signal_ends_a_match_in_the_middle_of_a_search(binary, agent, sign):
+    with subprocess.Popen([binary, "match", "hex", agent, "random"], stderr=subprocess.PIPE) as process:
+        try:
+            time.sleep(1)
+            process.send_signal(sign)
+            assert b"no result" in process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
+
+
+# With the first agent the mistake rate alone would take 500 seconds, and with the second a single step a day.
+@pytest.mark.parametrize("agent", ["mcts:ms=1000", "mcts:ms=86400000"])
+def test_a_ladders_minutes_hold_for_its_games_and_its_mistake_rates(binary, agent):
+    subprocess.run([binary, "ladder", "hex:size=3", agent, "--minutes", "0.02"], check=True, timeout=60)
+
+
+def test_a_ladder_with_a_time_limit_still_measures_mistake_rates(tavola):
+    ratings = tavola("ladder", "hex:size=3", "mcts:sims=5", "--top", 0, "--minutes", 0.1)["ratings"]
+    assert all(rating["mistake_rate"] for rating in ratings)
 
 
 def test_a_ladder_goes_on_from_its_folder_and_writes_every_format(tavola, tmp_path):
@@ -123,8 +147,27 @@ def test_analyse_finds_the_winning_step_for_either_player(tavola):
     for record, best in [("hex:size=3 a1 c3 a2 b2", "a3"), ("hex:size=3 a3 a1 b3 b1 a2", "c1")]:
         analysis = tavola("analyse", "-", "--agent", "mcts", "--seed", 1, stdin=record)
         assert (analysis["best"], next(iter(analysis["policy"]))) == (best, best)
-        assert analysis["value"] > 0.5
+        assert analysis["value"] > 0.5 and analysis["rivals"] == []
         assert sum(analysis["policy"].values()) == pytest.approx(1, abs=1e-4)
+
+
+@pytest.mark.parametrize("agent", ["mcts", "mcts:sims=100", "mcts:sims=20000"])
+def test_analyse_never_calls_a_losing_step_best(tavola, binary, agent):
+    """A step counts as told apart only if it has no rivals. Most first steps on this board lose."""
+    values = tavola("solve", "hex:size=4", "--each-step")["values"]
+    command = [binary, "analyse", "-", "--agent", agent, "--seed", "1"]
+    said = subprocess.run(command, input="hex:size=4\n" * 30, capture_output=True, text=True, check=True).stdout
+    assert said.count("the value is") == 30
+    assert all(values[step] == 1 for step in re.findall(r"(\w+) is best", said))
+
+
+def test_analyse_owns_up_to_a_search_that_is_too_short_and_makes_a_longer_one_by_default(tavola):
+    short = tavola("analyse", "-", "--agent", "mcts", "--seed", 1, stdin="hex:size=7")
+    assert len(short["rivals"]) > 20 and "d4" in short["rivals"] and abs(short["value"]) < 0.2
+    # These cells win on 7×7, and the acute corners lose (Hayward and others, 2003).
+    usual = tavola("analyse", "-", "--seed", 1, stdin="hex:size=7")
+    assert usual["best"] in {"d4", "c5", "e3", "c4", "e4", "d3", "d5", "b6", "f2"}
+    assert not {"a1", "g7"} & set(usual["rivals"])
 
 
 def test_analyse_has_no_advice_where_no_player_is_to_move(tavola):

@@ -30,6 +30,6 @@ mod usual;
 use config::Config;
 pub use config::{Request, TrainOptions};
 pub use play::{Crew, play_order};
-pub use report::{Metrics, Report, Strength, Summary};
+pub use report::{Assessment, Gain, Metrics, Report, Strength, Summary};
 pub use tavola_models::learn::Device;
 pub use trainer::{Allowance, train};

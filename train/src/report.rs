@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use tavola_arena::Comparison;
 use tavola_env::{Cause, Outcome, Player};
 use tavola_models::learn::Losses;
 
@@ -19,8 +20,28 @@ pub struct Summary {
     pub checkpoints: u64,
     pub seconds: f64,
     pub model: PathBuf,
-    /// The newest checkpoint's, if there was time to rate it.
+    #[serde(flatten)]
+    pub assessment: Assessment,
+}
+
+/// How the newest checkpoint stands. Each part is there if there was time to play for it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Assessment {
     pub strength: Option<Strength>,
+    pub gain: Option<Gain>,
+    /// Against the zoo's agent, where there is one.
+    pub zoo: Option<Comparison>,
+}
+
+/// The result against the run at about half its age.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Gain {
+    /// The seconds for which that checkpoint was trained.
+    pub since: f64,
+    #[serde(flatten)]
+    pub comparison: Comparison,
 }
 
 /// Elo with `random` at 0, and its 95% interval.

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use tavola_env::{Error, Rng, Rules, derive_seed};
 use tavola_models::learn::{Batch, Setback};
+use tavola_search::Stop;
 
 use crate::play::{Batched, Local, Numbers, Played, Remote, Shift, Worker};
 use crate::run::{Progress, State};
@@ -61,7 +62,7 @@ impl Rounds {
 
     /// On one thread, learning and play take turns, and the state after any game depends on the seed alone. On more,
     /// the others play while some learn, and go on until those are done and join them. A GPU takes turns too.
-    pub fn run(&self, state: &mut State, stopped: &(dyn Fn() -> bool + Sync)) -> Result<(), Error> {
+    pub fn run(&self, state: &mut State, stopped: Stop, halted: Stop) -> Result<(), Error> {
         let takes_turns = match self.players {
             Players::Local(_) => rayon::current_num_threads() == 1,
             Players::Batched(_) => true,
@@ -72,7 +73,7 @@ impl Rounds {
         }
         let (model, age) = (Arc::new(state.model()), self.config.age_at(state.learner.steps()));
         let (round, fresh) = (self.config.self_play.round, state.progress.fresh.into());
-        let shift = &Shift { numbers: &self.numbers, age, round, fresh, learnt: OnceLock::new(), stopped };
+        let shift = &Shift { numbers: &self.numbers, age, round, fresh, learnt: OnceLock::new(), stopped, halted };
         let mut learn = || {
             // Even a panic must release the players that wait.
             let result = catch_unwind(AssertUnwindSafe(|| self.learn(state, stopped)));

@@ -1,49 +1,112 @@
-//! Strength while training: each checkpoint gets a quick place on the run's ladder.
+//! Strength while training: each checkpoint gets a quick place on the run's ladder, and the last a closer look.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use tavola_arena::{Agent, Allowance, Ladder, Rating};
+use tavola_arena::{Agent, Effort, Ladder, Rating, Stop, checkpoint_files};
 use tavola_env::{Error, Rules};
 use tavola_models::Model;
-use tavola_search::Budget;
 
-use crate::Strength;
 use crate::run::Run;
+use crate::{Assessment, Gain, Strength};
 
-/// Few, so that the little time that rating has buys many games.
-const BUDGET: Budget = Budget::Sims(32);
+/// However quick the games, so that the ladder's files stay small: for a checkpoint, and for each part of an assessment.
+const QUICK_PAIRS: u64 = 64;
+const CLOSE_PAIRS: u64 = 256;
+/// About so many earlier checkpoints play again when a run goes on.
+const RECALLED: usize = 16;
 
 pub struct Rater {
     ladder: Ladder,
+    folder: PathBuf,
 }
 
 impl Rater {
+    /// Opens the run's ladder, on which its rated checkpoints can then play again.
     pub fn open(run: &Run, rules: &Rules, seed: u64, notify: &dyn Fn(String)) -> Result<Rater, Error> {
-        Ok(Rater { ladder: Ladder::open(&run.ladder(), rules, seed, notify)? })
+        let mut ladder = Ladder::open(&run.ladder(), rules, seed, notify)?;
+        let files = checkpoint_files(run.path())?;
+        for checkpoint in files.iter().step_by(files.len() / RECALLED + 1).filter_map(|file| load(file, rules)) {
+            if ladder.rating_of(&checkpoint).is_some() {
+                ladder.enter_checkpoint(checkpoint);
+            }
+        }
+        Ok(Rater { ladder, folder: run.path().into() })
     }
 
-    /// Lets the checkpoint that a run goes on from play again, and gives the rating that it has.
-    pub fn recall(&mut self, number: u64, model: Model) -> Option<Strength> {
-        let agent = agent(number, model);
-        let identity = agent.identity();
-        self.ladder.enter_checkpoint(agent);
-        self.ladder.standings().ratings.into_iter().find(|r| r.identity == identity && r.games > 0).map(strength)
+    /// Takes about `time`, on the current rayon pool.
+    pub fn rate(&mut self, number: u64, model: Model, time: Duration, stop: Stop) -> Result<Option<Strength>, Error> {
+        let checkpoint = agent(format!("{number:06}"), model);
+        self.ladder.rate(checkpoint.clone(), effort(QUICK_PAIRS, time), stop)?;
+        Ok(self.ladder.rating_of(&checkpoint).map(strength))
     }
 
-    /// Takes about `time`, on one thread.
-    pub fn rate(&mut self, number: u64, model: Model, time: Duration, stop: &AtomicBool) -> Option<Strength> {
-        self.ladder.rate(agent(number, model), Allowance::Time(time), &|| stop.load(Relaxed)).map(strength)
+    /// Rates a checkpoint more closely, and plays it against the run at half its age and against the zoo. With no time,
+    /// it gives what the stored games say.
+    pub fn assess(&mut self, number: u64, model: Model, time: Duration, stop: Stop) -> Result<Assessment, Error> {
+        let deadline = Instant::now() + time;
+        let earlier = self.checkpoint_near(model.card().seconds / 2.0, number)?;
+        let zoo = Model::from_zoo(model.rules()).ok().map(|zoo| agent("zoo".into(), zoo));
+        let checkpoint = agent(format!("{number:06}"), model);
+        // Each part gets an equal slice of what those before it have left.
+        let mut parts = 1 + u32::from(earlier.is_some()) + u32::from(zoo.is_some());
+        let mut slice = || {
+            let time = deadline.saturating_duration_since(Instant::now()) / parts;
+            parts -= 1;
+            effort(CLOSE_PAIRS, time)
+        };
+        self.ladder.rate(checkpoint.clone(), slice(), stop)?;
+        if let Some(zoo) = &zoo {
+            self.ladder.challenge(checkpoint.clone(), zoo.clone(), slice(), stop)?;
+        }
+        if let Some((earlier, _)) = &earlier {
+            self.ladder.enter_checkpoint(earlier.clone());
+            self.ladder.challenge(checkpoint.clone(), earlier.clone(), slice(), stop)?;
+        }
+        let against = |opponent: &Agent| self.ladder.comparison(&checkpoint, opponent);
+        Ok(Assessment {
+            strength: self.ladder.rating_of(&checkpoint).map(strength),
+            gain: earlier.and_then(|(earlier, since)| Some(Gain { since, comparison: against(&earlier)? })),
+            zoo: zoo.as_ref().and_then(against),
+        })
     }
 
     pub fn save(&mut self) -> Result<(), Error> {
         self.ladder.save()
     }
+
+    /// Of the checkpoints before this number, the one that was trained for about so many seconds, and for how many.
+    fn checkpoint_near(&self, seconds: f64, before: u64) -> Result<Option<(Agent, f64)>, Error> {
+        let mut files = checkpoint_files(&self.folder)?;
+        files.retain(|file| name_of(file).parse().is_ok_and(|number: u64| number < before));
+        let aged = |file: &PathBuf| {
+            let checkpoint = load(file, self.ladder.rules())?;
+            let age = checkpoint.model()?.card().seconds;
+            Some((checkpoint, age))
+        };
+        let later = files.partition_point(|file| aged(file).is_some_and(|(_, age)| age < seconds));
+        let either_side = files.iter().skip(later.saturating_sub(1)).take(2).filter_map(aged);
+        Ok(either_side.min_by(|a, b| (a.1 - seconds).abs().total_cmp(&(b.1 - seconds).abs())))
+    }
 }
 
-fn agent(number: u64, model: Model) -> Agent {
-    Agent::from_model(format!("{number:06}"), Arc::new(model), BUDGET)
+/// A checkpoint that cannot be read only makes one opponent fewer.
+fn load(file: &Path, rules: &Rules) -> Option<Agent> {
+    let model = Model::load(file).ok().filter(|model| model.rules().spec() == rules.spec())?;
+    Some(agent(name_of(file), model))
+}
+
+fn name_of(file: &Path) -> String {
+    file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn agent(name: String, model: Model) -> Agent {
+    Agent::from_model(name, Arc::new(model), Ladder::CHECKPOINT_BUDGET)
+}
+
+fn effort(pairs: u64, time: Duration) -> Effort {
+    Effort { pairs, time: Some(time), top: u32::MAX }
 }
 
 fn strength(Rating { elo, low, high, .. }: Rating) -> Strength {

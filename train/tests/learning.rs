@@ -43,7 +43,7 @@ fn accuracy(request: &Request, model: &Path) -> [f64; 2] {
     for (position, won_by) in known.clone().into_values() {
         let mut wins = |action| winner(&after(&position, action), &mut known) == won_by;
         if position.actor().player() == Some(won_by) && !position.legal().into_iter().all(&mut wins) {
-            let best = player.advise(&position, &[], &mut Rng::with_seed(1)).unwrap().best;
+            let best = player.advise(&position, &[], &mut Rng::with_seed(1), &|| false).unwrap().best;
             counts[won_by.index()][usize::from(wins(best))] += 1.0;
         }
     }

@@ -4,7 +4,7 @@
 import { sleep } from "./dom.js";
 
 /**
- * A busy server is asked again, for as long as the answer is wanted.
+ * A busy server is asked again, for as long as the answer is wanted. Dropping a request ends its search.
  * @template Answer
  * @param {string} route @param {object} [question] @param {AbortSignal} [signal]
  * @returns {Promise<Answer>}
@@ -12,7 +12,8 @@ import { sleep } from "./dom.js";
 async function ask(route, question, signal) {
   const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(question) };
   for (;;) {
-    const response = await fetch(`api/${route}`, question && post).catch(() => {
+    const response = await fetch(`api/${route}`, { ...(question && post), signal }).catch(() => {
+      signal?.throwIfAborted();
       throw new Error("the server does not answer; is `tavola serve` still running?");
     });
     const answer = await response.json().catch(() => ({ error: `the server answered ${response.status}` }));

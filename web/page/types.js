@@ -40,7 +40,7 @@
  *   score: [number, number], turns_left: number | null, rematch: string | null
  * }} Frame
  * @typedef {{
- *   value: number, sure: boolean, best: string | null, policy: Record<string, number>
+ *   value: number, sure: boolean, best: string | null, rivals: string[], policy: Record<string, number>
  * }} Judgement `value` is player 0's.
  * @typedef {{name: string, about: string, default: string, range: [number, number] | null, choices: string[]}} Option
  * @typedef {{

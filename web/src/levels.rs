@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use tavola_arena::{Agent, Forfeit};
+use tavola_arena::{Agent, Forfeit, Stop};
 use tavola_env::{Action, Actor, Player, Position, Rng, Value};
 use tavola_search::{Advice, Budget};
 
-use crate::limits::{ANSWER_TIME, SEARCH_TIME};
+use crate::limits::SEARCH_TIME;
 use crate::refusal::Refusal;
 use crate::roster::Opponent;
 
@@ -46,8 +46,10 @@ pub struct Judgement {
     value: Value,
     /// Whether the search was long enough for the value to mean something.
     sure: bool,
-    /// These two are empty unless a player is to move.
+    /// These are empty unless a player is to move.
     best: Option<String>,
+    /// The steps that the search cannot tell from `best`.
+    rivals: Vec<String>,
     policy: BTreeMap<String, f32>,
 }
 
@@ -78,15 +80,17 @@ impl Level {
         position: &Position,
         steps: &[String],
         rng: &mut Rng,
+        stop: Stop,
     ) -> Result<String, Forfeit> {
-        let (Opponent { agent, has_levels }, legal, started) = (opponent, position.legal(), Instant::now());
+        let Opponent { agent, has_levels } = opponent;
+        let legal = position.legal();
         if !has_levels {
-            return agent.player().step(&mut position.clone(), steps, rng, &|| started.elapsed() > ANSWER_TIME);
+            return agent.player().step(&mut position.clone(), steps, rng, stop);
         }
         if legal.len() == 1 || rng.f32() < self.careless {
             return Ok(position.token(legal[rng.usize(..legal.len())]));
         }
-        let (Advice { best, policy, .. }, _) = self.advise(opponent, position, steps, rng)?;
+        let (Advice { best, policy, .. }, _) = self.advise(opponent, position, steps, rng, stop)?;
         if agent.model().is_none() || self.sims.is_none() || position.turns() >= OPENING_TURNS {
             return Ok(position.token(best));
         }
@@ -102,19 +106,21 @@ impl Level {
         position: &Position,
         steps: &[String],
         rng: &mut Rng,
+        stop: Stop,
     ) -> Result<Judgement, Forfeit> {
-        let bare = |value, sure| Judgement { value, sure, best: None, policy: BTreeMap::new() };
+        let bare = |value, sure| Judgement { value, sure, best: None, rivals: Vec::new(), policy: BTreeMap::new() };
         if let Some(outcome) = position.outcome() {
             return Ok(bare(outcome.value_for(Player::Zero), true));
         }
         if let Some(mover) = position.actor().player() {
-            let (Advice { best, value, policy }, sims) = self.advise(opponent, position, steps, rng)?;
+            let (Advice { best, rivals, value, policy }, sims) = self.advise(opponent, position, steps, rng, stop)?;
             let sure = opponent.agent.model().is_some() || top_share(&policy) * sims >= FEWEST_ROLLOUTS;
             let policy = policy.into_iter().map(|(action, share)| (position.token(action), share)).collect();
             return Ok(Judgement {
                 value: value.handed(mover, Player::Zero),
                 sure,
                 best: Some(position.token(best)),
+                rivals: rivals.into_iter().map(|action| position.token(action)).collect(),
                 policy,
             });
         }
@@ -131,7 +137,7 @@ impl Level {
                 next = (after.actor() == Actor::Chance).then(|| after.random_action(rng, &mut Vec::new()));
             }
             let odds = position.odds(throw) as f32;
-            let judgement = part.judge(opponent, &after, &steps, rng)?;
+            let judgement = part.judge(opponent, &after, &steps, rng, stop)?;
             (sum, weight, sure) = (sum + odds * judgement.value.0, weight + odds, sure && judgement.sure);
         }
         Ok(bare(Value(sum / weight), sure))
@@ -144,12 +150,13 @@ impl Level {
         position: &Position,
         steps: &[String],
         rng: &mut Rng,
+        stop: Stop,
     ) -> Result<(Advice, f32), Forfeit> {
         let (agent, started) = (&opponent.agent, Instant::now());
         let mut player = agent.player();
         let mut search = |budget| {
             player.budget = budget;
-            player.advise(position, steps, rng)
+            player.advise(position, steps, rng, stop)
         };
         match self.sims_of(agent) {
             _ if !opponent.has_levels => Ok((search(agent.budget())?, f32::INFINITY)),
@@ -163,7 +170,7 @@ impl Level {
                     let advice = search(Budget::Sims(sims))?;
                     let lap = started.elapsed() - before;
                     let (next, left) = (wanted.min(sims * 8), self.time.saturating_sub(started.elapsed()));
-                    if sims == wanted || left < lap {
+                    if sims == wanted || left < lap || stop() {
                         return Ok((advice, sims as f32));
                     }
                     if lap * 2 * next / sims > left {

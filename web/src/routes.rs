@@ -9,6 +9,7 @@ use hyper::{Method, Request, StatusCode};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use tavola_arena::Stop;
 use tavola_env::{Actor, InputError, Position, RecordParser, Rng, derive_seed};
 
 use crate::frame::Frame;
@@ -85,7 +86,8 @@ impl Routes {
         }
     }
 
-    pub fn answer(&self, request: &Request<Bytes>) -> Result<Answer, Refusal> {
+    /// `stop` tells when nobody is waiting for the answer any more.
+    pub fn answer(&self, request: &Request<Bytes>, stop: Stop) -> Result<Answer, Refusal> {
         let (method, path) = (request.method(), request.uri().path());
         let unknown = || {
             let request = InputError::quote(&format!("{method} {path}"));
@@ -98,8 +100,8 @@ impl Routes {
             (&Method::POST, "/api/open") => self.open(parse(request)?),
             (&Method::POST, "/api/position") => self.position(parse(request)?),
             (&Method::POST, "/api/agents") => self.agents(parse(request)?),
-            (&Method::POST, "/api/step") => self.step(parse(request)?),
-            (&Method::POST, "/api/judge") => self.judge(parse(request)?),
+            (&Method::POST, "/api/step") => self.step(parse(request)?, stop),
+            (&Method::POST, "/api/judge") => self.judge(parse(request)?, stop),
             _ => Err(unknown()),
         }
     }
@@ -138,24 +140,27 @@ impl Routes {
         Ok(Answer::json(&self.roster.offers(&self.positions.rules(&question.spec)?)))
     }
 
-    fn step(&self, question: Question) -> Result<Answer, Refusal> {
+    fn step(&self, question: Question, stop: Stop) -> Result<Answer, Refusal> {
         let (position, level) = (self.end_of(&question)?, Level::numbered(question.level)?);
         if position.actor().player().is_none() {
             return Err(Refusal::input("no player is to move here, so no agent can"));
         }
         let (agent, notice) = self.roster.find(&question.agent, position.rules())?;
         let rng = &mut stream(question.seed, &question.steps);
-        let token =
-            self.searches.run(|share| level.shortened(share).choose(&agent, &position, &question.steps, rng))?;
+        let token = self
+            .searches
+            .run(stop, |share| level.shortened(share).choose(&agent, &position, &question.steps, rng, stop))?;
         Ok(Answer::json(&json!({"token": token, "notice": notice})))
     }
 
-    fn judge(&self, question: Question) -> Result<Answer, Refusal> {
+    fn judge(&self, question: Question, stop: Stop) -> Result<Answer, Refusal> {
         let position = self.end_of(&question)?;
         let (agent, _) = self.roster.find(&question.agent, position.rules())?;
         let (level, rng) = (Level::of_judge(question.deep), &mut stream(question.seed, &question.steps));
         Ok(Answer::json(
-            &self.searches.run(|share| level.shortened(share).judge(&agent, &position, &question.steps, rng))?,
+            &self
+                .searches
+                .run(stop, |share| level.shortened(share).judge(&agent, &position, &question.steps, rng, stop))?,
         ))
     }
 

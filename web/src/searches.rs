@@ -1,15 +1,21 @@
 //! The queue of searches. Only a few run at once, so that a person's move always finds a core. In a crowd each gets
 //! less time, so that the queue goes round in about the time of one.
 
+use std::pin::pin;
 use std::thread;
+use std::time::Duration;
 
 use hyper::StatusCode;
-use tavola_arena::Forfeit;
+use tavola_arena::{Forfeit, Stop};
 use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
+use tokio::time::timeout;
 
 use crate::limits::WAITING;
 use crate::refusal::Refusal;
+
+/// How often a search that waits looks whether it is still wanted.
+const POLL: Duration = Duration::from_millis(100);
 
 pub struct Searches {
     /// For those that run or wait, and for those that run.
@@ -29,13 +35,22 @@ impl Searches {
     }
 
     /// Waits for a turn, on one of the runtime's blocking threads. `search` is told what share of its time it has.
-    pub fn run<T>(&self, search: impl FnOnce(f32) -> Result<T, Forfeit>) -> Result<T, Refusal> {
+    pub fn run<T>(&self, stop: Stop, search: impl FnOnce(f32) -> Result<T, Forfeit>) -> Result<T, Refusal> {
         let busy = |_| Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "too many agents are thinking; try again shortly");
         let _place = self.places.try_acquire().map_err(busy)?;
         let crowd_on_arrival = self.crowd();
-        let _turn = Handle::current().block_on(self.turns.acquire());
+        let failed = |why| Refusal::new(StatusCode::BAD_GATEWAY, format!("the agent cannot go on: {why}"));
+        let mut waiting = pin!(self.turns.acquire());
+        let _turn = loop {
+            if stop() {
+                return Err(failed(Forfeit::Stopped));
+            }
+            if let Ok(turn) = Handle::current().block_on(timeout(POLL, &mut waiting)) {
+                break turn;
+            }
+        };
         let share = self.threads as f32 / self.crowd().max(crowd_on_arrival).max(self.threads) as f32;
-        search(share).map_err(|why| Refusal::new(StatusCode::BAD_GATEWAY, format!("the agent cannot go on: {why}")))
+        search(share).map_err(failed)
     }
 
     fn crowd(&self) -> usize {

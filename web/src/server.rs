@@ -76,7 +76,7 @@ impl Server {
             tokio::spawn(async move {
                 let mut http = http1::Builder::new();
                 http.timer(TokioTimer::new()).header_read_timeout(limits::SENDING_TIME);
-                http.max_buf_size(limits::HEAD).half_close(true);
+                http.max_buf_size(limits::HEAD);
                 let service = service_fn(|request| respond(Arc::clone(&site), request));
                 // A connection that breaks concerns its client alone.
                 let _ = http.serve_connection(TokioIo::new(stream), service).await;
@@ -110,7 +110,11 @@ async fn answer(site: Arc<Site>, request: Request<Incoming>) -> Result<Answer, R
     let (head, body) = request.into_parts();
     site.guard.check(&head.headers)?;
     let request = Request::from_parts(head, read(body).await?);
-    match timeout(limits::ANSWER_TIME, tokio::task::spawn_blocking(move || site.routes.answer(&request))).await {
+    // This future is dropped when the client hangs up, and ends when the time is up. Either way the work should stop.
+    let waiting = Arc::new(());
+    let asker = Arc::downgrade(&waiting);
+    let work = move || site.routes.answer(&request, &|| asker.strong_count() == 0);
+    match timeout(limits::ANSWER_TIME, tokio::task::spawn_blocking(work)).await {
         Ok(Ok(answer)) => answer,
         Ok(Err(_)) => Err(Refusal::failure("the server failed; its terminal says why")),
         Err(_) => Err(Refusal::new(StatusCode::GATEWAY_TIMEOUT, "the agent took too long; choose another")),

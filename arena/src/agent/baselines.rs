@@ -1,11 +1,27 @@
 //! The agents that know nothing but the rules.
 
-use tavola_env::{InputError, Position, Rng, Rules, Value};
+use tavola_env::{InputError, Rng, Rules, Value};
 use tavola_search::{Advice, Budget, Uct};
 
-use super::{Advisor, Agent, Forfeit, Kind};
+use super::{Advisor, Agent, Forfeit, Kind, Query};
+
+const DEFAULT_SIMS: u32 = 1000;
 
 impl Agent {
+    /// `mcts` with as many simulations as a moment allows, for an opinion where no network has one. They are counted
+    /// from the length of the game and not by the clock, so that a seed fixes the opinion.
+    pub fn rollout_analyst(rules: &Rules) -> Agent {
+        const STEPS: u32 = 2_000_000;
+        const GAMES: u32 = 8;
+        // A continuous step is a simulation in itself, and costs hundreds of others.
+        if !rules.controls().is_empty() {
+            return Agent::yardstick(rules, DEFAULT_SIMS);
+        }
+        let mut rng = Rng::with_seed(0);
+        let steps: u32 = (0..GAMES).map(|_| rules.start().play_out(&mut rng, &mut Vec::new()).1).sum();
+        Agent::yardstick(rules, (STEPS * GAMES / steps).next_multiple_of(DEFAULT_SIMS))
+    }
+
     /// `mcts` with so many simulations, or `random` with none.
     pub(crate) fn yardstick(rules: &Rules, sims: u32) -> Agent {
         let budget = Some(Budget::Sims(sims));
@@ -17,29 +33,29 @@ impl Agent {
 }
 
 pub fn random() -> Kind {
-    Kind { identity: "random".into(), default_budget: None, advisor: Box::new(|| Box::new(Random)) }
+    Kind::new("random", None, || Random)
 }
 
 pub fn mcts(budget: Option<Budget>) -> Result<Kind, InputError> {
     if budget == Some(Budget::Sims(0)) {
         return Err(InputError::new("`mcts` has no network, so it needs `sims=1` or more; or use `random`"));
     }
-    let default_budget = Some(Budget::Sims(1000));
-    Ok(Kind { identity: "mcts".into(), default_budget, advisor: Box::new(|| Box::new(Uct::new())) })
+    Ok(Kind::new("mcts", Some(Budget::Sims(DEFAULT_SIMS)), Uct::new))
 }
 
 struct Random;
 
 impl Advisor for Random {
-    fn advise(&mut self, position: &Position, _: &[String], _: Budget, rng: &mut Rng) -> Result<Advice, Forfeit> {
-        let legal = position.legal();
-        let policy = legal.iter().map(|&action| (action, 1.0 / legal.len() as f32)).collect();
-        Ok(Advice { best: legal[rng.u32(..legal.len() as u32) as usize], value: Value(0.0), policy })
+    fn advise(&mut self, query: Query) -> Result<Advice, Forfeit> {
+        let mut rivals = query.position.legal();
+        let policy = rivals.iter().map(|&action| (action, 1.0 / rivals.len() as f32)).collect();
+        let best = rivals.remove(query.rng.u32(..rivals.len() as u32) as usize);
+        Ok(Advice { best, rivals, value: Value(0.0), policy })
     }
 }
 
 impl Advisor for Uct {
-    fn advise(&mut self, position: &Position, _: &[String], budget: Budget, rng: &mut Rng) -> Result<Advice, Forfeit> {
-        Ok(self.search(position, budget, rng).clone())
+    fn advise(&mut self, query: Query) -> Result<Advice, Forfeit> {
+        Ok(self.search(query.position, query.budget, query.rng, query.stop).clone())
     }
 }

@@ -13,7 +13,6 @@ impl Agent {
         rules: &Rules,
         advisor: impl Fn() -> A + Send + Sync + 'static,
     ) -> Agent {
-        let (identity, default_budget) = (format!("custom-{identity}"), None);
-        Agent::new(name, rules, None, Kind { identity, default_budget, advisor: Box::new(move || Box::new(advisor())) })
+        Agent::new(name, rules, None, Kind::new(format!("custom-{identity}"), None, advisor))
     }
 }

@@ -47,6 +47,14 @@ pub fn budget_of(identity: &str) -> Option<Budget> {
     parse_budget(identity.rsplit_once(':')?.1).ok()
 }
 
+/// A budget as it is written after a name.
+pub fn budget_text(budget: Budget) -> String {
+    match budget {
+        Budget::Sims(sims) => format!("sims={sims}"),
+        Budget::Time(time) => format!("ms={}", time.as_millis()),
+    }
+}
+
 fn parse_budget(setting: &str) -> Result<Budget, InputError> {
     let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
     let number = |least: u32, most: u32| {

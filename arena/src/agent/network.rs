@@ -1,14 +1,17 @@
 //! Agents that search with a trained network.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tavola_env::{Error, InputError, Position, Rng, Rules};
-use tavola_models::{Inference, Model};
+use tavola_env::{Error, InputError, Rules};
+use tavola_models::{Card, Inference, Model};
 use tavola_search::{Advice, Budget, Gumbel, GumbelSettings};
 use twox_hash::XxHash64;
 
-use super::{Advisor, Agent, Forfeit, Kind};
+use super::{Advisor, Agent, Forfeit, Kind, Query};
+
+pub const DEFAULT_BUDGET: Budget = Budget::Sims(200);
+const IDENTITY: &str = "model-";
 
 impl Agent {
     /// The newest model of a run folder.
@@ -16,16 +19,21 @@ impl Agent {
 
     /// An agent for the game that the model was trained on.
     pub fn from_model(name: impl Into<String>, model: Arc<Model>, budget: Budget) -> Agent {
-        Agent::with_model(name, &model.rules().clone(), Some(budget), model)
+        let rules = model.rules().clone();
+        Agent::with_model(name, &rules, Some(budget), model, None).expect("a model fits its own game")
     }
 
-    pub(crate) fn with_model(
+    /// An agent for any game that the model fits. `file` is where the model came from.
+    pub fn with_model(
         name: impl Into<String>,
         rules: &Rules,
         budget: Option<Budget>,
         model: Arc<Model>,
-    ) -> Agent {
-        Agent { model: Some(Arc::clone(&model)), ..Agent::new(name, rules, budget, kind(model)) }
+        file: Option<PathBuf>,
+    ) -> Result<Agent, Error> {
+        model.check_fits(rules)?;
+        let kind = Kind { files: Vec::from_iter(file), ..kind(Arc::clone(&model)) };
+        Ok(Agent { model: Some(model), ..Agent::new(name, rules, budget, kind) })
     }
 
     /// The network of the agent with this name.
@@ -37,37 +45,43 @@ impl Agent {
     pub fn model(&self) -> Option<&Arc<Model>> {
         self.model.as_ref()
     }
+
+    /// What release 0.1.0 stored as its identity, had its model this card: that release hashed the whole file.
+    pub(crate) fn identity_in_first_release(&self, card: Card) -> Option<String> {
+        let file = self.model()?.with_card(card).to_bytes();
+        Some(self.with_budget_text(&format!("{IDENTITY}{:016x}", XxHash64::oneshot(0, &file))))
+    }
+}
+
+pub fn is_network(identity: &str) -> bool {
+    identity.starts_with(IDENTITY)
 }
 
 pub fn has_none(agent: &str) -> Error {
     Error::input(format!("{} has no network; give `zoo`, a run folder or a model file", InputError::quote(agent)))
 }
 
-/// From a model file, or a run folder.
-pub fn read(path: &Path) -> Result<Model, Error> {
+/// From a model file or a run folder. Without `rules`, it plays the game that it was trained on.
+pub fn load(name: &str, path: &Path, rules: Option<&Rules>, budget: Option<Budget>) -> Result<Agent, Error> {
     let file = if path.is_dir() { path.join(Agent::MODEL_FILE) } else { path.to_path_buf() };
     if !file.exists() {
         let problem = format!("this folder has no {}; give one that `tavola train` made", Agent::MODEL_FILE);
         return Err(InputError::new(problem).at(path.display()).into());
     }
-    Model::load(&file)
-}
-
-pub fn load(path: &Path, rules: &Rules) -> Result<Arc<Model>, Error> {
-    let model = read(path)?;
-    model.check_fits(rules).map_err(|error| error.at(path.display()))?;
-    Ok(Arc::new(model))
+    let model = Model::load(&file)?;
+    let rules = rules.unwrap_or(model.rules()).clone();
+    model.check_fits(&rules).map_err(|error| error.at(path.display()))?;
+    Agent::with_model(name, &rules, budget, model.into(), std::path::absolute(file).ok())
 }
 
 fn kind(model: Arc<Model>) -> Kind {
-    Kind {
-        identity: format!("model-{:016x}", XxHash64::oneshot(0, &model.to_bytes())),
-        default_budget: Some(Budget::Sims(200)),
-        advisor: Box::new(move || {
-            let search = Gumbel::new(GumbelSettings::PLAY);
-            Box::new(Guided { search, model: Arc::clone(&model), threads: 1, networks: Vec::new() })
-        }),
-    }
+    let identity = format!("{IDENTITY}{:016x}", XxHash64::oneshot(0, model.weight_bytes()));
+    Kind::new(identity, Some(DEFAULT_BUDGET), move || Guided {
+        search: Gumbel::new(GumbelSettings::PLAY),
+        model: Arc::clone(&model),
+        threads: 1,
+        networks: Vec::new(),
+    })
 }
 
 fn network(model: &Arc<Model>) -> Inference {
@@ -85,12 +99,16 @@ struct Guided {
 }
 
 impl Advisor for Guided {
-    fn advise(&mut self, position: &Position, _: &[String], budget: Budget, rng: &mut Rng) -> Result<Advice, Forfeit> {
+    fn advise(&mut self, query: Query) -> Result<Advice, Forfeit> {
+        let Query { position, budget, varies, rng, stop, .. } = query;
+        self.search.set_noise(if varies { 1.0 } else { 0.0 });
         let threads = if matches!(budget, Budget::Time(_)) { self.threads } else { 1 };
         self.networks.resize_with(threads, || network(&self.model));
         let advice = match (budget, &mut self.networks[..]) {
-            (Budget::Time(time), networks @ [_, _, ..]) => self.search.search_on_threads(position, networks, time, rng),
-            (_, networks) => self.search.search(position, &mut networks[0], budget, rng),
+            (Budget::Time(time), networks @ [_, _, ..]) => {
+                self.search.search_on_threads(position, networks, time, rng, stop)
+            }
+            (_, networks) => self.search.search(position, &mut networks[0], budget, rng, stop),
         };
         Ok(advice.clone())
     }

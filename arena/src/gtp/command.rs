@@ -1,6 +1,6 @@
 //! What follows `gtp:` in an agent's name: perhaps `timeout=SECONDS`, then a program and its arguments.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use tavola_env::InputError;
@@ -39,6 +39,13 @@ impl Command {
         let quoted = InputError::quote(&self.program);
         let fix = "give its path, such as `./engine`, and make it executable";
         is_found.then_some(()).ok_or_else(|| InputError::new(format!("there is no program {quoted} to run; {fix}")))
+    }
+
+    /// The files that the words name, alone or after `=`, as in `--net=best.safetensors`.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let words = [&self.program].into_iter().chain(&self.arguments);
+        let paths = words.flat_map(|word| word.split(['=', ':']).chain([word.as_str()])).map(PathBuf::from);
+        paths.filter(|path| path.is_file()).collect()
     }
 
     /// The same for commands that differ only in spacing and quotes.

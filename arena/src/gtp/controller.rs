@@ -2,25 +2,31 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use tavola_env::{InputError, Moves, Position, Record, Rng, Rules, Value};
-use tavola_search::{Advice, Budget};
+use tavola_env::{InputError, Moves, Position, Record, Rules};
+use tavola_search::Advice;
 
 use super::command::Command;
 use super::process::Process;
 use super::{colour, game_name};
-use crate::agent::{Choice, Kind};
+use crate::agent::{Choice, Kind, Query};
 use crate::{Advisor, Forfeit, Stop};
 
 /// `command` is what follows `gtp:`. No process starts before it is needed.
 pub fn kind(command: &str, rules: &Rules) -> Result<Kind, InputError> {
     let command = Command::parse(command)?;
     command.check()?;
-    let (identity, rules) = (command.identity(), rules.clone());
+    let identity = command.identity();
+    let files = command.files();
+    let rules = rules.clone();
     let pool = Arc::new(Pool { command, idle: Mutex::default() });
-    let advisor = move || -> Box<dyn Advisor> {
-        Box::new(Controller { pool: Arc::clone(&pool), session: None, game: Record::new(&rules), moves: Moves::new() })
-    };
-    Ok(Kind { identity, default_budget: None, advisor: Box::new(advisor) })
+    let mut kind = Kind::new(identity, None, move || Controller {
+        pool: Arc::clone(&pool),
+        session: None,
+        game: Record::new(&rules),
+        moves: Moves::new(),
+    });
+    kind.files = files;
+    Ok(kind)
 }
 
 /// An engine may be slow to start, so it lives from game to game, for as long as its agent does.
@@ -44,22 +50,14 @@ struct Session {
 }
 
 impl Advisor for Controller {
-    fn advise(&mut self, position: &Position, steps: &[String], _: Budget, _: &mut Rng) -> Result<Advice, Forfeit> {
-        let token = self.generate(position, steps, &|| false)?;
-        let best = position.action(&token).map_err(|error| Forfeit(format!("its step cannot be used: {error}")))?;
-        let policy = position.legal().into_iter().map(|action| (action, f32::from(action == best))).collect();
-        Ok(Advice { best, value: Value(0.0), policy })
+    fn advise(&mut self, Query { position, steps, stop, .. }: Query) -> Result<Advice, Forfeit> {
+        let token = self.generate(position, steps, stop)?;
+        let unusable = |error| Forfeit::Fault(format!("its step cannot be used: {error}"));
+        Ok(Advice::of_step(position, position.action(&token).map_err(unusable)?))
     }
 
-    fn choose(
-        &mut self,
-        at: &Position,
-        steps: &[String],
-        _: Budget,
-        _: &mut Rng,
-        stop: Stop,
-    ) -> Result<Choice, Forfeit> {
-        self.generate(at, steps, stop).map(Choice::Token)
+    fn choose(&mut self, query: Query) -> Result<Choice, Forfeit> {
+        self.generate(query.position, query.steps, query.stop).map(Choice::Token)
     }
 }
 
@@ -67,7 +65,8 @@ impl Controller {
     /// The engine's step as a token, which may be illegal.
     fn generate(&mut self, position: &Position, steps: &[String], stop: Stop) -> Result<String, Forfeit> {
         let (rules, dialect) = (position.rules(), position.rules().dialect());
-        let mut moves = self.follow(steps).map_err(|error| Forfeit(format!("it cannot be told the game: {error}")))?;
+        let mut moves =
+            self.follow(steps).map_err(|error| Forfeit::Fault(format!("it cannot be told the game: {error}")))?;
         moves.retain(|(_, token)| Some(&**token) != dialect.unspoken);
         (dialect.retell)(rules, &mut moves);
         let session = self.session(rules, stop)?;
@@ -80,7 +79,7 @@ impl Controller {
         }
         let token = dialect.token(&session.demand(&format!("genmove {}", colour(position.actor())), stop)?);
         if token == "resign" {
-            return Err(Forfeit::resignation());
+            return Err(Forfeit::Resigned);
         }
         moves.push((position.actor(), token.clone()));
         session.board = Some(moves);
@@ -124,18 +123,29 @@ impl Drop for Controller {
 impl Session {
     fn start(command: &Command, rules: &Rules, stop: Stop) -> Result<Session, Forfeit> {
         let mut session = Session { process: Process::start(command)?, board: None };
-        if session.process.ask("known_command set_game", stop)?.is_ok_and(|known| known == "true") {
+        if session.knows("set_game", stop)? {
             session.demand(&format!("set_game {}", game_name(rules)), stop)?;
         }
         let grid = rules.encoding().layout().grid;
         let ranks = (rules.dialect().two_sizes || grid.files != grid.ranks).then(|| format!(" {}", grid.ranks));
         session.demand(&format!("boardsize {}{}", grid.files, ranks.unwrap_or_default()), stop)?;
+        if let Some(setup) = (rules.dialect().setup)(rules)
+            && session.knows(setup.split(' ').next().unwrap_or(setup), stop)?
+        {
+            // Another engine may have a command of that name with other settings, and play by the rules all the same.
+            let _ = session.process.ask(setup, stop)?;
+        }
         Ok(session)
+    }
+
+    fn knows(&mut self, command: &str, stop: Stop) -> Result<bool, Forfeit> {
+        Ok(self.process.ask(&format!("known_command {command}"), stop)?.is_ok_and(|known| known == "true"))
     }
 
     /// Sends a command that must succeed.
     fn demand(&mut self, command: &str, stop: Stop) -> Result<String, Forfeit> {
         let response = self.process.ask(command, stop)?;
-        response.map_err(|message| Forfeit(format!("it refused `{command}` with {}", InputError::quote(&message))))
+        response
+            .map_err(|message| Forfeit::Fault(format!("it refused `{command}` with {}", InputError::quote(&message))))
     }
 }

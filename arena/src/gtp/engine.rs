@@ -2,14 +2,17 @@
 
 use std::fmt::Display;
 use std::io::BufRead;
+use std::time::{Duration, Instant};
 
 use tavola_env::geometry::Grid;
 use tavola_env::{Actor, Error, InputError, Outcome, Player, Record, Rng, Rules, Spec};
+use tavola_search::Budget;
 
+use super::clock::{Clock, Period};
 use super::{LONGEST, colour, game_name, read_line};
-use crate::{Agent, AgentPlayer};
+use crate::{Agent, AgentPlayer, Forfeit};
 
-const COMMANDS: [&str; 20] = [
+const COMMANDS: [&str; 22] = [
     "protocol_version",
     "name",
     "version",
@@ -23,6 +26,8 @@ const COMMANDS: [&str; 20] = [
     "genmove",
     "reg_genmove",
     "undo",
+    "time_settings",
+    "time_left",
     "showboard",
     "final_score",
     "list_games",
@@ -35,10 +40,16 @@ const COMMANDS: [&str; 20] = [
 /// `load` gives the agent for a game, and is asked again when `boardsize` changes it.
 pub struct Engine<Load> {
     load: Load,
+    agent: Agent,
     player: AgentPlayer,
     game: Record,
     /// The length of the game before each move. A move may stand for several steps.
     history: Vec<usize>,
+    /// How many steps the game had when the controller exchanged the players' colours, if it has.
+    exchanged_at: Option<usize>,
+    /// A clock as a game starts, and black's and white's.
+    new_clock: Clock,
+    clocks: [Clock; 2],
     rng: Rng,
 }
 
@@ -52,14 +63,45 @@ pub struct Reply {
 /// The protocol's own words for a failure, and the reason.
 struct Refusal(&'static str, String);
 
+/// How the controller's colours and tokens map to the game's. Each map is its own inverse.
+#[derive(Clone, Copy)]
+struct Frame {
+    exchanged_at: Option<usize>,
+}
+
+impl Frame {
+    fn player(self, player: Player) -> Player {
+        if self.exchanged_at.is_some() { player.other() } else { player }
+    }
+
+    fn actor(self, actor: Actor) -> Actor {
+        actor.player().map_or(actor, |player| self.player(player).into())
+    }
+
+    fn token(self, rules: &Rules, token: String) -> String {
+        let image = self.exchanged_at.and(rules.dialect().exchange).and_then(|(_, image)| image(rules, &token));
+        image.unwrap_or(token)
+    }
+}
+
 fn because<T: Display>(message: &'static str) -> impl Fn(T) -> Refusal {
     move |reason| Refusal(message, reason.to_string())
 }
 
 impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
     pub fn new(rules: &Rules, load: Load, seed: u64) -> Result<Self, Error> {
-        let player = load(rules)?.sole_player();
-        Ok(Engine { load, player, game: Record::new(rules), history: Vec::new(), rng: Rng::with_seed(seed) })
+        let agent = load(rules)?;
+        Ok(Engine {
+            load,
+            player: agent.sole_player(),
+            agent,
+            game: Record::new(rules),
+            history: Vec::new(),
+            exchanged_at: None,
+            new_clock: Clock::default(),
+            clocks: [Clock::default(); 2],
+            rng: Rng::with_seed(seed),
+        })
     }
 
     /// Answers each command before it reads the next, until `quit` or the end of the input.
@@ -115,14 +157,25 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
             }
             ["komi", komi] if komi.parse::<f64>().is_ok() => Ok(String::new()),
             ["play", colour, word] => self.play(actor(colour)?, word).map(done),
-            ["genmove", colour] => self.generate(actor(colour)?).map(|(game, word)| {
-                self.advance(game);
+            ["genmove", colour] => self.generate(actor(colour)?).map(|(next, word)| {
+                self.advance(next);
                 word
             }),
             ["reg_genmove", colour] => self.generate(actor(colour)?).map(|(_, word)| word),
             ["undo", ..] => {
                 let steps = self.history.pop().ok_or("no move has been made").map_err(because("cannot undo"))?;
                 self.game = self.game.truncated(steps);
+                self.exchanged_at.take_if(|&mut at| steps <= at);
+                Ok(String::new())
+            }
+            ["time_settings", main, time, moves] => {
+                self.new_clock = Clock::new(seconds(main)?, period(time, moves)?);
+                self.clocks = [self.new_clock; 2];
+                Ok(String::new())
+            }
+            ["time_left", colour, time, moves] => {
+                let left = period(time, moves)?;
+                actor(colour)?.player().inspect(|player| self.clocks[player.index()].left = Some(left));
                 Ok(String::new())
             }
             // An empty line would end the response.
@@ -136,9 +189,10 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
             ["final_score", ..] => self.score(),
             ["list_games", ..] => Ok(game_name(&rules)),
             ["set_game", ref name @ ..] => self.confirm_game(&name.join(" ")).map(done),
-            ["tavola-actor", ..] => Ok(colour(end.actor()).into()),
+            ["tavola-actor", ..] => Ok(colour(self.frame().actor(end.actor())).into()),
             ["tavola-legal", ..] => {
-                Ok(end.legal_tokens().iter().map(|token| rules.dialect().word(token)).collect::<Vec<_>>().join(" "))
+                let word = |token: String| rules.dialect().word(&self.frame().token(&rules, token));
+                Ok(end.legal_tokens().into_iter().map(word).collect::<Vec<_>>().join(" "))
             }
             ["tavola-record", ..] => Ok(self.game.to_string()),
             [name, ..] if rules.dialect().empty_commands.contains(&name) => Ok(String::new()),
@@ -150,11 +204,32 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
     }
 
     fn restart(&mut self, rules: &Rules) {
-        (self.game, self.history) = (Record::new(rules), Vec::new());
+        self.game = Record::new(rules);
+        self.history.clear();
+        self.exchanged_at = None;
+        self.clocks = [self.new_clock; 2];
     }
 
-    fn advance(&mut self, game: Record) {
+    fn frame(&self) -> Frame {
+        Frame { exchanged_at: self.exchanged_at }
+    }
+
+    /// The frame of a move by this colour. The colour that follows an exchanging step shows how the controller took it.
+    fn frame_for(&self, actor: Actor) -> Frame {
+        let steps = self.game.steps();
+        let is_exchange = self.game.rules().dialect().exchange.is_some_and(|(token, _)| match self.history.last() {
+            Some(&before) => steps[before..] == [token],
+            None => false,
+        });
+        if is_exchange && actor != self.game.end().actor() {
+            return Frame { exchanged_at: Some(steps.len()) };
+        }
+        self.frame()
+    }
+
+    fn advance(&mut self, (game, frame): (Record, Frame)) {
         if game.steps().len() > self.game.steps().len() {
+            self.exchanged_at = frame.exchanged_at;
             self.history.push(std::mem::replace(&mut self.game, game).steps().len());
         }
     }
@@ -172,7 +247,8 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
             let other = Rules::parse(&format!("{},size={files}", kept.join(","))).ok().filter(fits);
             let reason = format!("{spec} has no board of {files} by {ranks}");
             rules = other.ok_or(Refusal("unacceptable size", reason))?;
-            self.player = (self.load)(&rules).map_err(because("unacceptable size"))?.sole_player();
+            self.agent = (self.load)(&rules).map_err(because("unacceptable size"))?;
+            self.player = self.agent.sole_player();
         }
         self.restart(&rules);
         Ok(())
@@ -195,13 +271,16 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
             // It is legal only where it is forced, and otherwise changes nothing.
             let _ = game.push(token);
         }
-        let refusal = || InputError::new(format!("it is {}'s turn", colour(self.game.end().actor())));
+        let refusal =
+            || InputError::new(format!("it is {}'s turn", colour(self.frame().actor(self.game.end().actor()))));
         if is_turn(&game) { Ok(game) } else { Err(refusal()) }
     }
 
     fn play(&mut self, actor: Actor, word: &str) -> Result<(), Refusal> {
         let dialect = self.game.rules().dialect();
-        let token = dialect.token(word);
+        let frame = self.frame_for(actor);
+        let actor = frame.actor(actor);
+        let token = frame.token(self.game.rules(), dialect.token(word));
         let (mut game, steps) = match self.game_for(actor) {
             Ok(game) => (game, vec![token]),
             Err(error) => {
@@ -213,24 +292,41 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
         if game.end().outcome().is_none() || steps != [dialect.when_over] {
             steps.iter().try_for_each(|token| game.push(token)).map_err(because("illegal move"))?;
         }
-        self.advance(game);
+        self.advance((game, frame));
         Ok(())
     }
 
     /// The game with one more step, and the word for that step.
-    fn generate(&mut self, actor: Actor) -> Result<(Record, String), Refusal> {
-        let mut game = self.game_for(actor).map_err(because("out of turn"))?;
-        let (mut end, dialect) = (game.end().clone(), game.rules().dialect());
-        let token = match end.actor() {
-            Actor::Nobody => return Ok((game, dialect.when_over.into())),
-            Actor::Chance => end.token(end.random_action(&mut self.rng, &mut Vec::new())),
-            Actor::Player(_) => match self.player.step(&mut end, game.steps(), &mut self.rng, &|| false) {
-                Err(reason) if reason.is_resignation() => return Ok((self.game.clone(), "resign".into())),
+    fn generate(&mut self, colour: Actor) -> Result<((Record, Frame), String), Refusal> {
+        let frame = self.frame_for(colour);
+        let mut game = self.game_for(frame.actor(colour)).map_err(because("out of turn"))?;
+        let dialect = game.rules().dialect();
+        let token = match game.end().actor() {
+            Actor::Nobody => return Ok(((game, frame), dialect.when_over.into())),
+            Actor::Chance => game.end().token(game.end().random_action(&mut self.rng, &mut Vec::new())),
+            Actor::Player(mover) => match self.think(&game, frame.player(mover)) {
+                Err(Forfeit::Resigned) => return Ok(((self.game.clone(), frame), "resign".into())),
                 step => step.map_err(because("cannot move"))?,
             },
         };
         game.push(&token).map_err(because("cannot move"))?;
-        Ok((game, dialect.word(&token)))
+        let word = dialect.word(&frame.token(game.rules(), token));
+        Ok(((game, frame), word))
+    }
+
+    /// The agent's step. A search keeps to its budget, and is cut short if that would put the clock at risk.
+    fn think(&mut self, game: &Record, colour: Player) -> Result<String, Forfeit> {
+        let started = Instant::now();
+        let clock = &mut self.clocks[colour.index()];
+        let longest = clock.time_for_a_move().filter(|_| self.agent.takes_a_budget()).unwrap_or(Duration::MAX);
+        self.player.budget = match self.agent.budget() {
+            Budget::Time(time) => Budget::Time(time.min(longest)),
+            sims => sims,
+        };
+        let is_late = || started.elapsed() >= longest;
+        let step = self.player.step(&mut game.end().clone(), game.steps(), &mut self.rng, &is_late);
+        clock.spend(started.elapsed());
+        step
     }
 
     fn score(&self) -> Result<String, Refusal> {
@@ -239,7 +335,7 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
             Outcome::Draw => Ok("0".into()),
             Outcome::Win(winner) => {
                 let margin = (end.rules().dialect().margin)(end).map(|margin| margin.to_string());
-                Ok(format!("{}+{}", ["B", "W"][winner.index()], margin.unwrap_or_default()))
+                Ok(format!("{}+{}", ["B", "W"][self.frame().player(winner).index()], margin.unwrap_or_default()))
             }
         }
     }
@@ -252,4 +348,17 @@ fn actor(colour: &str) -> Result<Actor, Refusal> {
         "chance" => Ok(Actor::Chance),
         _ => Err(Refusal("syntax error", "a colour is black, white or chance".into())),
     }
+}
+
+/// The protocol has whole seconds, but controllers send fractions too, and less than nothing once time is up.
+fn seconds(text: &str) -> Result<Duration, Refusal> {
+    const A_YEAR: f64 = 3.2e7;
+    let seconds = text.parse::<f64>().ok().filter(|seconds| seconds.is_finite());
+    let seconds = seconds.ok_or("a time is a number of seconds").map_err(because("syntax error"))?;
+    Ok(Duration::from_secs_f64(seconds.clamp(0.0, A_YEAR)))
+}
+
+fn period(time: &str, moves: &str) -> Result<Period, Refusal> {
+    let moves = moves.parse().or(Err("a count of moves is a whole number")).map_err(because("syntax error"))?;
+    Ok(Period { time: seconds(time)?, moves })
 }

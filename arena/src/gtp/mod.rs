@@ -3,6 +3,7 @@
 //! A move is one step. Black is player 0, white is player 1, and the dice have the colour `chance`. Whatever else a
 //! game's own programs expect, the game declares as its [`tavola_env::Dialect`].
 
+mod clock;
 mod command;
 pub(crate) mod controller;
 mod engine;

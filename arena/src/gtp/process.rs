@@ -46,7 +46,7 @@ impl Process {
         let mut guard = start_guard(&mut engine);
         let mut child = engine.spawn().map_err(|error| {
             end_group(&mut guard);
-            Forfeit(format!("it could not be started: {error}"))
+            Forfeit::Fault(format!("it could not be started: {error}"))
         })?;
         let pipes = (child.stdin.take(), child.stdout.take().map(BufReader::new), child.stderr.take());
         let (Some(mut stdin), Some(mut stdout), Some(stderr)) = pipes else { unreachable!("all three are piped") };
@@ -84,15 +84,17 @@ impl Process {
                 }
                 Ok(Err(breakdown)) => break breakdown,
                 Err(RecvTimeoutError::Disconnected) => break Breakdown::Closed,
-                Err(RecvTimeoutError::Timeout) if stop() => return Err(Forfeit("it was stopped".into())),
+                Err(RecvTimeoutError::Timeout) if stop() => return Err(Forfeit::Stopped),
                 Err(RecvTimeoutError::Timeout) if Instant::now() < deadline => {}
                 Err(RecvTimeoutError::Timeout) => {
                     let seconds = self.timeout.as_secs_f64();
-                    return Err(Forfeit(format!("it did not answer `{command}` within its timeout of {seconds} s")));
+                    return Err(Forfeit::Fault(format!(
+                        "it did not answer `{command}` within its timeout of {seconds} s"
+                    )));
                 }
             }
         };
-        Err(Forfeit(match breakdown {
+        Err(Forfeit::Fault(match breakdown {
             Breakdown::Closed => format!("it died at `{command}`{}", self.cause_of_death()),
             Breakdown::TooLong => format!("its answer to `{command}` has more than {LONGEST} bytes"),
             Breakdown::NotGtp(line) => format!("it answered `{command}` with {line}, which is not GTP"),

@@ -1,6 +1,8 @@
 //! A ladder's folder: `ladder.json` lists its agents, and `games-NNNNNN.jsonl` hold its games. Only the newest file of
 //! games is ever rewritten, so saving takes no longer as the ladder grows.
 
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -48,6 +50,29 @@ pub fn stored_spec(folder: &Path) -> Result<Option<String>, Error> {
     Ok(read_games(&newest)?.0.pop().map(|game| game.spec))
 }
 
+pub fn is_in(folder: &Path) -> bool {
+    folder.join(INDEX).exists() || folder.join("games-000000.jsonl").exists()
+}
+
+pub fn owns(name: &str) -> bool {
+    let number = name.strip_prefix("games-").and_then(|rest| rest.strip_suffix(".jsonl"));
+    [INDEX, Lock::FILE].contains(&name) || number.is_some_and(|digits| digits.parse::<u32>().is_ok())
+}
+
+/// The pairs that have been read. A file may have been copied, or joined to another, and a pair counts only once.
+#[derive(Default)]
+struct Seen(HashSet<u64>);
+
+impl Seen {
+    fn new_pairs<'a>(&mut self, games: &'a [GameRecord]) -> impl Iterator<Item = [&'a GameRecord; 2]> {
+        games.as_chunks().0.iter().map(<[_; 2]>::each_ref).filter(|pair| {
+            let mut hasher = DefaultHasher::new();
+            pair.map(|game| (game.pair, &game.identities, &game.steps)).hash(&mut hasher);
+            self.0.insert(hasher.finish())
+        })
+    }
+}
+
 #[derive(Default)]
 pub struct Archive {
     /// Without one, all games stay in `newest`.
@@ -93,6 +118,7 @@ impl Archive {
         mut count: impl FnMut([&GameRecord; 2]),
     ) -> Result<(), Error> {
         let Some((folder, _)) = &self.folder else { return Ok(()) };
+        let mut seen = Seen::default();
         for (number, path) in numbered_files(folder, "games-", ".jsonl")? {
             let (games, damaged) = read_games(&path)?;
             games.iter().try_for_each(|game| refuse_other_game(&game.spec, rules, &path))?;
@@ -105,7 +131,10 @@ impl Archive {
                     aside.display()
                 ));
             }
-            games.as_chunks().0.iter().for_each(|[first, second]| count([first, second]));
+            let repeats = games.len() - 2 * seen.new_pairs(&games).map(&mut count).count();
+            if repeats > 0 {
+                warn(format!("{repeats} games of {} are stored twice, and count once", path.display()));
+            }
             self.closed.push(path);
             (self.number, self.newest) = (number, games);
         }
@@ -121,10 +150,11 @@ impl Archive {
 
     /// Shows `count` each intact pair of a folder, without taking it.
     pub fn read_pairs(folder: &Path, rules: &Rules, mut count: impl FnMut([&GameRecord; 2])) -> Result<(), Error> {
+        let mut seen = Seen::default();
         for (_, path) in numbered_files(folder, "games-", ".jsonl")? {
             let (games, _) = read_games(&path)?;
             games.iter().try_for_each(|game| refuse_other_game(&game.spec, rules, &path))?;
-            games.as_chunks().0.iter().for_each(|[first, second]| count([first, second]));
+            seen.new_pairs(&games).for_each(&mut count);
         }
         Ok(())
     }
@@ -158,10 +188,11 @@ impl Archive {
     }
 
     pub fn for_each_game(&self, mut visit: impl FnMut(GameRecord)) -> Result<(), Error> {
+        let mut seen = Seen::default();
         for path in &self.closed {
-            read_games(path)?.0.into_iter().for_each(&mut visit);
+            seen.new_pairs(&read_games(path)?.0).flatten().cloned().for_each(&mut visit);
         }
-        self.newest.iter().cloned().for_each(visit);
+        seen.new_pairs(&self.newest).flatten().cloned().for_each(visit);
         Ok(())
     }
 }

@@ -13,7 +13,7 @@ use crate::statistics::{ELO_PER_LOGIT, Fit};
 const LEVELS: [u32; 9] = [0, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000];
 /// The chain grows once an agent is this far above its top, and the top has had this many games.
 const GAP: f64 = 150.0 / ELO_PER_LOGIT;
-const GAMES_OF_THE_TOP: u64 = 6;
+pub const GAMES_OF_THE_TOP: u64 = 6;
 
 /// The simulations of the level with this identity.
 pub fn level_of(identity: &str) -> Option<u32> {
@@ -24,10 +24,7 @@ pub fn level_of(identity: &str) -> Option<u32> {
 impl Ladder {
     /// Readies the level with this many simulations.
     pub(super) fn level(&mut self, sims: u32) -> usize {
-        let agent = Agent::yardstick(&self.rules, sims);
-        let index = self.admit(&agent.identity(), agent.name());
-        self.entrants[index].agent.get_or_insert(agent);
-        index
+        self.ready(Agent::yardstick(&self.rules, sims))
     }
 
     /// The levels that should play, lowest first, so that the `rated` agents find their like. Only the last may be new.

@@ -3,6 +3,7 @@
 mod archive;
 mod chain;
 mod checkpoints;
+mod entering;
 mod mistakes;
 mod newcomer;
 mod sitting;
@@ -16,16 +17,16 @@ use serde::{Deserialize, Serialize};
 use tavola_env::{Error, Player, Rng, Rules, derive_seed};
 use tavola_models::Card;
 
-use crate::play::{Openings, Pairing, Thinking, half_points};
+use crate::play::{MOST_FORFEITS_IN_A_ROW, Openings, Pairing, Thinking, half_points};
 use crate::statistics::{Fit, Results};
 use crate::{Agent, GameRecord, Pair};
 use archive::Archive;
 use chain::Pace;
 pub use checkpoints::checkpoint_files;
-pub use newcomer::Allowance;
+pub use newcomer::Comparison;
 pub use sitting::Sitting;
 pub use standings::{Encounter, Rating, Standings};
-pub use tournament::Effort;
+pub use tournament::{Effort, Stage};
 
 pub struct Ladder {
     rules: Rules,
@@ -38,7 +39,7 @@ pub struct Ladder {
     next_pair: u64,
     archive: Archive,
     pace: Pace,
-    /// The seconds by which ratings of newcomers have overrun their allowances.
+    /// The seconds by which ratings of newcomers have overrun their time.
     overrun: f64,
 }
 
@@ -61,6 +62,12 @@ struct Entrant {
     /// How many games it has forfeited, and why it did the last.
     #[serde(skip)]
     forfeits: (u64, String),
+    /// The pairs that it has spoilt since its last sound one, in this process.
+    #[serde(skip)]
+    forfeits_in_a_row: u32,
+    /// The seconds that it thought over its last pair, in this process.
+    #[serde(skip)]
+    thinking: Option<f64>,
 }
 
 impl Ladder {
@@ -103,6 +110,15 @@ impl Ladder {
             .transpose()
     }
 
+    pub(crate) fn is_in(folder: &Path) -> bool {
+        archive::is_in(folder)
+    }
+
+    /// Whether a file of this name in a ladder's folder is the ladder's.
+    pub(crate) fn owns(name: &str) -> bool {
+        archive::owns(name)
+    }
+
     /// Whether it has a folder.
     pub fn is_kept(&self) -> bool {
         self.archive.is_kept()
@@ -131,14 +147,6 @@ impl Ladder {
         self.archive.save(&self.rules, &self.entrants)
     }
 
-    /// Lets an agent play. If one of the same identity has played before, it takes over those games.
-    ///
-    /// # Panics
-    /// If it was loaded for another game.
-    pub fn enter(&mut self, agent: Agent) {
-        self.invite(agent);
-    }
-
     pub fn rules(&self) -> &Rules {
         &self.rules
     }
@@ -158,15 +166,6 @@ impl Ladder {
             game.seal();
             visit(game);
         })
-    }
-
-    fn invite(&mut self, agent: Agent) -> usize {
-        assert_eq!(agent.rules().spec(), self.rules.spec(), "the agents of a ladder play one game");
-        let index = self.admit(&agent.identity(), agent.name());
-        let entrant = &mut self.entrants[index];
-        (entrant.name, entrant.invited) = (agent.name().into(), true);
-        entrant.agent = Some(agent);
-        index
     }
 
     fn admit(&mut self, identity: &str, name: &str) -> usize {
@@ -198,29 +197,43 @@ impl Ladder {
     fn pairing(&mut self, couple: [usize; 2], number: u64) -> Pairing {
         let mut rng = Rng::with_seed(derive_seed(self.seed, number));
         let opening = self.openings.entry(ordered(couple)).or_default().draw(&self.rules, &mut rng);
-        Pairing { agents: self.agents(couple).map(Agent::clone), opening, seed: rng.u64(..), games: 2 }
+        Pairing { agents: self.agents(couple).map(Agent::clone), starts: vec![(opening, rng.u64(..)); 2] }
     }
 
-    fn record(&mut self, couple: [usize; 2], number: u64, pair: Pair, thinking: Thinking) {
-        for (index, time) in couple.into_iter().zip(thinking) {
-            self.pace.note(chain::level_of(&self.entrants[index].identity), time);
+    /// Keeps a pair that was just played. An agent that never makes a move is an error.
+    fn record(&mut self, couple: [usize; 2], number: u64, pair: Pair, thinking: Thinking) -> Result<(), Error> {
+        pair.check_both_can_move(self.agents(couple))?;
+        for (seat, index) in couple.into_iter().enumerate() {
+            let entrant = &mut self.entrants[index];
+            if pair.is_rated() {
+                self.pace.note(chain::level_of(&entrant.identity), thinking[seat]);
+                entrant.thinking = Some(thinking[seat].as_secs_f64());
+                entrant.forfeits_in_a_row = 0;
+            } else if pair.forfeits().any(|(_, agent, _)| agent == seat) {
+                entrant.forfeits_in_a_row += 1;
+                entrant.invited &= entrant.forfeits_in_a_row < MOST_FORFEITS_IN_A_ROW;
+            }
         }
-        let games: Vec<GameRecord> = GameRecord::of_pair(number, self.agents(couple), pair).collect();
+        let names = couple.map(|index| self.entrants[index].name.clone());
+        let identities = couple.map(|index| self.entrants[index].identity.clone());
+        let games: Vec<GameRecord> = GameRecord::of_pair(number, &self.rules, names, identities, pair).collect();
         self.count([&games[0], &games[1]]);
         self.archive.add(games);
+        Ok(())
     }
 
-    /// Takes account of a pair, whether it was just played or read from the folder.
+    /// Takes account of a pair, whether it was just played or read from the folder. One with a forfeit is not rated.
     fn count(&mut self, mut games: [&GameRecord; 2]) {
         let couple = [0, 1].map(|seat| self.admit(&games[0].identities[seat], &games[0].players[seat]));
         if couple != ordered(couple) {
             games.reverse();
         }
         let couple = ordered(couple);
-        let seated = games.into_iter().zip(Player::BOTH);
-        let results = seated.clone().map(|(game, seat)| half_points(game.outcome(), seat));
-        self.results.entry(couple).or_default().add(results.clone());
-        for ((game, _), points) in seated.zip(results) {
+        let results = [0, 1].map(|game| half_points(games[game].outcome(), Player::BOTH[game]));
+        if games.iter().all(|game| game.forfeit.is_none()) {
+            self.results.entry(couple).or_default().add(results);
+        }
+        for (game, points) in games.into_iter().zip(results) {
             if let Some(reason) = &game.forfeit {
                 let forfeits = &mut self.entrants[couple[usize::from(points > 0)]].forfeits;
                 *forfeits = (forfeits.0 + 1, reason.clone());

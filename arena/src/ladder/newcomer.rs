@@ -1,138 +1,169 @@
-//! Rating one new checkpoint, on one thread and at little cost, while training goes on.
+//! Rating one new checkpoint at little cost, while training goes on.
+//!
+//! Only close agents tell much about each other, so the scale is carried up from `random` in steps: the `mcts` levels
+//! that are cheap enough, the first checkpoint with less search, and then earlier checkpoints.
 
 use std::time::{Duration, Instant};
 
-use super::{Ladder, Rating, chain};
-use crate::statistics::{ELO_PER_LOGIT, Fit, Planner, Uncertainty};
-use crate::{Agent, Stop};
+use serde::Serialize;
+use tavola_env::Error;
+use tavola_search::Budget;
 
-/// How many checkpoints stay in memory as opponents.
-const RIVALS: usize = 4;
-/// The share of an allowance that goes on the newcomer's games against the chain, whatever they cost. A rating that
-/// rests only on beating one's own past can rise while the play does not.
-const CHAIN_SHARE: f64 = 1.0 / 3.0;
-/// A level further away than this says too little.
-const REACH: f64 = 500.0 / ELO_PER_LOGIT;
+use super::{Effort, Ladder, Rating, chain, ordered};
+use crate::statistics::{ELO_PER_LOGIT, Fit, Planner, Uncertainty};
+use crate::{Agent, Estimate, Stop};
+
+/// Checkpoints stay in memory as opponents at most this far apart.
+const STEP: f64 = 250.0 / ELO_PER_LOGIT;
+/// The simulations with which the first checkpoint bridges the gap below itself. They cost next to nothing.
+const BRIDGES: [u32; 2] = [0, 6];
 /// A level is affordable if the time would do for this many of its pairs.
-const PAIRS_OF_A_LEVEL: f64 = 6.0;
-/// However quick the games, so that the ladder's files stay small.
-const MOST_PAIRS: u32 = 64;
+const PAIRS_OF_A_LEVEL: f64 = 8.0;
+/// The fewest pairs between two fits.
+const ROUND: usize = 6;
 /// In seconds. A laptop that sleeps in the middle of a pair must not owe the night.
 const MOST_OVERRUN: f64 = 30.0;
-/// The top of the chain when no clock may be read.
-const TOP_WITHOUT_A_CLOCK: u32 = 300;
 
-/// What the rating of one newcomer may take.
-#[derive(Clone, Copy, Debug)]
-pub enum Allowance {
-    /// So many pairs, with the chain as the only opponents. They depend on nothing but the seed and the stored games,
-    /// so a run that is stopped and resumed plays the same ones.
-    Pairs(u32),
-    /// About this long, against the chain and earlier newcomers. A pair that runs over is finished, and the time is
-    /// taken off the next allowance.
-    Time(Duration),
-}
-
-/// The account of one allowance: in seconds, or else in pairs.
-struct Spending {
-    timed: bool,
-    total: f64,
-    spent: f64,
-    on_chain: f64,
-    /// The seconds that the newcomer thought over its last pair.
-    network: f64,
+/// How much stronger one agent is than another, by their games against each other alone.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Comparison {
+    #[serde(flatten)]
+    pub elo: Estimate,
+    pub games: u64,
 }
 
 impl Ladder {
-    /// Enters a checkpoint and plays the pairs that narrow its interval most for their cost, on the calling thread.
-    /// Gives its rating, unless it got no game. Call [`Ladder::save`] to keep the games.
-    pub fn rate(&mut self, newcomer: Agent, allowance: Allowance, stop: Stop) -> Option<Rating> {
-        let (started, newcomer) = (Instant::now(), self.invite_checkpoint(newcomer));
-        let (timed, total, most_pairs) = match allowance {
-            Allowance::Pairs(pairs) => (false, pairs.into(), pairs),
-            Allowance::Time(time) => (true, time.as_secs_f64(), MOST_PAIRS),
-        };
-        let debt = if timed { self.overrun } else { 0.0 };
-        let mut spending = Spending { timed, total, spent: debt, on_chain: 0.0, network: 0.0 };
-        for pairs in 1..=most_pairs {
-            let Some((couple, is_chain_share)) = self.choose(newcomer, &spending) else { break };
-            let Some((pair, thinking)) = self.pairing(couple, self.next_pair).play(stop) else { break };
-            self.record(couple, self.next_pair, pair, thinking);
-            let spent = if timed { debt + started.elapsed().as_secs_f64() } else { pairs.into() };
-            spending.on_chain += if is_chain_share { spent - spending.spent } else { 0.0 };
-            spending.spent = spent;
-            if let Some(seat) = couple.iter().position(|&agent| agent == newcomer) {
-                spending.network = thinking[seat].as_secs_f64();
+    /// Enters a checkpoint, and plays the pairs that narrow its interval most for their cost, on the current rayon
+    /// pool. A pair that runs over the time is finished, and the next checkpoint gets that much less. Call
+    /// [`Ladder::save`] to keep the games.
+    pub fn rate(&mut self, newcomer: Agent, effort: Effort, stop: Stop) -> Result<(), Error> {
+        let started = Instant::now();
+        let newcomer = self.invite_checkpoint(newcomer);
+        let last_pair = self.next_pair + effort.pairs;
+        let allowed = effort.time.map_or(f64::INFINITY, |time| time.as_secs_f64()) - self.overrun;
+        let left = || allowed - started.elapsed().as_secs_f64();
+        while self.next_pair < last_pair && left() > 0.0 && !stop() {
+            let mut round = self.plan_for(newcomer, effort, left());
+            if round.is_empty() {
+                break;
             }
+            round.truncate((last_pair - self.next_pair) as usize);
+            self.play_round(round.into_iter().take_while(|_| left() > 0.0), stop, |_| Ok(()))?;
         }
-        let fit = self.fit();
-        self.retire_rivals(&fit, newcomer);
-        let rating = fit.is_anchored(newcomer).then(|| self.rating(newcomer, &Uncertainty::new(&fit)));
-        if timed {
-            self.overrun = (debt + started.elapsed().as_secs_f64() - total).clamp(0.0, MOST_OVERRUN);
-        }
-        rating
+        self.retire_rivals(newcomer);
+        self.overrun = (-left()).clamp(0.0, MOST_OVERRUN);
+        Ok(())
     }
 
-    /// The next pair, and whether it counts to the chain's share. `None` if nothing more can be afforded.
-    fn choose(&mut self, newcomer: usize, spending: &Spending) -> Option<([usize; 2], bool)> {
-        let left = Some(spending.total - spending.spent).filter(|&left| left > 0.0)?;
-        let (most_sims, per_sim) = match spending.timed {
-            true => (
-                self.pace.affordable_sims(&self.rules, spending.total / PAIRS_OF_A_LEVEL),
-                self.pace.seconds_per_sim(&self.rules),
-            ),
-            false => (TOP_WITHOUT_A_CLOCK, 0.0),
-        };
+    /// Plays a checkpoint that was just rated against one opponent, as [`Ladder::rate`] plays.
+    pub fn challenge(&mut self, checkpoint: Agent, opponent: Agent, effort: Effort, stop: Stop) -> Result<(), Error> {
+        let started = Instant::now();
+        let couple = [self.ready(checkpoint), self.ready(opponent)];
+        // No pair is started that would end long after the time.
+        let pair_time = Duration::from_secs_f64(self.entrants[couple[0]].thinking.unwrap_or(0.0));
+        let in_time = |_: &_| effort.time.is_none_or(|time| started.elapsed() + pair_time < time);
+        let pairs = if couple[0] == couple[1] { 0 } else { effort.pairs as usize };
+        self.play_round(std::iter::repeat_n(couple, pairs).take_while(in_time), stop, |_| Ok(()))
+    }
+
+    /// The agent's rating, if games link it to `random`.
+    pub fn rating_of(&self, agent: &Agent) -> Option<Rating> {
         let fit = self.fit();
-        let mut levels = self.chain(&fit, &[newcomer], most_sims);
-        let rivals = if spending.timed { self.rivals(&fit, newcomer) } else { Vec::new() };
-        let cost = |couple: [usize; 2]| {
-            let level = |agent: usize| chain::level_of(&self.entrants[agent].identity);
-            let seconds = couple.map(|agent| level(agent).map_or(spending.network, |sims| f64::from(sims) * per_sim));
-            let cost =
-                if spending.timed { seconds[0] + seconds[1] + spending.total / f64::from(MOST_PAIRS) } else { 1.0 };
-            (cost <= left).then_some(cost)
-        };
-        let new_level = levels.pop_if(|&mut top| !fit.is_anchored(top));
-        let top = levels[levels.len() - 1];
+        let index = self.find(agent).filter(|&index| fit.is_anchored(index))?;
+        Some(self.rating(index, &Uncertainty::new(&fit)))
+    }
+
+    /// `None` unless the two have met.
+    pub fn comparison(&self, agent: &Agent, opponent: &Agent) -> Option<Comparison> {
+        let couple = [self.find(agent)?, self.find(opponent)?];
+        let tally = *self.results.get(&ordered(couple))?;
+        let tally = if couple == ordered(couple) { tally } else { tally.flipped() };
+        Some(Comparison { elo: tally.elo(), games: tally.games() })
+    }
+
+    /// The next pairs, none of which should take more than the seconds that are `left`.
+    fn plan_for(&mut self, newcomer: usize, effort: Effort, left: f64) -> Vec<[usize; 2]> {
+        let fit = self.fit();
+        let threads = rayon::current_num_threads();
+        let core_seconds = effort.time.map(|time| time.as_secs_f64() * threads as f64);
+        let affordable = |seconds| self.pace.affordable_sims(&self.rules, seconds / PAIRS_OF_A_LEVEL);
+        let top = core_seconds.map_or(u32::MAX, affordable).min(effort.top);
+        let levels = self.chain(&fit, &[newcomer], top);
+        let rivals = self.rivals(&fit);
         if !fit.is_anchored(newcomer) {
-            return Some(([rivals.last().copied().unwrap_or(top), newcomer], false));
+            let rated_level = levels.iter().rfind(|&&level| fit.is_anchored(level));
+            return vec![[*rivals.last().or(rated_level).expect("`random` is rated"), newcomer]; threads];
         }
-        if let Some(new_level) = new_level.filter(|&level| cost([top, level]).is_some()) {
-            return Some(([top, new_level], false));
+        let bridges = self.bridges(&fit, rivals[0], &levels);
+        let per_sim = self.pace.seconds_per_sim(&self.rules);
+        let seconds = |agent: usize| match chain::level_of(&self.entrants[agent].identity) {
+            Some(sims) => f64::from(sims) * per_sim,
+            None => self.entrants[agent].thinking.or(self.entrants[newcomer].thinking).unwrap_or(0.0),
+        };
+        // Every pair also uses up one of those that are allowed.
+        let cost = |[one, other]: [usize; 2]| match core_seconds {
+            Some(total) if seconds(one) + seconds(other) <= left => {
+                Some(seconds(one) + seconds(other) + total / effort.pairs as f64)
+            }
+            Some(_) => None,
+            None => Some(1.0),
+        };
+        // A new step first meets the one next to it, often enough to be placed.
+        let level_links = levels.windows(2).map(|couple| [couple[0], couple[1]]);
+        let bridge_links = bridges.iter().zip(bridges.iter().skip(1).chain(&rivals)).map(|(&low, &high)| [high, low]);
+        let links = level_links.chain(bridge_links.collect::<Vec<_>>().into_iter().rev());
+        let links = links.filter(|&link| cost(link).is_some()).flat_map(|link| {
+            vec![link; chain::GAMES_OF_THE_TOP.saturating_sub(self.games_of(link[1])).div_ceil(2) as usize]
+        });
+        let mut round: Vec<[usize; 2]> = links.collect();
+        if round.is_empty() {
+            let mut players = [levels, bridges, rivals].concat();
+            players.retain(|&player| fit.is_anchored(player));
+            let mut planner = Planner::new(&fit, &players, &[newcomer]);
+            let size = ROUND.max(2 * threads).max(effort.pairs as usize / 32);
+            round.extend(std::iter::from_fn(|| planner.next(cost)).take(size));
         }
-        let distance = |level: usize| (fit.values[level] - fit.values[newcomer]).abs();
-        let near = levels.iter().copied().filter(|&level| level != newcomer && distance(level) < REACH);
-        let nearest = near
-            .filter(|&level| cost([level, newcomer]).is_some())
-            .min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
-        if let Some(level) = nearest.filter(|_| spending.on_chain <= CHAIN_SHARE * spending.spent) {
-            return Some(([level, newcomer], true));
-        }
-        let players = [levels, rivals, vec![newcomer]].concat();
-        Some((Planner::new(&fit, &players, &[newcomer]).next(cost)?, false))
+        round
     }
 
-    /// The other checkpoints that can play and have a rating.
-    fn rivals(&self, fit: &Fit, newcomer: usize) -> Vec<usize> {
-        let is_rival =
-            |&agent: &usize| agent != newcomer && self.entrants[agent].training.is_some() && fit.is_anchored(agent);
+    /// The checkpoints that can play and have a rating, oldest first.
+    fn rivals(&self, fit: &Fit) -> Vec<usize> {
+        let is_rival = |&agent: &usize| self.entrants[agent].training.is_some() && fit.is_anchored(agent);
         self.invited().into_iter().filter(is_rival).collect()
     }
 
-    /// Frees all models but those of the best opponents for the next newcomer: close to this one, and well measured.
-    fn retire_rivals(&mut self, fit: &Fit, newcomer: usize) {
-        /// About how many pairs a newcomer plays against one rival.
-        const PAIRS: f64 = 8.0;
-        let error = |rival: usize| fit.response(rival)[rival] + 1.0 / (PAIRS * fit.information([rival, newcomer]));
-        let mut kept: Vec<(f64, usize)> =
-            self.rivals(fit, newcomer).into_iter().map(|rival| (error(rival), rival)).collect();
-        kept.sort_by(|a, b| a.0.total_cmp(&b.0));
-        kept.truncate(RIVALS - 1);
+    /// Readies the `first` checkpoint with fewer simulations, the weakest first, unless a level is near it anyway.
+    fn bridges(&mut self, fit: &Fit, first: usize, levels: &[usize]) -> Vec<usize> {
+        let rated = levels.iter().filter(|&&level| fit.is_anchored(level));
+        let gap = fit.values[first] - rated.map(|&level| fit.values[level]).fold(0.0, f64::max);
+        let name = self.entrants[first].name.clone();
+        let network = self.entrants[first].agent.clone().expect("a rival can play");
+        let bridges =
+            BRIDGES.map(|sims| network.clone().with_budget(Budget::Sims(sims)).named(format!("{name}:sims={sims}")));
+        let is_needed = gap > STEP || self.find(&bridges[0]).is_some();
+        let bridges = bridges.into_iter().filter(|bridge| is_needed && bridge.budget() != network.budget());
+        bridges.map(|bridge| self.ready(bridge)).collect()
+    }
+
+    /// Frees the checkpoints that the steps can do without, those with the fewest games first.
+    fn retire_rivals(&mut self, newcomer: usize) {
+        let fit = self.fit();
+        let mut steps = self.rivals(&fit);
+        let first = steps.first().copied();
+        steps.sort_by(|&a, &b| fit.values[a].total_cmp(&fit.values[b]));
+        loop {
+            let is_spare = |&place: &usize| {
+                let [below, above] = [place.saturating_sub(1), (place + 1).min(steps.len() - 1)].map(|at| steps[at]);
+                steps[place] != newcomer && Some(steps[place]) != first && fit.values[above] - fit.values[below] < STEP
+            };
+            let spare = (0..steps.len()).filter(is_spare).min_by_key(|&place| self.games_of(steps[place]));
+            let Some(place) = spare else { break };
+            steps.remove(place);
+        }
         for (index, entrant) in self.entrants.iter_mut().enumerate() {
-            if entrant.training.is_some() && index != newcomer && kept.iter().all(|&(_, rival)| rival != index) {
-                (entrant.agent, entrant.invited) = (None, false);
+            if entrant.training.is_some() && index != newcomer && !steps.contains(&index) {
+                entrant.agent = None;
+                entrant.invited = false;
             }
         }
     }

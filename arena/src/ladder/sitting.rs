@@ -1,8 +1,6 @@
 //! What a user asks of a ladder, from the command or from Python, made into one that is ready to play.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use tavola_env::{Error, InputError, Rules, Spec};
@@ -10,18 +8,19 @@ use tavola_models::Model;
 use tavola_search::Budget;
 
 use super::{Effort, Ladder, checkpoint_files};
-use crate::Agent;
+use crate::agent::{budget_text, network};
+use crate::{Agent, Stop, check_outputs};
 
 const GAMES_OF_AN_AGENT: u64 = 200;
 const TIME: Duration = Duration::from_secs(5 * 60);
-/// For checkpoints that have no games yet.
-const BUDGET: Budget = Budget::Sims(32);
 
 /// The arguments of `tavola ladder`, whose help explains them.
 pub struct Sitting {
     /// A run folder, a spec, or a ladder's folder.
     pub subject: String,
     pub out: Option<PathBuf>,
+    /// The files that the caller will write afterwards.
+    pub outputs: Vec<PathBuf>,
     pub games: Option<u64>,
     pub time: Option<Duration>,
     pub top: u32,
@@ -44,18 +43,47 @@ impl Sitting {
     pub fn open(
         &self,
         agents: impl ExactSizeIterator<Item = impl FnOnce(&Rules) -> Result<Agent, Error>>,
+        stop: Stop,
         warn: &dyn Fn(String),
     ) -> Result<(Ladder, Effort), Error> {
         let subject = Subject::find(self, agents.len() > 0)?;
-        let agents = load_agents(agents, &subject.rules, warn)?;
-        let mut ladder = match self.out.as_ref().or(subject.folder.as_ref()) {
+        let agents = load_agents(agents, &subject.rules, stop)?;
+        let folder = self.out.as_deref().or(subject.folder.as_deref());
+        let inputs: Vec<PathBuf> = agents.iter().flat_map(Agent::files).chain(&subject.checkpoints).cloned().collect();
+        check_outputs(&self.outputs.iter().map(PathBuf::as_path).collect::<Vec<_>>(), &inputs, folder)?;
+        let mut ladder = match folder {
             Some(folder) => Ladder::open(folder, &subject.rules, self.seed, warn)?,
             None => Ladder::new(&subject.rules, self.seed),
         };
-        let checkpoints = spread(&subject.checkpoints, self.checkpoints);
-        let count = agents.len() + enter_checkpoints(&mut ladder, &checkpoints, self.sims.map(Budget::Sims), warn);
-        agents.into_iter().for_each(|agent| ladder.enter(agent));
-        Ok((ladder, effort(self, count)))
+
+        let asked = self.sims.map(Budget::Sims);
+        let default = if subject.checkpoints.is_empty() { network::DEFAULT_BUDGET } else { Ladder::CHECKPOINT_BUDGET };
+        let shared = ladder.network_budget().or(asked).unwrap_or(default);
+        // A network that plays at another budget than the ladder's says so in its name.
+        let with_budget = |agent: Agent| match asked.filter(|&asked| asked != shared) {
+            _ if agent.model().is_none() || agent.own_budget().is_some() => agent,
+            Some(asked) => {
+                let name = format!("{}:{}", agent.name(), budget_text(asked));
+                agent.with_budget(asked).named(name)
+            }
+            None => agent.with_budget(shared),
+        };
+        for file in spread(&subject.checkpoints, self.checkpoints) {
+            match load_checkpoint(file, &subject.rules) {
+                Ok(checkpoint) => ladder.enter_checkpoint(with_budget(checkpoint)),
+                Err(error) => warn(format!("a checkpoint is left out: {error}")),
+            }
+        }
+        for agent in agents.into_iter().map(with_budget) {
+            match ladder.entered_as(&agent).map(InputError::quote) {
+                Some(first) => {
+                    warn(format!("{} is the same agent as {first}, and is rated once", InputError::quote(agent.name())))
+                }
+                None => ladder.enter(agent),
+            }
+        }
+        let effort = effort(self, ladder.invited().len());
+        Ok((ladder, effort))
     }
 }
 
@@ -106,26 +134,13 @@ impl Subject {
 fn load_agents(
     loaders: impl ExactSizeIterator<Item = impl FnOnce(&Rules) -> Result<Agent, Error>>,
     rules: &Rules,
-    warn: &dyn Fn(String),
+    stop: Stop,
 ) -> Result<Vec<Agent>, Error> {
     if loaders.len() > Sitting::MOST_AGENTS {
         let most = Sitting::MOST_AGENTS;
         return Err(Error::input(format!("at most {most} agents play at once; add the rest later, with --out")));
     }
-    let (mut agents, mut seen) = (Vec::new(), HashMap::new());
-    for load in loaders {
-        let agent = load(rules)?;
-        agent.check_plays_whole_games()?;
-        let quoted = InputError::quote(agent.name());
-        match seen.get(&agent.identity()) {
-            Some(first) => warn(format!("{quoted} is the same agent as {first}, and is rated once")),
-            None => {
-                seen.insert(agent.identity(), quoted);
-                agents.push(agent);
-            }
-        }
-    }
-    Ok(agents)
+    loaders.map(|load| load(rules).and_then(|agent| agent.check_plays_whole_games(stop).map(|()| agent))).collect()
 }
 
 /// At most `most` of them, evenly spread and ending with the last.
@@ -134,25 +149,12 @@ fn spread(files: &[PathBuf], most: usize) -> Vec<&Path> {
     (1..=count).map(|number| &*files[number * files.len() / count - 1]).collect()
 }
 
-/// Gives the number of those that could be read.
-fn enter_checkpoints(ladder: &mut Ladder, files: &[&Path], budget: Option<Budget>, warn: &dyn Fn(String)) -> usize {
-    let usual = ladder.checkpoint_budget().or(budget).unwrap_or(BUDGET);
-    let (rules, mut count) = (ladder.rules().clone(), 0);
-    for file in files {
-        let mut name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        if let Some(Budget::Sims(sims)) = budget.filter(|&budget| budget != usual) {
-            name += &format!(":sims={sims}");
-        }
-        match Model::load(file) {
-            Ok(model) if model.rules().spec() == rules.spec() => {
-                ladder.enter_checkpoint(Agent::from_model(name, Arc::new(model), budget.unwrap_or(usual)));
-                count += 1;
-            }
-            Ok(model) => warn(format!("{} is left out, as it plays {}", file.display(), model.rules().spec())),
-            Err(error) => warn(format!("a checkpoint is left out: {error}")),
-        }
+fn load_checkpoint(file: &Path, rules: &Rules) -> Result<Agent, Error> {
+    let checkpoint = network::load(&file.file_stem().unwrap_or_default().to_string_lossy(), file, None, None)?;
+    if checkpoint.rules().spec() != rules.spec() {
+        return Err(InputError::new(format!("it plays {}", checkpoint.rules().spec())).at(file.display()).into());
     }
-    count
+    Ok(checkpoint)
 }
 
 fn effort(arguments: &Sitting, agents: usize) -> Effort {

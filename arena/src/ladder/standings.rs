@@ -6,6 +6,7 @@ use serde::Serialize;
 use tavola_models::Card;
 
 use super::Ladder;
+use crate::agent::{budget_of, budget_text};
 use crate::report::printable;
 use crate::statistics::{Fit, Uncertainty, graph, share};
 use crate::{Estimate, Tally};
@@ -13,6 +14,8 @@ use crate::{Estimate, Tally};
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Rating {
     pub agent: String,
+    /// As after a name, such as `sims=32`, if it takes one.
+    pub budget: Option<String>,
     pub elo: f64,
     /// The 95% interval, against `random`.
     pub low: f64,
@@ -23,8 +26,9 @@ pub struct Rating {
     pub score_by_side: [Option<f64>; 2],
     /// The likelihood that it is stronger than the next agent in the standings.
     pub los: Option<f64>,
-    /// See [`Ladder::measure_mistakes`].
+    /// In a game that is solved, the share of positions in which it throws the result away.
     pub mistake_rate: Option<f64>,
+    /// Their pairs are not rated, and are in none of the other figures.
     pub forfeits: u64,
     pub identity: String,
     /// For a checkpoint.
@@ -63,7 +67,8 @@ impl Ladder {
     pub fn standings(&self) -> Standings {
         let (fit, labels) = (self.fit(), self.labels());
         let uncertainty = Uncertainty::new(&fit);
-        let is_listed = |&agent: &usize| agent == 0 || self.entrants[agent].invited || self.games_of(agent) > 0;
+        let has_played = |agent: usize| self.games_of(agent) > 0 || self.entrants[agent].forfeits.0 > 0;
+        let is_listed = |&agent: &usize| agent == 0 || self.entrants[agent].invited || has_played(agent);
         let mut order: Vec<usize> = (0..self.entrants.len()).filter(is_listed).collect();
         order.sort_by(|&a, &b| fit.values[b].total_cmp(&fit.values[a]));
         let ratings = order.iter().enumerate().map(|(place, &agent)| {
@@ -93,6 +98,7 @@ impl Ladder {
         let (entrant, Estimate { elo, low, high }) = (&self.entrants[agent], uncertainty.rating(agent));
         Rating {
             agent: entrant.name.clone(),
+            budget: budget_of(&entrant.identity).map(budget_text),
             elo,
             low,
             high,
@@ -159,7 +165,10 @@ impl Ladder {
         });
         let forfeits = order.iter().filter_map(|&agent| {
             let (count @ 1.., reason) = &self.entrants[agent].forfeits else { return None };
-            Some(format!("{} forfeited {count} of its games, the last because: {}", labels[agent], printable(reason)))
+            let (name, reason) = (&labels[agent], printable(reason));
+            Some(format!(
+                "{name} forfeited {count} of its games, whose pairs are not rated; the last because: {reason}"
+            ))
         });
         [apart, unbeaten, winless, circle].into_iter().flatten().chain(forfeits).collect()
     }

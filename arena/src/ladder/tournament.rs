@@ -16,61 +16,111 @@ const ROUND: u64 = 16;
 const SAVE_EVERY: Duration = Duration::from_secs(10);
 /// Under a time limit, a level joins the chain only if there is time for this many of its pairs.
 const PAIRS_OF_A_LEVEL: f64 = 100.0;
+/// The part of the time after which mistake rates get their turn. Games get what those leave.
+const BEFORE_MISTAKES: f64 = 0.6;
 
 /// How much to play. The first limit that is reached ends it.
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {
     pub pairs: u64,
-    /// After this, only the pairs are started that give an agent its first games.
     pub time: Option<Duration>,
     /// The most simulations of a level that the ladder adds by itself.
     pub top: u32,
 }
 
+/// How far a ladder has come.
+#[derive(Clone, Copy, Debug)]
+pub enum Stage {
+    Games { pairs: u64 },
+    MistakeRates { done: usize, count: usize },
+}
+
 impl Ladder {
-    /// Plays on the current rayon pool, saving as it goes. `watch` hears how many pairs are done.
-    pub fn play(&mut self, effort: Effort, stop: Stop, mut watch: impl FnMut(u64) + Send) -> Result<(), Error> {
-        let (started, mut saved, mut played) = (Instant::now(), Instant::now(), 0);
-        let in_time = || effort.time.is_none_or(|time| started.elapsed() < time);
+    /// Plays on the current rayon pool, and measures mistake rates, saving as it goes. When the time is up, whatever is
+    /// under way is dropped. Gives the reasons for which any agents got no mistake rate.
+    pub fn play(
+        &mut self,
+        effort: Effort,
+        stop: Stop,
+        mut watch: impl FnMut(Stage) + Send,
+    ) -> Result<Vec<String>, Error> {
+        let started = Instant::now();
+        let first_pair = self.next_pair;
+        let is_past = |part: f64| stop() || effort.time.is_some_and(|time| started.elapsed() >= time.mul_f64(part));
+        let is_over = || is_past(1.0);
         // A folder that cannot be written is better found before the games than after.
-        let mut saving = self.save();
-        while played < effort.pairs && !stop() && saving.is_ok() {
-            let (mut round, is_linking) = self.plan_round(effort, in_time());
+        self.save()?;
+        self.play_rounds(effort, first_pair, &|| is_past(BEFORE_MISTAKES), &is_over, &mut watch)?;
+        let deadline = effort.time.map(|time| started + time);
+        let failures = self.measure_mistakes(deadline, stop, |done, count| watch(Stage::MistakeRates { done, count }));
+        self.play_rounds(effort, first_pair, &is_over, &is_over, &mut watch)?;
+        Ok(failures)
+    }
+
+    /// Plays what `effort` has left of the pairs from `first_pair` on. None starts after a `pause`.
+    fn play_rounds(
+        &mut self,
+        effort: Effort,
+        first_pair: u64,
+        pause: Stop,
+        stop: Stop,
+        watch: &mut (impl FnMut(Stage) + Send),
+    ) -> Result<(), Error> {
+        let mut saved = Instant::now();
+        let mut played = Ok(());
+        while played.is_ok() && !pause() {
+            let left = effort.pairs - (self.next_pair - first_pair);
+            let round = if left > 0 { self.plan_round(effort) } else { Vec::new() };
             if round.is_empty() {
                 break;
             }
-            round.truncate(usize::try_from(effort.pairs - played).unwrap_or(usize::MAX));
-            let numbered = (self.next_pair..).zip(round).take_while(|_| is_linking || in_time());
-            let ladder = Mutex::new(&mut *self);
-            let ladder = || ladder.lock().expect("no thread panicked");
-            let pairings = numbered.map(|(number, couple)| ((couple, number), ladder().pairing(couple, number)));
-            play_in_order(pairings, stop, |(couple, number), pair, thinking| {
-                ladder().record(couple, number, pair, thinking);
-                played += 1;
-                watch(played);
+            let round = round.into_iter().take(usize::try_from(left).unwrap_or(usize::MAX));
+            played = self.play_round(round.take_while(|_| !pause()), stop, |ladder| {
+                watch(Stage::Games { pairs: ladder.next_pair - first_pair });
                 if saved.elapsed() >= SAVE_EVERY {
-                    (saving, saved) = (ladder().save(), Instant::now());
+                    ladder.save()?;
+                    saved = Instant::now();
                 }
-                if saving.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                Ok(())
             });
         }
-        saving.and_then(|()| self.save())
+        played.and(self.save())
     }
 
-    /// The next pairs, and whether they are those that link new agents to the rest.
-    fn plan_round(&mut self, effort: Effort, in_time: bool) -> (Vec<[usize; 2]>, bool) {
+    /// Plays a pair for each couple, side by side, and calls `after` as each is recorded.
+    pub(super) fn play_round(
+        &mut self,
+        couples: impl Iterator<Item = [usize; 2]> + Send,
+        stop: Stop,
+        mut after: impl FnMut(&mut Ladder) -> Result<(), Error> + Send,
+    ) -> Result<(), Error> {
+        let numbered = (self.next_pair..).zip(couples);
+        let ladder = Mutex::new(self);
+        let ladder = || ladder.lock().expect("no thread panicked");
+        let pairings = numbered.map(|(number, couple)| ((couple, number), ladder().pairing(couple, number)));
+        let mut result = Ok(());
+        play_in_order(pairings, stop, |(couple, number), pair, thinking| {
+            let ladder = &mut ladder();
+            result = ladder.record(couple, number, pair, thinking).and_then(|()| after(ladder));
+            if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        result
+    }
+
+    /// The next pairs. Those that link new agents to the rest come first, in a round of their own.
+    fn plan_round(&mut self, effort: Effort) -> Vec<[usize; 2]> {
         let (fit, invited) = (self.fit(), self.invited());
         let seconds =
             effort.time.map(|time| time.as_secs_f64() * rayon::current_num_threads() as f64 / PAIRS_OF_A_LEVEL);
         let affordable = seconds.map_or(u32::MAX, |seconds| self.pace.affordable_sims(&self.rules, seconds));
-        let mut players = self.chain(&fit, &invited, if in_time { effort.top.min(affordable) } else { 0 });
+        let mut players = self.chain(&fit, &invited, effort.top.min(affordable));
         let others: Vec<usize> = invited.into_iter().filter(|agent| !players.contains(agent)).collect();
         players.extend(others);
         // The agent before a new one is the best guess at its like: the level below, or the checkpoint before.
         let links = players.windows(2).map(|couple| [couple[0], couple[1]]).filter(|&[_, new]| !fit.is_anchored(new));
         let links: Vec<[usize; 2]> = links.collect();
-        if !links.is_empty() || !in_time {
-            return (links, true);
+        if !links.is_empty() {
+            return links;
         }
         let targets = self.targets(&players);
         let mut planner = Planner::new(&fit, &players, &targets);
@@ -79,7 +129,7 @@ impl Ladder {
         let neighbours: Vec<[usize; 2]> = planner.neighbours().filter(|[_, upper]| !targets.contains(upper)).collect();
         let shared = neighbours.repeat(size as usize / players.len());
         let planned = std::iter::from_fn(|| planner.next(|_| Some(1.0)));
-        (shared.into_iter().chain(planned).take(size as usize).collect(), false)
+        shared.into_iter().chain(planned).take(size as usize).collect()
     }
 
     /// The players whose intervals are worth narrowing. That of one who wins or loses every game never narrows, and

@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use tavola_env::Rng;
+use tavola_env::{Error, Rng};
 
-use super::{Openings, Pair, Pairing, Stop, play_in_order};
-use crate::{Agent, Sprt, Tally};
+use super::{MOST_FORFEITS_IN_A_ROW, Openings, Pair, Pairing, play_in_order};
+use crate::{Agent, Sprt, Stop, Tally};
 
 pub struct Match {
     pub(super) agents: [Agent; 2],
@@ -27,23 +27,45 @@ impl Match {
         Match { sprt, ..self }
     }
 
-    /// Plays on the current rayon pool, and gives the first agent's results. `watch` sees each pair, in order, with the
-    /// tally that includes it.
-    pub fn play(&self, stop: Stop, mut watch: impl FnMut(Pair, &Tally) + Send) -> Tally {
-        let (mut openings, mut rng, mut tally) = (Openings::default(), Rng::with_seed(self.seed), Tally::default());
-        let pairings = (0..self.games.div_ceil(2)).map(|number| {
-            let opening = openings.draw(self.agents[0].rules(), &mut rng);
-            let games = (self.games - 2 * number).min(2) as usize;
-            ((), Pairing { agents: self.agents.clone(), opening, seed: rng.u64(..), games })
-        });
-        play_in_order(pairings, stop, |(), pair, _| {
-            tally.add(pair.half_points());
-            watch(pair, &tally);
-            match self.sprt.and_then(|sprt| sprt.verdict(&tally)) {
-                Some(_) => ControlFlow::Break(()),
-                None => ControlFlow::Continue(()),
+    /// Plays on the current rayon pool, and gives the first agent's results in the pairs that are rated. `watch` sees
+    /// each pair, in order, with the tally so far. An agent that never makes a move is an error.
+    pub fn play(&self, stop: Stop, mut watch: impl FnMut(Pair, &Tally) + Send) -> Result<Tally, Error> {
+        let mut tally = Tally::default();
+        let mut forfeits_in_a_row = 0;
+        let mut checked = Ok(());
+        play_in_order(self.pairings().map(|pairing| ((), pairing)), stop, |(), pair, _| {
+            checked = pair.check_both_can_move(self.agents.each_ref());
+            if checked.is_err() {
+                return ControlFlow::Break(());
             }
+            if pair.is_rated() {
+                tally.add(pair.half_points());
+                forfeits_in_a_row = 0;
+            } else {
+                forfeits_in_a_row += 1;
+            }
+            watch(pair, &tally);
+            let is_decided = self.sprt.is_some_and(|sprt| sprt.verdict(&tally).is_some());
+            if is_decided || forfeits_in_a_row == MOST_FORFEITS_IN_A_ROW {
+                return ControlFlow::Break(());
+            }
+            ControlFlow::Continue(())
         });
-        tally
+        checked.map(|()| tally)
+    }
+
+    fn pairings(&self) -> impl Iterator<Item = Pairing> + Send {
+        let mut openings = Openings::default();
+        let mut rng = Rng::with_seed(self.seed);
+        let mut start = move || (openings.draw(self.agents[0].rules(), &mut rng), rng.u64(..));
+        // From the same start, an agent's return game against itself would be the first one again.
+        let is_mirror = self.agents[0].identity() == self.agents[1].identity();
+        (0..self.games.div_ceil(2)).map(move |number| {
+            let mut starts = vec![start()];
+            if 2 * number + 1 < self.games {
+                starts.push(if is_mirror { start() } else { starts[0].clone() });
+            }
+            Pairing { agents: self.agents.clone(), starts }
+        })
     }
 }

@@ -8,12 +8,12 @@ mod record;
 mod summary;
 
 pub use matches::Match;
-pub(crate) use openings::Openings;
+pub(crate) use openings::{Opening, Openings};
 pub use pair::{Pair, PlayedGame};
 pub(crate) use pair::{Pairing, Thinking, half_points};
 pub(crate) use parallel::play_in_order;
 pub use record::GameRecord;
 pub use summary::MatchSummary;
 
-/// Asked before each step. Once it answers `true` it must keep to that, and unfinished pairs are dropped.
-pub type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
+/// An agent that spoils this many pairs in a row plays no more.
+pub(crate) const MOST_FORFEITS_IN_A_ROW: u32 = 10;

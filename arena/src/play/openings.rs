@@ -18,9 +18,16 @@ pub struct Openings {
     used: HashSet<u64>,
 }
 
+#[derive(Clone, Default)]
+pub struct Opening {
+    pub steps: Vec<String>,
+    /// Whether the game had no new one left.
+    pub is_repeat: bool,
+}
+
 impl Openings {
-    /// The tokens of a new opening. Openings recur only in a game so small that it has no more.
-    pub fn draw(&mut self, rules: &Rules, rng: &mut Rng) -> Vec<String> {
+    /// A new opening. They recur only in a game that has no more: a tiny one, or one with a swap rule.
+    pub fn draw(&mut self, rules: &Rules, rng: &mut Rng) -> Opening {
         // No opening may continue an earlier one, for the agents might have played just those steps. So each shuts out
         // a share of all games, and these shares must shrink fast enough to sum to well under 1.
         let count = self.used.len() as f64 + 4.0;
@@ -34,9 +41,10 @@ impl Openings {
             let mut openings = rarities.filter_map(|rarity| random_opening(rules, rarity, |_| true, rng));
             found = found.or_else(|| openings.find(|opening| (!must_be_new || is_new(&opening.0)) && fair(opening)));
         }
-        let Some((position, steps)) = found else { return Vec::new() };
+        let Some((position, steps)) = found else { return Opening { steps: Vec::new(), is_repeat: true } };
+        let is_repeat = !is_new(&position);
         self.avoid(&position);
-        steps
+        Opening { steps, is_repeat }
     }
 
     /// Takes note of an opening that was drawn before, by the position that it leads to.
@@ -47,6 +55,8 @@ impl Openings {
 
 /// Random steps, until the players' choices had a chance of one in `rarity`. `None` if the game ends on the way, or
 /// passes a position that is not `allowed`.
+///
+/// They end before a choice that balances the game. That is the agent's, and random steps after it would undo it.
 fn random_opening(
     rules: &Rules,
     mut rarity: f64,
@@ -54,7 +64,7 @@ fn random_opening(
     rng: &mut Rng,
 ) -> Option<(Position, Vec<String>)> {
     let (mut position, mut steps, mut legal, mut choices) = (rules.start(), Vec::new(), Vec::new(), 0);
-    while choices < *CHOICES.start() || (rarity > 1.0 && choices < *CHOICES.end()) {
+    while !position.is_balancing() && (choices < *CHOICES.start() || (rarity > 1.0 && choices < *CHOICES.end())) {
         position.legal_into(&mut legal);
         if position.actor().player().is_some() && legal.len() > 1 {
             (choices, rarity) = (choices + 1, rarity / legal.len() as f64);

@@ -2,26 +2,29 @@
 
 use std::time::{Duration, Instant};
 
-use tavola_env::{Actor, Outcome, Player, Rng, derive_seed};
+use tavola_env::{Actor, Error, InputError, Outcome, Player, Rng, derive_seed};
 
-use super::Stop;
-use crate::{Agent, AgentPlayer};
+use super::Opening;
+use crate::{Agent, AgentPlayer, Forfeit, Stop};
+
+/// After an opening that is a repeat, the agents vary so many steps, or those without chance would repeat a game.
+const VARIED_STEPS: usize = 6;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PlayedGame {
-    /// Every token from the start, the opening's too.
+    /// Every token from the start.
     pub steps: Vec<String>,
+    /// How many of them are the opening.
+    pub opening: usize,
     pub outcome: Outcome,
     /// Why the loser forfeited, if it did.
     pub forfeit: Option<String>,
     pub resigned: bool,
 }
 
-/// Two games from one opening. The first agent is player 0 in the first, and player 1 in the second.
+/// Two games. The first agent is player 0 in the first, and player 1 in the second.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pair {
-    /// How many steps of each game are the opening.
-    pub opening: usize,
     /// Only the last pair of a match of an odd length has a single game.
     pub games: Vec<PlayedGame>,
 }
@@ -30,6 +33,27 @@ impl Pair {
     /// The first agent's result in each game: 0 for a loss, 1 for a draw and 2 for a win.
     pub fn half_points(&self) -> impl Iterator<Item = usize> {
         self.games.iter().zip(Player::BOTH).map(|(game, seat)| half_points(game.outcome, seat))
+    }
+
+    /// For each game that was forfeited: which game it is, which agent forfeited, and why.
+    pub fn forfeits(&self) -> impl Iterator<Item = (usize, usize, &str)> {
+        let games = self.games.iter().zip(self.half_points()).enumerate();
+        games.filter_map(|(number, (game, points))| Some((number, usize::from(points > 0), game.forfeit.as_deref()?)))
+    }
+
+    /// A forfeit says nothing of strength, and the other game alone would favour a seat.
+    pub fn is_rated(&self) -> bool {
+        self.forfeits().next().is_none()
+    }
+
+    /// Refuses an agent that has failed here, and has never made a move: it cannot play at all.
+    pub(crate) fn check_both_can_move(&self, agents: [&Agent; 2]) -> Result<(), Error> {
+        let Some((_, agent, reason)) = self.forfeits().find(|&(_, agent, _)| !agents[agent].has_moved()) else {
+            return Ok(());
+        };
+        let name = InputError::quote(agents[agent].name());
+        let spec = agents[agent].rules().spec();
+        Err(Error::input(format!("{name} never made a move: {reason}; check that it starts, and that it plays {spec}")))
     }
 }
 
@@ -40,10 +64,8 @@ pub fn half_points(outcome: Outcome, seat: Player) -> usize {
 /// A pair that is yet to be played. Unless an agent goes by the clock, this fixes every step of it.
 pub struct Pairing {
     pub agents: [Agent; 2],
-    pub opening: Vec<String>,
-    pub seed: u64,
-    /// 2, or 1 to leave out the return game.
-    pub games: usize,
+    /// The opening of each game, and the seed of its luck.
+    pub starts: Vec<(Opening, u64)>,
 }
 
 /// The time that each agent took over a pair.
@@ -55,7 +77,7 @@ impl Pairing {
         let mut thinking = Thinking::default();
         let mut players = self.agents.each_ref().map(Agent::player);
         let mut games: Vec<PlayedGame> = Vec::new();
-        for number in 0..self.games {
+        for number in 0..self.starts.len() {
             if let Some(first) = games.first() {
                 // An engine that has hung or died gets a new start.
                 if first.forfeit.is_some() {
@@ -64,29 +86,36 @@ impl Pairing {
                 players.reverse();
                 thinking.reverse();
             }
-            games.push(self.play_game(&mut players, &mut thinking, number as u64, stop)?);
+            games.push(self.play_game(&mut players, &mut thinking, number, stop)?);
         }
         thinking.rotate_left(games.len() - 1);
-        Some((Pair { opening: self.opening.len(), games }, thinking))
+        Some((Pair { games }, thinking))
     }
 
     fn play_game(
         &self,
         players: &mut [AgentPlayer; 2],
         thinking: &mut Thinking,
-        number: u64,
+        number: usize,
         stop: Stop,
     ) -> Option<PlayedGame> {
-        let mut position = self.agents[0].rules().after(&self.opening).expect("an opening is legal");
-        let (mut steps, mut legal) = (self.opening.clone(), Vec::new());
+        let (opening, seed) = &self.starts[number];
+        let mut position = self.agents[0].rules().after(&opening.steps).expect("an opening is legal");
+        let mut steps = opening.steps.clone();
+        let mut legal = Vec::new();
         // The dice have a stream of their own, so that both games get the same throws however much the agents draw.
-        let [mut dice, mut rng] = [0, 1 + number].map(|stream| Rng::with_seed(derive_seed(self.seed, stream)));
+        let mut dice = Rng::with_seed(derive_seed(*seed, 0));
+        let mut rng = Rng::with_seed(derive_seed(*seed, 1 + number as u64));
+        let ended = |steps, outcome| PlayedGame {
+            steps,
+            opening: opening.steps.len(),
+            outcome,
+            forfeit: None,
+            resigned: false,
+        };
         loop {
             let mover = match position.actor() {
-                Actor::Nobody => {
-                    return Some(PlayedGame { steps, outcome: position.outcome()?, forfeit: None, resigned: false });
-                }
-                _ if stop() => return None,
+                Actor::Nobody => return Some(ended(steps, position.outcome()?)),
                 Actor::Chance => {
                     let throw = position.random_action(&mut dice, &mut legal);
                     steps.push(position.token(throw));
@@ -95,17 +124,21 @@ impl Pairing {
                 }
                 Actor::Player(mover) => mover,
             };
+            let player = &mut players[mover.index()];
+            let is_early = steps.len() < opening.steps.len() + VARIED_STEPS;
+            player.varies = opening.is_repeat && is_early && !position.is_balancing();
             let started = Instant::now();
-            match players[mover.index()].step(&mut position, &steps, &mut rng, stop) {
-                Ok(token) => steps.push(token),
-                // An agent that was cut short is not at fault.
-                Err(_) if stop() => return None,
-                Err(reason) => {
-                    let (outcome, resigned) = (Outcome::Win(mover.other()), reason.is_resignation());
-                    return Some(PlayedGame { steps, outcome, forfeit: (!resigned).then_some(reason.0), resigned });
-                }
-            }
+            let step = player.step(&mut position, &steps, &mut rng, stop);
             thinking[mover.index()] += started.elapsed();
+            let loss = Outcome::Win(mover.other());
+            match step {
+                // An agent that was cut short has not shown its strength, and is not at fault.
+                _ if stop() => return None,
+                Err(Forfeit::Stopped) => return None,
+                Err(Forfeit::Resigned) => return Some(PlayedGame { resigned: true, ..ended(steps, loss) }),
+                Err(Forfeit::Fault(reason)) => return Some(PlayedGame { forfeit: Some(reason), ..ended(steps, loss) }),
+                Ok(token) => steps.push(token),
+            }
         }
     }
 }

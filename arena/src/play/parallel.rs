@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{Pair, Pairing, Stop, Thinking};
+use super::{Pair, Pairing, Thinking};
+use crate::Stop;
 
 /// Plays `pairings` on the current rayon pool, until they run out, `stop` says so or `report` breaks.
 pub fn play_in_order<T: Send>(

@@ -1,9 +1,9 @@
 //! A rated game as a line of JSON. It is an ordinary record, with keys added.
 
 use serde::{Deserialize, Serialize};
-use tavola_env::{Outcome, Player};
+use tavola_env::{Outcome, Player, Rules};
 
-use crate::{Agent, Pair};
+use crate::Pair;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GameRecord {
@@ -30,23 +30,31 @@ pub struct GameRecord {
 impl GameRecord {
     pub(crate) const VERSION: u32 = 1;
 
-    /// The games of the pair with this number.
-    pub fn of_pair(number: u64, agents: [&Agent; 2], pair: Pair) -> impl Iterator<Item = GameRecord> {
-        pair.games.into_iter().zip([agents, [agents[1], agents[0]]]).map(move |(game, seated)| {
+    /// The games of the pair with this number, between agents of these names and identities.
+    pub fn of_pair(
+        number: u64,
+        rules: &Rules,
+        mut players: [String; 2],
+        mut identities: [String; 2],
+        pair: Pair,
+    ) -> impl Iterator<Item = GameRecord> {
+        pair.games.into_iter().map(move |game| {
             let mut record = GameRecord {
                 version: GameRecord::VERSION,
-                spec: seated[0].rules().spec().to_string(),
+                spec: rules.spec().to_string(),
                 pair: number,
-                players: seated.map(|agent| agent.name().to_string()),
-                identities: seated.map(Agent::identity),
+                players: players.clone(),
+                identities: identities.clone(),
                 result: game.outcome.token().into(),
                 forfeit: game.forfeit,
                 resigned: game.resigned,
-                opening: pair.opening,
+                opening: game.opening,
                 steps: game.steps,
                 checksum: 0,
             };
             record.seal();
+            players.reverse();
+            identities.reverse();
             record
         })
     }

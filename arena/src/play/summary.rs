@@ -3,13 +3,13 @@
 use std::fmt;
 
 use serde::Serialize;
-use tavola_env::{Error, Outcome, Player, Rules};
+use tavola_env::{Error, Player, Rules};
 
-use super::{GameRecord, Match, Stop};
+use super::{GameRecord, Match, half_points};
 use crate::report::{percent, printable};
-use crate::{Estimate, Sprt, Tally, Verdict};
+use crate::{Agent, Estimate, Sprt, Stop, Tally, Verdict};
 
-/// The result, from the first agent's view.
+/// The result, from the first agent's view. Pairs with a forfeit are left out of every figure.
 #[derive(Serialize)]
 pub struct MatchSummary {
     pub games: u64,
@@ -23,7 +23,11 @@ pub struct MatchSummary {
     pub score_high: f64,
     pub los: f64,
     pub score_by_side: [Option<f64>; 2],
+    pub score_by_side_low: [Option<f64>; 2],
+    pub score_by_side_high: [Option<f64>; 2],
     pub first_side_score: f64,
+    pub first_side_low: f64,
+    pub first_side_high: f64,
     pub pairs: [f64; 5],
     pub sprt: Option<Test>,
     pub forfeits: Vec<Forfeited>,
@@ -63,28 +67,42 @@ impl Match {
         mut records: Option<&mut Vec<GameRecord>>,
         mut watch: impl FnMut(&Tally, &[Forfeited]) + Send,
     ) -> Result<MatchSummary, Error> {
-        let (mut agents, mut forfeits) = (self.agents.clone(), Vec::new());
+        let rules = self.agents[0].rules();
+        let mut names = self.agents.each_ref().map(|agent| agent.name().to_string());
         // Records and PGN tell the two apart by name.
-        if agents[0].name() == agents[1].name() {
-            let ([first, second], name) = (agents, self.agents[0].name());
-            agents = [first.named(format!("{name} (A)")), second.named(format!("{name} (B)"))];
+        if names[0] == names[1] {
+            names = ["A", "B"].map(|letter| format!("{} ({letter})", names[0]));
         }
+        let mut forfeits = Vec::new();
+        let mut pairs = 0;
+        // Player 0's results. They are counted by the pair too, as two games from one opening often go the same way.
+        let mut first_side = Tally::default();
         let tally = self.play(stop, |pair, tally| {
-            let (number, earlier) = ((tally.games() - 1) / 2, forfeits.len());
-            for ((game, seat), count) in pair.games.iter().zip(Player::BOTH).zip(2 * number + 1..) {
-                let Some(reason) = &game.forfeit else { continue };
-                let agent = printable(agents[usize::from(game.outcome == Outcome::Win(seat))].name());
-                forfeits.push(Forfeited { game: count, agent, reason: reason.clone() });
+            let earlier = forfeits.len();
+            forfeits.extend(pair.forfeits().map(|(game, agent, reason)| Forfeited {
+                game: 2 * pairs + game as u64 + 1,
+                agent: printable(&names[agent]),
+                reason: reason.into(),
+            }));
+            if pair.is_rated() {
+                first_side.add(pair.games.iter().map(|game| half_points(game.outcome, Player::Zero)));
             }
             if let Some(records) = &mut records {
-                records.extend(GameRecord::of_pair(number, agents.each_ref(), pair));
+                let identities = self.agents.each_ref().map(Agent::identity);
+                records.extend(GameRecord::of_pair(pairs, rules, names.clone(), identities, pair));
             }
+            pairs += 1;
             watch(tally, &forfeits[earlier..]);
-        });
+        })?;
         if tally.games() == 0 {
-            return Err(Error::Failure("stopped before a pair of games was complete, so there is no result".into()));
+            return Err(Error::Failure(match forfeits.first() {
+                Some(first) => format!("every pair of games had a forfeit, so there is no result; {first}"),
+                None => "stopped before a pair of games was complete, so there is no result".into(),
+            }));
         }
-        let ([score_low, score_high], [won, drawn, _]) = (tally.score_interval(), tally.sides());
+        let [score_low, score_high] = tally.score_interval();
+        let [first_side_low, first_side_high] = first_side.score_interval();
+        let by_side = tally.score_intervals_by_seat();
         Ok(MatchSummary {
             games: tally.games(),
             wins: tally.wins(),
@@ -96,13 +114,17 @@ impl Match {
             score_high,
             los: tally.superiority(),
             score_by_side: tally.score_by_seat(),
-            first_side_score: (won as f64 + drawn as f64 / 2.0) / tally.games() as f64,
+            score_by_side_low: by_side.map(|interval| interval.map(|[low, _]| low)),
+            score_by_side_high: by_side.map(|interval| interval.map(|[_, high]| high)),
+            first_side_score: first_side.score(),
+            first_side_low,
+            first_side_high,
             pairs: tally.pairs(),
             sprt: self.sprt.map(|sprt| Test::new(sprt, &tally)),
             forfeits,
             interrupted: stop(),
-            spec: agents[0].rules().spec().to_string(),
-            agents: agents.map(|agent| printable(agent.name())),
+            spec: rules.spec().to_string(),
+            agents: names.map(|name| printable(&name)),
             seed: self.seed,
         })
     }
@@ -117,24 +139,31 @@ impl fmt::Display for Forfeited {
 impl MatchSummary {
     pub fn text(&self, rules: &Rules) -> String {
         let MatchSummary { games, wins, draws, losses, elo, spec, agents: [a, b], seed, .. } = self;
-        let [score, low, high, los, first, second] =
-            [self.score, self.score_low, self.score_high, self.los, self.first_side_score, 1.0 - self.first_side_score]
-                .map(|share| percent(Some(share)));
-        let [as_first, as_second] = self.score_by_side.map(percent);
+        let within = |shares: [Option<f64>; 3]| {
+            let [score, low, high] = shares.map(percent);
+            if shares[0].is_some() { format!("{score} ({low} to {high})") } else { score }
+        };
+        let score = within([self.score, self.score_low, self.score_high].map(Some));
+        let first_side = within([self.first_side_score, self.first_side_low, self.first_side_high].map(Some));
+        let [as_zero, as_one] = [0, 1].map(|side| {
+            within([self.score_by_side, self.score_by_side_low, self.score_by_side_high].map(|by| by[side]))
+        });
         let [zero, one] = rules.start().scene().sides.map(|side| side.name);
         let mut lines = vec![
             format!("{a} against {b}, at {spec}, with seed {seed}\n"),
             format!("games     {games}: {wins} won, {draws} drawn, {losses} lost"),
-            format!("score     {score} ({low} to {high}); {as_first} as {zero}, {as_second} as {one}"),
+            format!("score     {score}; {as_zero} as {zero}, {as_one} as {one}"),
             format!("Elo       {elo}"),
-            format!("LOS       {los}"),
-            format!("sides     {zero} scored {first} and {one} {second}, whoever played them"),
+            format!("LOS       {}", percent(Some(self.los))),
+            format!("sides     {zero} scored {first_side} against {one}, whoever played them"),
         ];
         lines.extend(self.sprt.as_ref().map(|test| format!("SPRT      {}", test.text())));
         for agent in [a, b] {
             let mut own = self.forfeits.iter().filter(|forfeit| forfeit.agent == *agent);
             let count = own.clone().count();
-            lines.extend(own.next().map(|first| format!("forfeits  {count} by {agent}, first: {}", first.reason)));
+            lines.extend(own.next().map(|first| {
+                format!("forfeits  {count} by {agent}, whose pairs are not rated; first: {}", first.reason)
+            }));
         }
         lines.join("\n") + "\n\nIntervals are 95%. LOS is the likelihood that the first agent is the stronger."
     }

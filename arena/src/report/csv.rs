@@ -3,7 +3,7 @@
 use crate::Standings;
 
 const HEADER: &str = "agent,elo,low,high,games,score,score_as_0,score_as_1,los,mistake_rate,forfeits,\
-                      training_seconds,training_games,identity\r\n";
+                      training_seconds,training_games,identity,budget\r\n";
 
 pub fn csv(standings: &Standings) -> String {
     let rows = standings.ratings.iter().map(|rating| {
@@ -12,8 +12,9 @@ pub fn csv(standings: &Standings) -> String {
         let shares = shares.map(|share| share.map_or(String::new(), |share| format!("{share:.4}"))).join(",");
         let training = rating.training.map_or(",".into(), |card| format!("{:.1},{}", card.seconds, card.games));
         let (agent, identity) = (text(&rating.agent), text(&super::printable(&rating.identity)));
+        let budget = rating.budget.as_deref().unwrap_or_default();
         let (elo, low, high, games, forfeits) = (rating.elo, rating.low, rating.high, rating.games, rating.forfeits);
-        format!("{agent},{elo:.1},{low:.1},{high:.1},{games},{shares},{forfeits},{training},{identity}\r\n")
+        format!("{agent},{elo:.1},{low:.1},{high:.1},{games},{shares},{forfeits},{training},{identity},{budget}\r\n")
     });
     std::iter::once(HEADER.to_string()).chain(rows).collect()
 }

@@ -59,8 +59,8 @@ pub fn svg(standings: &Standings) -> String {
     // Checkpoints that search alike make one curve.
     let (mut curves, mut levels) = (BTreeMap::<&str, Vec<(f64, &Rating)>>::new(), Vec::new());
     for rating in rated() {
-        match rating.identity.rsplit_once(':').filter(|_| rating.training.is_some()) {
-            Some((_, budget)) => curves.entry(budget).or_default().push((x.at(seconds(rating) / unit), rating)),
+        match rating.budget.as_deref().filter(|_| rating.training.is_some()) {
+            Some(budget) => curves.entry(budget).or_default().push((x.at(seconds(rating) / unit), rating)),
             None => levels.push(rating),
         }
     }

@@ -30,15 +30,15 @@ pub fn table(standings: &Standings) -> String {
 
 fn ratings(ratings: &[Rating]) -> String {
     let mut rows = vec![
-        ["#", "agent", "Elo", "95% interval", "games", "score", "as 0", "as 1", "LOS", "trained", "mistakes"]
+        ["#", "agent", "budget", "Elo", "95% interval", "games", "score", "as 0", "as 1", "LOS", "trained", "mistakes"]
             .map(String::from)
             .to_vec(),
     ];
     rows.extend((1..).zip(ratings).map(|(place, rating): (usize, _)| {
         let [elo, low, high] = [rating.elo, rating.low, rating.high].map(|value| value.round() as i64);
         let trained = rating.training.map(|card| card.seconds.round() as u64);
-        let mut row = vec![place.to_string(), rating.agent.clone(), elo.to_string(), format!("{low} to {high}")];
-        row.push(rating.games.to_string());
+        let mut row = vec![place.to_string(), rating.agent.clone(), rating.budget.clone().unwrap_or("-".into())];
+        row.extend([elo.to_string(), format!("{low} to {high}"), rating.games.to_string()]);
         row.extend([rating.score, rating.score_by_side[0], rating.score_by_side[1], rating.los].map(percent));
         row.push(trained.map_or("-".into(), |time| format!("{}:{:02}:{:02}", time / 3600, time / 60 % 60, time % 60)));
         row.push(percent(rating.mistake_rate));

@@ -8,6 +8,10 @@ pub const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 /// 95% of a normal distribution lies within this many standard deviations of its mean.
 pub const Z_95: f64 = 1.959_963_984_540_054;
 
+/// In log-odds, the widest gap that games measure truly. Beyond it the weaker agent's points come from lucky openings
+/// and from particular weaknesses, and follow no scale.
+pub const REACH: f64 = 400.0 / ELO_PER_LOGIT;
+
 /// A rating or a difference of ratings, with its 95% interval.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Estimate {

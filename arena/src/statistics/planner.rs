@@ -1,6 +1,7 @@
 //! Which pair to play next: the one that takes most off the summed variance of the ratings that matter.
 
 use super::Fit;
+use super::elo::REACH;
 
 /// A pair is looked for among each agent's nearest neighbours in strength, this many each way.
 const NEIGHBOURS: usize = 5;
@@ -31,6 +32,8 @@ impl<'a> Planner<'a> {
         let count = self.players.len();
         let couples =
             (0..count).flat_map(|low| (low + 1..count.min(low + 1 + NEIGHBOURS)).map(move |high| [low, high]));
+        let gap = |[low, high]: [usize; 2]| self.fit.values[self.players[high]] - self.fit.values[self.players[low]];
+        let couples = couples.filter(|&[low, high]| high == low + 1 || gap([low, high]) < REACH);
         let worths = couples.filter_map(|couple| Some((self.gain(couple) / cost(self.agents(couple))?, couple)));
         let (_, [low, high]) = worths.max_by(|a, b| a.0.total_cmp(&b.0))?;
         // The Sherman–Morrison formula.

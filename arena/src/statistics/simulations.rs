@@ -103,6 +103,19 @@ fn the_intervals_of_a_planned_ladder_cover_the_truth_95_times_in_100() {
     assert_coverage("a planned ladder", 500, |world, rng| covered(&planned(world, 15, rng)));
 }
 
+/// A random opening now and then loses the game for anyone, so no score reaches 100%, however wide the gap.
+#[test]
+fn a_rating_that_rests_on_lopsided_games_has_an_interval_that_says_so() {
+    let rng = &mut Rng::with_seed(1);
+    let covered = (0..200).filter(|_| {
+        let mut tally = Tally::default();
+        (0..215).for_each(|_| tally.add([(); 2].map(|()| if rng.f64() < 0.003 { 0 } else { 2 })));
+        let rating = Uncertainty::new(&Fit::new(2, &Results::from([([0, 1], tally.flipped())]))).rating(1);
+        (rating.low..=rating.high).contains(&1400.0)
+    });
+    assert!(covered.count() >= 180);
+}
+
 #[test]
 fn planning_narrows_the_intervals_more_than_a_round_robin_of_as_many_games() {
     let width = |results: Results| {

@@ -74,6 +74,15 @@ impl Tally {
         [0.0, 1.0].map(|end| bisect(self.score(), end, |score| 2.0 * self.evidence_against(score) < Z_95 * Z_95))
     }
 
+    /// The 95% interval of the score as player 0, and of that as player 1. A seat's games are independent.
+    pub fn score_intervals_by_seat(&self) -> [Option<[f64; 2]>; 2] {
+        self.by_seat.map(|[losses, draws, wins]| {
+            let each_as_a_pair =
+                Tally { by_seat: [[losses, draws, wins]; 2], by_pair_score: [2 * losses, 0, 2 * draws, 0, 2 * wins] };
+            (each_as_a_pair.games() > 0).then(|| each_as_a_pair.score_interval())
+        })
+    }
+
     /// The difference in Elo, always finite. A score of 100% counts as if a quarter point had been lost; it has no true
     /// upper bound, so `high` mirrors `low`. Likewise at 0%.
     pub fn elo(&self) -> Estimate {

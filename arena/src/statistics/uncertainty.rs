@@ -3,13 +3,18 @@
 //! Draws make a result vary less, by Davidson's rule that the square of their probability is proportional to that of a
 //! win times that of a loss. A matchup starts with the variance of that model, and moves to the variance that its own
 //! pairs show as they add up. So a lopsided opening, shared dice and a poor fit are all accounted for.
+//!
+//! More games do not mend a link between agents that are far apart: its error is one of the model. That is added.
 
-use super::elo::{ELO_PER_LOGIT, Estimate, Z_95, logistic, normal_cdf};
+use super::elo::{ELO_PER_LOGIT, Estimate, REACH, Z_95, logistic, normal_cdf};
 use super::fit::{Fit, Matchup, SEAT_SIGNS, information};
 use super::tally::bisect;
 
 /// The weight of the model against a matchup's own pairs: the variance of 16 even pairs without draws.
 const MODEL_WEIGHT: f64 = 8.0;
+
+/// The standard deviation of the model's error in a gap, for each unit by which the gap is beyond reach.
+const MISFIT: f64 = 0.6;
 
 pub struct Uncertainty<'a> {
     fit: &'a Fit,
@@ -55,7 +60,19 @@ impl Uncertainty<'_> {
             let gap = noise.scale * (response[matchup.agents[0]] - response[matchup.agents[1]]);
             [0, 1].map(|seat| noise.by_seat[seat] * (gap + SEAT_SIGNS[seat] * response[response.len() - 1]).powi(2))
         });
-        variances.sum::<f64>().sqrt()
+        (variances.sum::<f64>() + self.misfit(response).powi(2)).sqrt()
+    }
+
+    /// How far an estimate moves if every lopsided gap is misjudged in the same way, as they tend to be.
+    fn misfit(&self, response: &[f64]) -> f64 {
+        let shifts = self.fit.matchups.iter().map(|matchup| {
+            let [first, second] = matchup.agents;
+            let gap = self.fit.values[first] - self.fit.values[second];
+            let leads = matchup.leads(&self.fit.values);
+            let weight = matchup.games(0) * information(leads[0]) + matchup.games(1) * information(leads[1]);
+            (response[first] - response[second]) * weight * (gap - gap.clamp(-REACH, REACH))
+        });
+        MISFIT * shifts.sum::<f64>()
     }
 }
 

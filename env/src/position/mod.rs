@@ -59,6 +59,11 @@ impl Position {
         self.playing.guide()
     }
 
+    /// Whether the player to move has [a choice that balances the game](crate::Game::is_balancing).
+    pub fn is_balancing(&self) -> bool {
+        self.playing.is_balancing()
+    }
+
     /// A hash of the game's own state, without the count of turns or the repetitions. Do not store it.
     pub fn key(&self) -> u64 {
         self.playing.key()

@@ -19,6 +19,7 @@ pub(crate) trait Playing: Any + Send + Sync {
     fn turns(&self) -> u32;
     fn score(&self) -> [i32; 2];
     fn guide(&self) -> [i32; 2];
+    fn is_balancing(&self) -> bool;
     fn key(&self) -> u64;
     fn states(&self, rules: Rules) -> Box<dyn States>;
     fn history(&self) -> &[u64];
@@ -74,6 +75,10 @@ impl<G: Game> Playing for Typed<G> {
 
     fn guide(&self) -> [i32; 2] {
         self.game.guide(&self.referee.state)
+    }
+
+    fn is_balancing(&self) -> bool {
+        self.referee.ending.is_none() && self.game.is_balancing(&self.referee.state)
     }
 
     fn key(&self) -> u64 {

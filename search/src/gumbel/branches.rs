@@ -9,7 +9,7 @@ use tavola_env::{Outcome, Player, Position, Rng};
 
 use super::Gumbel;
 use super::tree::Tree;
-use crate::{Advice, Budget, Evaluator};
+use crate::{Advice, Budget, Evaluator, Stop};
 
 /// One candidate's tree, which holds the root and that step alone.
 struct Branch {
@@ -19,13 +19,14 @@ struct Branch {
 }
 
 impl Gumbel {
-    /// Searches for `time` with a thread for each evaluator. It stops early once the result is proven.
+    /// Searches for `time` with a thread for each evaluator. It ends early as [`Gumbel::search`] does.
     pub fn search_on_threads<E: Evaluator + Send>(
         &mut self,
         position: &Position,
         evaluators: &mut [E],
         time: Duration,
         rng: &mut Rng,
+        stop: Stop,
     ) -> &Advice {
         let (started, threads, value_scale) = (Instant::now(), evaluators.len(), self.settings.value_scale);
         let (mover, mut width) = self.begin(position, &mut evaluators[0], Budget::Time(time), rng);
@@ -36,7 +37,7 @@ impl Gumbel {
         for phase in 1..=phases {
             let (deadline, mut is_first) = (started + time / phases * phase, true);
             // While the phase lasts, candidates that are proven to lose give way to others.
-            while !self.is_settled() {
+            while !self.is_settled() && !stop() {
                 (0..width).for_each(|slot| self.replace_if_lost(slot, width, mover));
                 let edges: Vec<u32> = self.candidates[..width].iter().map(|candidate| candidate.edge).collect();
                 let has_branch = |branches: &[Branch], edge| branches.iter().any(|branch| branch.edge == edge);
@@ -51,7 +52,7 @@ impl Gumbel {
                         branch.tree.plant(position, &mut evaluators[0]);
                     }
                 }
-                self.simulations += grow(&mut branches, evaluators, mover, value_scale, deadline);
+                self.simulations += grow(&mut branches, evaluators, mover, value_scale, deadline, stop);
                 branches.iter().for_each(|branch| self.tree.graft(branch.edge, &branch.tree, &mut evaluators[0]));
             }
             width = self.narrow(width, if phase == phases { 1 } else { narrower(width) }, mover);
@@ -67,6 +68,7 @@ fn grow<E: Evaluator + Send>(
     mover: Player,
     value_scale: f32,
     deadline: Instant,
+    stop: Stop,
 ) -> u64 {
     let width = branches.len();
     let slice = deadline.saturating_duration_since(Instant::now()) / width.div_ceil(evaluators.len()) as u32;
@@ -83,7 +85,7 @@ fn grow<E: Evaluator + Send>(
                 if proven == Some(Outcome::Win(mover)) {
                     is_won.store(true, Relaxed);
                 }
-                if Instant::now() >= due || proven.is_some() || tree.fullness() * width as f32 >= 1.0 {
+                if Instant::now() >= due || stop() || proven.is_some() || tree.fullness() * width as f32 >= 1.0 {
                     break;
                 }
             }

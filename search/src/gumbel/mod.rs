@@ -9,9 +9,12 @@ use std::time::Instant;
 
 use tavola_env::{Player, Position, Rng, Value};
 
-use crate::{Advice, Budget, Evaluator};
+use crate::{Advice, Budget, Evaluator, Stop};
 use improved::{Improved, is_lost};
 use tree::{ROOT, Tree};
+
+/// A step is not told from the best if the improved policy makes it at least this likely, as a multiple of that one.
+const RIVAL_ODDS: f32 = 1.0 / 3.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GumbelSettings {
@@ -49,12 +52,17 @@ impl Gumbel {
         Gumbel { settings, tree: Tree::default(), candidates: Vec::new(), advice: Advice::default(), simulations: 0 }
     }
 
+    pub fn set_noise(&mut self, noise: f32) {
+        self.settings.noise = noise;
+    }
+
     /// How many simulations all its searches have made.
     pub fn simulations(&self) -> u64 {
         self.simulations
     }
 
-    /// Searches a position in which a player is to move. It stops early once the result is proven.
+    /// Searches a position in which a player is to move. It ends early once the result is proven, or when it is told
+    /// to stop.
     ///
     /// # Panics
     /// If no player is to move.
@@ -64,6 +72,7 @@ impl Gumbel {
         evaluator: &mut impl Evaluator,
         budget: Budget,
         rng: &mut Rng,
+        stop: Stop,
     ) -> &Advice {
         let started = matches!(budget, Budget::Time(_)).then(Instant::now);
         let (mover, mut width) = self.begin(position, evaluator, budget, rng);
@@ -71,6 +80,7 @@ impl Gumbel {
         let mut done = 0;
         for phase in 1..=phases {
             let spent = |done: u32, phase: u32| match budget {
+                _ if stop() => true,
                 Budget::Sims(sims) => u64::from(done) * u64::from(phases) >= u64::from(sims) * u64::from(phase),
                 Budget::Time(time) => started.is_some_and(|started| started.elapsed() >= time / phases * phase),
             };
@@ -184,6 +194,10 @@ impl Gumbel {
             advice.value = Value(expected.clamp(-1.0, 1.0));
         }
         advice.best = tree.edge(best).action;
+        let least = RIVAL_ODDS * advice.policy[best as usize].1;
+        let contenders = advice.policy.iter().filter(|&&(action, share)| action != advice.best && share >= least);
+        advice.rivals.clear();
+        advice.rivals.extend(contenders.map(|&(action, _)| action));
         advice
     }
 }

@@ -57,7 +57,9 @@ fn late_positions(spec: &str, turns: u32, count: usize) -> Vec<(Position, Player
 }
 
 fn search(position: &Position, evaluator: &mut Blank, sims: u32) -> Advice {
-    Gumbel::new(GumbelSettings::PLAY).search(position, evaluator, Budget::Sims(sims), &mut Rng::with_seed(1)).clone()
+    Gumbel::new(GumbelSettings::PLAY)
+        .search(position, evaluator, Budget::Sims(sims), &mut Rng::with_seed(1), &|| false)
+        .clone()
 }
 
 /// Quarto's player moves twice running, Othello's passes, and Hex turns the board for player 1.
@@ -100,7 +102,7 @@ fn the_policy_is_a_distribution_whatever_the_network_says() {
         {
             let mut network = Blank { logit: number, value: number, ..Blank::default() };
             let mut search = Gumbel::new(GumbelSettings { noise, ..GumbelSettings::PLAY });
-            let advice = search.search(&position, &mut network, Budget::Sims(sims), &mut Rng::with_seed(1));
+            let advice = search.search(&position, &mut network, Budget::Sims(sims), &mut Rng::with_seed(1), &|| false);
             assert_eq!(advice.policy.iter().map(|&(action, _)| action).collect::<Vec<_>>(), position.legal());
             assert!((advice.policy.iter().map(|&(_, share)| share).sum::<f32>() - 1.0).abs() < 1e-4, "{advice:?}");
             assert!(position.legal().contains(&advice.best) && advice.value.0.abs() <= 1.0);
@@ -120,8 +122,9 @@ fn with_no_simulations_noise_samples_from_the_prior() {
     }
     let (position, mut rng, mut counts) = (Rules::parse("hex:size=2").unwrap().start(), Rng::with_seed(1), [0; 4]);
     let mut search = Gumbel::new(GumbelSettings { noise: 1.0, ..GumbelSettings::PLAY });
-    (0..10_000)
-        .for_each(|_| counts[usize::from(search.search(&position, &mut Sloped, Budget::Sims(0), &mut rng).best)] += 1);
+    (0..10_000).for_each(|_| {
+        counts[usize::from(search.search(&position, &mut Sloped, Budget::Sims(0), &mut rng, &|| false).best)] += 1
+    });
     assert!(
         counts.iter().zip([1000, 2000, 3000, 4000]).all(|(count, wanted): (&i32, i32)| (count - wanted).abs() < 200),
         "{counts:?}"
@@ -173,7 +176,9 @@ fn a_line_thousands_of_steps_deep_fits_a_tiny_stack() {
 #[test]
 fn a_search_with_no_time_still_gives_a_legal_step() {
     let (position, mut search) = (Rules::parse("tablut").unwrap().start(), Gumbel::new(GumbelSettings::PLAY));
-    let advice = search.search(&position, &mut Blank::default(), Budget::Time(Duration::ZERO), &mut Rng::with_seed(1));
+    let advice =
+        search
+            .search(&position, &mut Blank::default(), Budget::Time(Duration::ZERO), &mut Rng::with_seed(1), &|| false);
     assert!(position.legal().contains(&advice.best));
 }
 
@@ -186,7 +191,7 @@ fn a_search_on_several_threads_finds_the_wins_of_brute_force() {
         let mut search = Gumbel::new(GumbelSettings { considered, ..GumbelSettings::PLAY });
         let value = Value(truth(&position));
         let (mut networks, time) = ([(); 3].map(|()| Blank::default()), Duration::from_secs(60));
-        let advice = search.search_on_threads(&position, &mut networks, time, &mut Rng::with_seed(1));
+        let advice = search.search_on_threads(&position, &mut networks, time, &mut Rng::with_seed(1), &|| false);
         assert_eq!(advice.value.handed(mover, Player::Zero), value);
         wins += u32::from(advice.value.0 == 1.0);
         position.play(advice.best);
@@ -208,7 +213,8 @@ fn a_long_search_recovers_from_priors_and_values_that_are_sure_and_wrong() {
     let mut search = Gumbel::new(GumbelSettings::PLAY);
     for (mut position, _) in late_positions("hex:size=3", 1, 20) {
         let value = truth(&position);
-        position.play(search.search(&position, &mut Misled, Budget::Sims(20_000), &mut Rng::with_seed(1)).best);
+        position
+            .play(search.search(&position, &mut Misled, Budget::Sims(20_000), &mut Rng::with_seed(1), &|| false).best);
         assert_eq!(truth(&position), value);
     }
 }
@@ -232,7 +238,7 @@ fn a_win_that_the_prior_is_blind_to_is_both_taken_and_avoided() {
     assert_eq!(rules.after(game).unwrap().outcome(), Some(tavola_env::Outcome::Win(Player::Zero)));
     let advise = |steps: usize, sims| {
         let (position, mut search) = (rules.after(&game[..steps]).unwrap(), Gumbel::new(GumbelSettings::PLAY));
-        (search.search(&position, &mut Blind, Budget::Sims(sims), &mut Rng::with_seed(1)).clone(), position)
+        (search.search(&position, &mut Blind, Budget::Sims(sims), &mut Rng::with_seed(1), &|| false).clone(), position)
     };
     let (advice, position) = advise(8, 1);
     assert_eq!((position.token(advice.best).as_str(), advice.value), ("c5", Value(1.0)));

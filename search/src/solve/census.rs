@@ -2,18 +2,22 @@
 
 use tavola_env::{Flow, Position, Rng};
 
+use super::{Refusal, go_on};
+use crate::Stop;
+
 const LONGEST_WALK: usize = 150;
 
-/// Whether more than `most` states seem to follow `root`.
+/// Refuses a `root` that more than `most` states seem to follow.
 ///
 /// Many random games go in step. The fewer of them that meet, the more states there are at that step: Chao's estimate,
 /// from those seen once and twice. It tends to be low, and a table that is let through still stops at its budget.
-pub fn seems_larger(root: &Position, most: usize) -> bool {
+pub fn refuse_if_larger(root: &Position, most: usize, stop: Stop) -> Result<(), Refusal> {
     let (mut states, mut rng) = (root.states(), Rng::with_seed(0));
     // Among `most` equally likely states, 8 pairs of so many games would meet.
     let mut games = 4 * most.isqrt();
     (1..games).for_each(|game| states.copy(0, game));
-    (0..LONGEST_WALK).any(|_| {
+    for _ in 0..LONGEST_WALK {
+        go_on(stop)?;
         let mut hashes = Vec::new();
         for game in 0..games {
             let legal = states.legal(game);
@@ -26,8 +30,11 @@ pub fn seems_larger(root: &Position, most: usize) -> bool {
         games = hashes.len();
         hashes.sort_unstable();
         let seen = |times| hashes.chunk_by(u64::eq).filter(|equal| equal.len() == times).count();
-        seen(1).pow(2) / (2 * seen(2) + 2) > most
-    })
+        if seen(1).pow(2) / (2 * seen(2) + 2) > most {
+            return Err(Refusal::TooLarge);
+        }
+    }
+    Ok(())
 }
 
 /// Whether the tree after `root` seems far beyond a search of `most` positions, which at the very best covers the

@@ -4,7 +4,8 @@ use std::hint::black_box;
 
 use tavola_env::{Actor, Flow, Outcome, Player, Position, StateKey, States};
 
-use super::Refusal;
+use super::{Refusal, go_on, go_on_after};
+use crate::Stop;
 
 /// The memory that a table may take while it is built, for each position of its budget.
 pub const BYTES_PER_POSITION: usize = 100;
@@ -60,7 +61,7 @@ pub struct Graph {
 
 impl Graph {
     /// Gives up at more than `most` states, or at the memory that goes with so many.
-    pub fn explore(root: &Position, most: usize) -> Result<Graph, Refusal> {
+    pub fn explore(root: &Position, most: usize, stop: Stop) -> Result<Graph, Refusal> {
         let (mut states, dice) = (root.states(), !root.rules().throws().is_empty());
         let mut graph = Graph {
             edges: Edges { starts: vec![0; ENDS.len() + 1], all: Vec::new() },
@@ -73,9 +74,11 @@ impl Graph {
         index.node_of(states.canonical_key(0));
         let mut next = 0;
         while next < index.count {
+            go_on_after(next, stop)?;
             let first = index.count;
             steps.clear();
             states.expand(next, &mut steps);
+            index.reserve(steps.len(), stop)?;
             keys.clear();
             keys.extend((first..).zip(&steps).map(|(child, &(_, flow))| destination(&*states, child, flow)));
             index.warm(keys.iter().flatten());
@@ -102,7 +105,7 @@ impl Graph {
             }
         }
         drop(states);
-        graph.hashes = index.into_hashes();
+        graph.hashes = index.into_hashes(stop)?;
         Ok(graph)
     }
 
@@ -170,7 +173,21 @@ impl Index {
         &mut self.slots[at]
     }
 
-    /// A state not met before gets the next node.
+    /// Makes room for so many more states.
+    fn reserve(&mut self, more: usize, stop: Stop) -> Result<(), Refusal> {
+        let needed = Index::slots_for(self.count + more);
+        if needed <= self.slots.len() {
+            return Ok(());
+        }
+        let old = std::mem::replace(&mut self.slots, filled(Slot::default(), needed, stop)?);
+        for (done, slot) in old.into_iter().filter(|slot| slot.node != 0).enumerate() {
+            go_on_after(done, stop)?;
+            *self.slot(slot.hash, slot.check) = slot;
+        }
+        Ok(())
+    }
+
+    /// A state not met before gets the next node. There must be room for it.
     fn node_of(&mut self, key: StateKey) -> usize {
         let new = Slot { hash: key.hash, check: key.check as u32, node: (ENDS.len() + self.count) as u32 };
         let slot = self.slot(new.hash, new.check);
@@ -179,18 +196,25 @@ impl Index {
         }
         *slot = new;
         self.count += 1;
-        if Index::slots_for(self.count) > self.slots.len() {
-            let old = std::mem::replace(&mut self.slots, vec![Slot::default(); Index::slots_for(self.count)]);
-            old.into_iter().filter(|slot| slot.node != 0).for_each(|slot| *self.slot(slot.hash, slot.check) = slot);
-        }
         new.node as usize
     }
 
-    fn into_hashes(self) -> Vec<u64> {
+    fn into_hashes(self, stop: Stop) -> Result<Vec<u64>, Refusal> {
         let mut hashes = vec![0; self.count];
-        for slot in self.slots.iter().filter(|slot| slot.node != 0) {
+        for (done, slot) in self.slots.iter().filter(|slot| slot.node != 0).enumerate() {
+            go_on_after(done, stop)?;
             hashes[slot.node as usize - ENDS.len()] = slot.hash;
         }
-        hashes
+        Ok(hashes)
     }
+}
+
+/// So many copies of `item`. Merely touching gigabytes of new memory takes seconds.
+pub fn filled<T: Clone>(item: T, count: usize, stop: Stop) -> Result<Vec<T>, Refusal> {
+    let mut items = Vec::with_capacity(count);
+    while items.len() < count {
+        go_on(stop)?;
+        items.resize(count.min(items.len() + (1 << 20)), item.clone());
+    }
+    Ok(items)
 }

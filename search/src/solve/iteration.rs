@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 
 use tavola_env::{Actor, Player};
 
-use super::Refusal;
 use super::graph::{ENDS, Graph};
+use super::{Refusal, go_on_after};
+use crate::Stop;
 
 /// One sweep's values stand for another's if none can differ by more than this.
 const TOLERANCE: f64 = 1e-7;
@@ -33,8 +34,8 @@ impl Expectations {
 }
 
 /// The values with `left` turns to go. Gives up after following `most` edges.
-pub fn expectations(graph: &Graph, left: u32, most: usize) -> Result<Expectations, Refusal> {
-    let order = later_steps_first(graph)?;
+pub fn expectations(graph: &Graph, left: u32, most: usize, stop: Stop) -> Result<Expectations, Refusal> {
+    let order = later_steps_first(graph, stop)?;
     let mut last: Vec<f64> = graph.at_limit.iter().map(|end| end.value_for(Player::Zero).0.into()).collect();
     let (mut before, mut changes) = (last.clone(), Vec::new());
     let mut drift = 0.0;
@@ -44,7 +45,8 @@ pub fn expectations(graph: &Graph, left: u32, most: usize) -> Result<Expectation
         }
         std::mem::swap(&mut last, &mut before);
         let mut change: f64 = 0.0;
-        for &node in &order {
+        for (done, &node) in order.iter().enumerate() {
+            go_on_after(done, stop)?;
             let edges = graph.edges.of(node).iter();
             let values = edges.map(|edge| if edge.ends_turn() { before[edge.node()] } else { last[edge.node()] });
             last[node] = match graph.actors[node] {
@@ -70,13 +72,14 @@ pub fn expectations(graph: &Graph, left: u32, most: usize) -> Result<Expectation
 }
 
 /// The states, each after all that can follow it within the same turn.
-fn later_steps_first(graph: &Graph) -> Result<Vec<usize>, Refusal> {
+fn later_steps_first(graph: &Graph, stop: Stop) -> Result<Vec<usize>, Refusal> {
     let within_turn = |node| graph.edges.of(node).iter().filter(|edge| !edge.ends_turn()).map(|edge| edge.node());
     let mut parents = vec![0u32; graph.len()];
     (0..graph.len()).flat_map(within_turn).for_each(|child| parents[child] += 1);
     let mut order: Vec<usize> = (ENDS.len()..graph.len()).filter(|&node| parents[node] == 0).collect();
     let mut done = 0;
     while let Some(&node) = order.get(done) {
+        go_on_after(done, stop)?;
         for child in within_turn(node) {
             parents[child] -= 1;
             if parents[child] == 0 {

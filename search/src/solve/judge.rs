@@ -6,6 +6,7 @@ use tavola_env::{Action, Outcome, Player, Position};
 use super::proof::{Prover, Question};
 use super::table::{Table, Values};
 use super::{Method, NEVER, Refusal, Solution, turns_left};
+use crate::Stop;
 
 /// With dice, steps whose values differ by less than this are equally good.
 const TIE: f64 = 1e-9;
@@ -17,6 +18,7 @@ pub struct Judge<'a> {
     /// If there is one, it covers the position.
     pub table: Option<&'a Table>,
     pub prover: &'a mut Prover,
+    pub stop: Stop<'a>,
 }
 
 /// A forced win, in from `least` to `most` turns.
@@ -124,7 +126,7 @@ impl Judge<'_> {
         if bound < left || horizon < left {
             return Ok(bound);
         }
-        let wins = self.prover.bound(position, (winner, Question::ByTheLimit), left, None)? <= left;
+        let wins = self.prover.bound(position, (winner, Question::ByTheLimit), left, None, self.stop)? <= left;
         Ok(if wins { left } else { NEVER })
     }
 
@@ -135,10 +137,11 @@ impl Judge<'_> {
         let mut bound = distance.unwrap_or(1);
         let repeated = || (1..past.len()).any(|at| past[..at].contains(&past[at]));
         if bound <= horizon && (distance.is_none() || repeated()) {
-            bound = self.prover.bound(position, (winner, Question::Outright), horizon, self.table)?;
+            bound = self.prover.bound(position, (winner, Question::Outright), horizon, self.table, self.stop)?;
         }
         if bound <= horizon && limits.repetition && (limits.by_score || !states.repeats_exactly(0)) {
-            bound = self.prover.bound(position, (winner, Question::OutrightWithTwins), horizon, self.table)?;
+            bound =
+                self.prover.bound(position, (winner, Question::OutrightWithTwins), horizon, self.table, self.stop)?;
         }
         Ok(bound)
     }

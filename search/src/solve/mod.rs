@@ -9,6 +9,7 @@ mod iteration;
 mod judge;
 mod proof;
 mod retrograde;
+mod shared;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -16,12 +17,14 @@ mod transpositions;
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use tavola_env::{Action, InputError, Limits, Outcome, Player, Position, Rules};
+use tavola_env::{Action, Error, InputError, Limits, Outcome, Player, Position, Rules};
 
+use crate::Stop;
 use judge::Judge;
 use proof::Prover;
+use shared::Shared;
 use table::Table;
 
 /// The turns that a win takes when there is none, and those left in a game without a limit.
@@ -95,10 +98,22 @@ impl Method {
 enum Refusal {
     TooLarge,
     Unsupported(&'static str),
+    Stopped,
+}
+
+fn go_on(stop: Stop) -> Result<(), Refusal> {
+    if stop() { Err(Refusal::Stopped) } else { Ok(()) }
+}
+
+/// The same for a loop of small pieces of work, of which `done` are behind it. It asks only now and then.
+#[inline]
+fn go_on_after(done: usize, stop: Stop) -> Result<(), Refusal> {
+    if done.is_multiple_of(256) { go_on(stop) } else { Ok(()) }
 }
 
 /// Solves positions of one set of rules, under their turn limit and repetition. Make a clone for each thread: clones
-/// share the whole game's table. What takes long, and any trouble with the cache, is told on stderr.
+/// share the whole game's table. What takes long, and any trouble with the cache, is told on stderr. A question
+/// that is told to stop ends in a failure, and can be asked again.
 pub struct Solver {
     game: Arc<WholeGame>,
     /// The table of what can follow some late position.
@@ -111,8 +126,8 @@ struct WholeGame {
     budget: SolverBudget,
     folder: Option<PathBuf>,
     /// The table if it is cached or small.
-    cheap: OnceLock<Option<Arc<Table>>>,
-    large: OnceLock<Result<Arc<Table>, Refusal>>,
+    cheap: Shared<Arc<Table>>,
+    large: Shared<Arc<Table>>,
 }
 
 impl Clone for Solver {
@@ -129,7 +144,7 @@ impl Solver {
 
     /// Tables are cached in `folder`, if there is one.
     pub fn with(rules: &Rules, budget: SolverBudget, folder: Option<PathBuf>) -> Solver {
-        let game = WholeGame { rules: rules.clone(), budget, folder, cheap: OnceLock::new(), large: OnceLock::new() };
+        let game = WholeGame { rules: rules.clone(), budget, folder, cheap: Shared::new(), large: Shared::new() };
         Solver { game: Arc::new(game), late: None, prover: Prover::default() }
     }
 
@@ -142,54 +157,61 @@ impl Solver {
         &self.game.rules
     }
 
-    pub fn solve(&mut self, position: &Position) -> Result<Solution, InputError> {
-        self.answer(position, |judge| judge.solve(position))
+    pub fn solve(&mut self, position: &Position, stop: Stop) -> Result<Solution, Error> {
+        self.answer(position, stop, |judge| judge.solve(position))
     }
 
     /// Each legal step of the player to move, with its value for that player.
-    pub fn values(&mut self, position: &Position) -> Result<Vec<(Action, f64)>, InputError> {
+    pub fn values(&mut self, position: &Position, stop: Stop) -> Result<Vec<(Action, f64)>, Error> {
         let mover = mover(position)?;
-        self.answer(position, |judge| judge.values(position, mover))
+        self.answer(position, stop, |judge| judge.values(position, mover))
     }
 
     /// The steps that win soonest, keep the draw or lose latest, or with dice have the highest value.
-    pub fn best(&mut self, position: &Position) -> Result<(Vec<Action>, Solution), InputError> {
+    pub fn best(&mut self, position: &Position, stop: Stop) -> Result<(Vec<Action>, Solution), Error> {
         let mover = mover(position)?;
-        self.answer(position, |judge| judge.best(position, mover))
+        self.answer(position, stop, |judge| judge.best(position, mover))
     }
 
     /// Whether the whole game is solved already, or can be in a second or so. Finding out takes no longer.
-    pub fn is_cheap(&mut self) -> bool {
+    pub fn is_cheap(&mut self, stop: Stop) -> bool {
         let (rules, start) = (self.rules().clone(), self.rules().start());
         if !rules.controls().is_empty() {
             return false;
         }
-        if let Some(table) = self.game.cheap_table() {
+        if let Ok(table) = self.game.cheap_table(stop) {
             // A score at the limit is left to the search, which may not get so far.
             return !rules.limits().by_score || !table.limit_can_give_a_win() || table.expectation(&start).is_some();
         }
         self.prover.allowance = self.game.search_allowance(&start) / 8;
-        !self.game.may_cycle() && Judge { table: None, prover: &mut self.prover }.solve(&start).is_ok()
+        !self.game.may_cycle() && Judge { table: None, prover: &mut self.prover, stop }.solve(&start).is_ok()
     }
 
     fn answer<T>(
         &mut self,
         position: &Position,
+        stop: Stop,
         ask: impl Fn(&mut Judge) -> Result<T, Refusal>,
-    ) -> Result<T, InputError> {
+    ) -> Result<T, Error> {
         assert!(position.rules().spec() == self.rules().spec(), "a solver is asked about its own game");
-        self.try_each_way(position, ask).map_err(|refusal| self.game.explain(refusal, position))
+        self.try_each_way(position, stop, ask).map_err(|refusal| match refusal {
+            Refusal::Stopped => Error::Failure("the solver was stopped".into()),
+            Refusal::Unsupported(why) => Error::input(format!("{} cannot be solved: {why}", self.rules().spec())),
+            Refusal::TooLarge => self.game.too_large(position).into(),
+        })
     }
 
     fn try_each_way<T>(
         &mut self,
         position: &Position,
+        stop: Stop,
         ask: impl Fn(&mut Judge) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         let Solver { game, late, prover } = self;
         let mut ask = |table: Option<&Table>| {
+            go_on(stop)?;
             prover.allowance = if table.is_some() { game.budget.search } else { game.search_allowance(position) };
-            ask(&mut Judge { table, prover })
+            ask(&mut Judge { table, prover, stop })
         };
         if position.outcome().is_some() {
             return ask(None);
@@ -197,7 +219,7 @@ impl Solver {
         if !game.rules.controls().is_empty() {
             return Err(Refusal::Unsupported("its steps are continuous"));
         }
-        let ready = [game.cheap_table(), game.large.get().cloned().and_then(Result::ok), late.clone()];
+        let ready = [game.cheap_table(stop).ok(), game.large.get(), late.clone()];
         if let Some(table) = ready.into_iter().flatten().find(|table| table.covers(position)) {
             return ask(Some(&table));
         }
@@ -206,7 +228,7 @@ impl Solver {
             return ask(None);
         }
         let is_late = !game.is_start(position);
-        if is_late && let Ok(table) = Table::build(position, game.small()) {
+        if is_late && let Ok(table) = Table::build(position, game.small(), stop) {
             return ask(Some(late.insert(Arc::new(table))));
         }
         if game.rules.throws().is_empty()
@@ -214,10 +236,10 @@ impl Solver {
         {
             return Ok(answer);
         }
-        match game.large_table() {
+        match game.large_table(stop) {
             Ok(table) if table.covers(position) => ask(Some(&table)),
             Err(refusal) if !is_late => Err(refusal),
-            _ => ask(Some(late.insert(game.build_large(position)?))),
+            _ => ask(Some(late.insert(game.build_large(position, stop)?))),
         }
     }
 }
@@ -247,24 +269,22 @@ impl WholeGame {
         SMALL_TABLE.min(self.largest())
     }
 
-    fn cheap_table(&self) -> Option<Arc<Table>> {
+    fn cheap_table(&self, stop: Stop) -> Result<Arc<Table>, Refusal> {
         let cached = || cache::load(self.folder.as_ref()?, &self.rules);
-        let small = || Table::build(&self.rules.start(), self.small()).ok().inspect(|table| self.keep(table));
-        self.cheap.get_or_init(|| cached().or_else(small).map(Arc::new)).clone()
+        let small = || Table::build(&self.rules.start(), self.small(), stop).inspect(|table| self.keep(table));
+        self.cheap.get_or_make(stop, || cached().map_or_else(small, Ok).map(Arc::new))
     }
 
-    fn large_table(&self) -> Result<Arc<Table>, Refusal> {
-        let build = || self.build_large(&self.rules.start()).inspect(|table| self.keep(table));
-        self.large.get_or_init(|| self.cheap_table().map_or_else(build, Ok)).clone()
+    fn large_table(&self, stop: Stop) -> Result<Arc<Table>, Refusal> {
+        let build = || self.build_large(&self.rules.start(), stop).inspect(|table| self.keep(table));
+        self.large.get_or_make(stop, || self.cheap_table(stop).or_else(|_| build()))
     }
 
-    fn build_large(&self, root: &Position) -> Result<Arc<Table>, Refusal> {
-        if census::seems_larger(root, self.largest()) {
-            return Err(Refusal::TooLarge);
-        }
+    fn build_large(&self, root: &Position, stop: Stop) -> Result<Arc<Table>, Refusal> {
+        census::refuse_if_larger(root, self.largest(), stop)?;
         let (spec, gigabytes) = (self.rules.spec(), self.gigabytes());
         notify(format_args!("building a table for {spec}, which may take a few minutes and up to {gigabytes} GB"));
-        Table::build(root, self.largest()).map(Arc::new)
+        Table::build(root, self.largest(), stop).map(Arc::new)
     }
 
     fn keep(&self, table: &Table) {
@@ -277,11 +297,8 @@ impl WholeGame {
         (self.largest() * graph::BYTES_PER_POSITION) as f64 / 1e9
     }
 
-    fn explain(&self, refusal: Refusal, position: &Position) -> InputError {
+    fn too_large(&self, position: &Position) -> InputError {
         let (spec, millions) = (self.rules.spec(), |count: usize| count as f64 / 1e6);
-        if let Refusal::Unsupported(reason) = refusal {
-            return InputError::new(format!("{spec} cannot be solved: {reason}"));
-        }
         let table = format!("a table of {} million positions in {} GB", millions(self.largest()), self.gigabytes());
         let search = format!("a search of {} million positions", millions(self.budget.search));
         let budget = match (self.may_cycle(), self.rules.throws().is_empty()) {

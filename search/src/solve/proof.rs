@@ -9,7 +9,8 @@ use tavola_env::{Action, Actor, Flow, Outcome, Player, Position, StateKey, State
 
 use super::table::Table;
 use super::transpositions::Transpositions;
-use super::{NEVER, Refusal};
+use super::{NEVER, Refusal, go_on_after};
+use crate::Stop;
 
 /// The search recurses, and goes no more steps deep than this.
 const DEEPEST: u32 = 1000;
@@ -48,6 +49,7 @@ impl Prover {
         (winner, question): (Player, Question),
         horizon: u32,
         table: Option<&Table>,
+        stop: Stop,
     ) -> Result<u32, Refusal> {
         self.cutoffs.iter_mut().for_each(|cutoffs| cutoffs.resize(root.rules().encoding().action_count(), 0));
         let mut past = root.history().to_vec();
@@ -74,6 +76,8 @@ impl Prover {
             path: Vec::new(),
             steps: Vec::new(),
             open: Vec::new(),
+            expanded: 0,
+            stop,
         };
         let node = Node { state: 0, horizon, context, depth: 0 };
         let key = proof.key(node);
@@ -97,6 +101,8 @@ struct Proof<'a> {
     steps: Vec<(Action, Flow)>,
     /// The children still to be searched, of every node on the path.
     open: Vec<Child>,
+    expanded: usize,
+    stop: Stop<'a>,
 }
 
 #[derive(Clone, Copy)]
@@ -147,6 +153,8 @@ impl Proof<'_> {
     }
 
     fn choose(&mut self, node: Node) -> Result<u32, Refusal> {
+        go_on_after(self.expanded, self.stop)?;
+        self.expanded += 1;
         let mover = self.states.actor(node.state).player().filter(|_| node.depth < DEEPEST).ok_or(Refusal::TooLarge)?;
         let for_winner = mover == self.winner;
         let mut choice = Choice { for_winner, horizon: node.horizon, bound: if for_winner { NEVER } else { 0 } };

@@ -3,12 +3,13 @@
 
 use tavola_env::{Actor, Player};
 
-use super::Refusal;
-use super::graph::{Edge, Edges, Graph};
+use super::graph::{Edge, Edges, Graph, filled};
+use super::{Refusal, go_on_after};
+use crate::Stop;
 
 /// For each node, the turns in which player 0 can force a win; negated, those in which player 1 can; or 0.
-pub fn distances(graph: &Graph) -> Result<Vec<i16>, Refusal> {
-    let parents = reversed(&graph.edges);
+pub fn distances(graph: &Graph, stop: Stop) -> Result<Vec<i16>, Refusal> {
+    let parents = reversed(&graph.edges, stop)?;
     let mut distances = vec![0; graph.len()];
     for (winner, sign) in Player::BOTH.into_iter().zip([1, -1]) {
         // The winner needs one step that wins, and the loser must have no other kind.
@@ -28,10 +29,14 @@ pub fn distances(graph: &Graph) -> Result<Vec<i16>, Refusal> {
         while !layer.is_empty() {
             turns = turns.checked_add(1).ok_or(Refusal::TooLarge)?;
             let mut won = Vec::new();
-            layer.iter().for_each(|&node| spread(node, true, turns, &mut won));
+            for (done, &node) in layer.iter().enumerate() {
+                go_on_after(done, stop)?;
+                spread(node, true, turns, &mut won);
+            }
             // The earlier steps of the same turns.
             let mut done = 0;
             while let Some(&node) = won.get(done) {
+                go_on_after(done, stop)?;
                 spread(node, false, turns, &mut won);
                 done += 1;
             }
@@ -41,19 +46,23 @@ pub fn distances(graph: &Graph) -> Result<Vec<i16>, Refusal> {
     Ok(distances)
 }
 
-fn reversed(edges: &Edges) -> Edges {
+fn reversed(edges: &Edges, stop: Stop) -> Result<Edges, Refusal> {
     let mut starts = vec![0u32; edges.starts.len()];
-    edges.all.iter().for_each(|edge| starts[edge.node()] += 1);
+    for (done, edge) in edges.all.iter().enumerate() {
+        go_on_after(done, stop)?;
+        starts[edge.node()] += 1;
+    }
     for node in 1..starts.len() {
         starts[node] += starts[node - 1];
     }
     // Each node's edges are filled from their end, which leaves `starts` at their start.
-    let mut all = vec![Edge::default(); edges.all.len()];
+    let mut all = filled(Edge::default(), edges.all.len(), stop)?;
     for parent in 0..edges.starts.len() - 1 {
+        go_on_after(parent, stop)?;
         for edge in edges.of(parent) {
             starts[edge.node()] -= 1;
             all[starts[edge.node()] as usize] = Edge::new(parent, edge.ends_turn());
         }
     }
-    Edges { starts, all }
+    Ok(Edges { starts, all })
 }

@@ -4,7 +4,8 @@ use tavola_env::{Actor, Outcome, Player, Position, StateKey};
 
 use super::graph::{BYTES_PER_POSITION, ENDS, Graph};
 use super::iteration::{self, Expectations};
-use super::{NEVER, Refusal, retrograde, turns_left};
+use super::{NEVER, Refusal, go_on, retrograde, turns_left};
+use crate::Stop;
 
 /// Value iteration may follow so many edges for each byte of its budget.
 const SWEEPING: usize = 50;
@@ -27,26 +28,26 @@ pub enum Values {
 }
 
 impl Table {
-    pub fn build(root: &Position, most: usize) -> Result<Table, Refusal> {
-        let mut graph = Graph::explore(root, most)?;
+    pub fn build(root: &Position, most: usize, stop: Stop) -> Result<Table, Refusal> {
+        let mut graph = Graph::explore(root, most, stop)?;
         let values = if !graph.actors.contains(&Actor::Chance) {
             let scored = graph.at_limit[ENDS.len()..].iter().any(|&outcome| outcome != Outcome::Draw);
-            Values::Distances { turns: retrograde::distances(&graph)?, scored }
+            Values::Distances { turns: retrograde::distances(&graph, stop)?, scored }
         } else if root.rules().limits().repetition {
             return Err(Refusal::Unsupported("it has both chance and a rule of repetition"));
         } else {
             let work = most * BYTES_PER_POSITION * SWEEPING;
-            Values::Expectations(iteration::expectations(&graph, turns_left(root), work)?)
+            Values::Expectations(iteration::expectations(&graph, turns_left(root), work, stop)?)
         };
         let hashes = std::mem::take(&mut graph.hashes);
         drop(graph);
-        Table::sorted(hashes, values)
+        Table::sorted(hashes, values, stop)
     }
 
     /// `values` are by node, and `hashes` by state.
-    fn sorted(hashes: Vec<u64>, values: Values) -> Result<Table, Refusal> {
+    fn sorted(hashes: Vec<u64>, values: Values, stop: Stop) -> Result<Table, Refusal> {
         let mut nodes: Vec<(u64, usize)> = hashes.into_iter().zip(ENDS.len()..).collect();
-        nodes.sort_unstable_by_key(|&(hash, _)| hash);
+        sort(&mut nodes, stop)?;
         if nodes.windows(2).any(|pair| pair[0].0 == pair[1].0) {
             return Err(Refusal::Unsupported("two of its positions have the same hash"));
         }
@@ -94,4 +95,16 @@ impl Table {
     pub fn limit_can_give_a_win(&self) -> bool {
         !matches!(self.values, Values::Distances { scored: false, .. })
     }
+}
+
+/// Sorts by hash, in pieces between which it can stop.
+fn sort(nodes: &mut [(u64, usize)], stop: Stop) -> Result<(), Refusal> {
+    go_on(stop)?;
+    if nodes.len() <= 1 << 16 {
+        nodes.sort_unstable_by_key(|&(hash, _)| hash);
+        return Ok(());
+    }
+    let (lower, _, upper) = nodes.select_nth_unstable_by_key(nodes.len() / 2, |&(hash, _)| hash);
+    sort(lower, stop)?;
+    sort(upper, stop)
 }

@@ -52,7 +52,10 @@ fn run_on_pool(arguments: &Arguments, output: &mut Output) -> Result<(), Error> 
             Some(house.clone())
         }
     };
-    opponent.iter().filter(|_| record.steps().is_empty()).try_for_each(Agent::check_plays_whole_games)?;
+    opponent
+        .iter()
+        .filter(|_| record.steps().is_empty())
+        .try_for_each(|agent| agent.check_plays_whole_games(&|| false))?;
     let opponent = opponent.map(|agent| (side.other(), agent));
     let mut table = Table::new(record, opponent, house, seed);
     let played = converse(&mut table, output);

@@ -9,6 +9,8 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use tavola_search::Stop;
+
 pub use batched::Batched;
 pub use local::Local;
 pub use remote::{Crew, Remote, play_order};
@@ -42,7 +44,9 @@ pub struct Shift<'a> {
     pub fresh: AtomicU64,
     /// Set once the learner has taken the steps that were due. Play goes on until then, so that no core waits.
     pub learnt: OnceLock<()>,
-    pub stopped: &'a (dyn Fn() -> bool + Sync),
+    /// Whether the round should end after the steps under way, and whether the run should end at once.
+    pub stopped: Stop<'a>,
+    pub halted: Stop<'a>,
 }
 
 impl Shift<'_> {

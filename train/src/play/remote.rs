@@ -52,7 +52,7 @@ pub fn play_order(order: &str, model: &[u8]) -> Result<Vec<u8>, Error> {
     let (model, rules) = (Arc::new(Model::from_bytes(model)?), Rules::parse(&config.spec)?);
     let (mut worker, mut network) = (Worker::new(&config, &rules, scale), Worker::network(&model));
     let played: Vec<_> =
-        games.filter_map(|number| worker.play(&|| Some(number), &mut network, age, &|| false)).collect();
+        games.filter_map(|number| worker.play(&|| Some(number), &mut network, age, &|| false, &|| false)).collect();
     let simulations: u64 = played.iter().map(|game| game.simulations).sum();
     let file = parquet::write(&rules, played.iter().map(|game| (game.number, &game.episode)));
     let file = file.map_err(|error| Error::Failure(format!("cannot encode a worker's games: {error}")))?;

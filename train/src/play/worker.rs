@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tavola_env::{Action, Actor, Features, Position, Rng, Rules, derive_seed};
 use tavola_models::{Inference, Model};
-use tavola_search::{Budget, Evaluator, Gumbel, GumbelSettings};
+use tavola_search::{Budget, Evaluator, Gumbel, GumbelSettings, Stop};
 
 use super::Shift;
 use crate::Config;
@@ -13,6 +13,8 @@ use crate::targets::{self, LeadScale, Trace};
 
 /// Enough evaluations for a search to find those of the searches just before it.
 const REMEMBERED: usize = 256;
+/// A search of no more simulations than this is over too soon to be worth stopping.
+const QUICK_SIMS: u32 = 32;
 
 /// Plays games on one thread, and keeps its memory from one to the next.
 pub struct Worker {
@@ -74,20 +76,22 @@ impl Worker {
 
     /// Plays until the `shift` has no more games, or until a `pause`. Gives the games that ended.
     pub fn work(&mut self, network: &mut impl Evaluator, shift: &Shift, pause: &impl Fn() -> bool) -> Vec<Played> {
-        let next_game = || self.play(&|| shift.numbers.take(1).next(), network, shift.age, pause);
+        let next_game = || self.play(&|| shift.numbers.take(1).next(), network, shift.age, pause, shift.halted);
         std::iter::from_fn(next_game).inspect(|game| shift.count(game)).collect()
     }
 
     /// Plays the game in hand to its end, or else a new one, whose number fixes all its luck. There is none if
-    /// `next_number` has none, or if the game is put aside for a `pause`.
+    /// `next_number` has none, if the game is put aside for a `pause` between two steps, or if it is dropped for a `halt`.
     pub fn play(
         &mut self,
         next_number: &impl Fn() -> Option<u64>,
         network: &mut impl Evaluator,
         age: u64,
         pause: &impl Fn() -> bool,
+        halt: Stop,
     ) -> Option<Played> {
         let settings = self.config.self_play;
+        let halt: Stop = if settings.sims > QUICK_SIMS { halt } else { &|| false };
         if self.game.is_none() && !pause() {
             let number = next_number()?;
             let mut rng = Rng::with_seed(derive_seed(self.config.seed, 2 * number + 1));
@@ -105,7 +109,11 @@ impl Worker {
                 (Actor::Chance, _) => position.random_action(rng, &mut self.legal),
                 (Actor::Player(_), _) if pause() => return None,
                 (Actor::Player(mover), legal) => {
-                    let advice = self.search.search(position, network, Budget::Sims(settings.sims), rng);
+                    let advice = self.search.search(position, network, Budget::Sims(settings.sims), rng, halt);
+                    if halt() {
+                        self.game = None;
+                        return None;
+                    }
                     self.episode.observe(
                         position,
                         mover,
@@ -114,9 +122,10 @@ impl Worker {
                         &mut self.features,
                     );
                     let luck = rng.f64();
-                    let explores = *opening > 0 || luck < settings.explore;
+                    let may_be_random = !position.is_balancing();
+                    let explores = may_be_random && (*opening > 0 || luck < settings.explore);
                     // A slip's result counts, so the network learns where an opponent is likely to go wrong.
-                    let is_random = explores || luck < settings.explore + settings.slips;
+                    let is_random = explores || may_be_random && luck < settings.explore + settings.slips;
                     let action = if is_random { legal[rng.u32(..legal.len() as u32) as usize] } else { advice.best };
                     let explored = explores && action != advice.best;
                     self.traces.push(Trace { lead: self.scale.lead(position), explored });
@@ -138,7 +147,27 @@ impl Worker {
 
 #[cfg(test)]
 mod tests {
+    use tavola_search::{Solver, SolverBudget};
+
     use super::*;
+    use crate::config::SelfPlaySettings;
+
+    #[test]
+    fn the_swap_is_the_searchs_to_choose_however_random_the_other_steps_are() {
+        let rules = Rules::parse("hex:size=2,swap=true").unwrap();
+        let mut config = Config::for_rules(&rules, 1);
+        config.self_play =
+            SelfPlaySettings { sims: 500, opening_steps: 9, explore: 0.5, slips: 0.5, ..config.self_play };
+        let mut worker = Worker::new(&config, &rules, LeadScale::measure(&rules));
+        let mut network = Worker::network(&Arc::new(Model::untrained(&rules, 1)));
+        let mut solver = Solver::with(&rules, SolverBudget::default(), None);
+        for number in 0..50 {
+            let played = worker.play(&|| Some(number), &mut network, 0, &|| false, &|| false).unwrap();
+            let mut position = rules.start();
+            played.episode.steps[..2].iter().for_each(|&action| position.play(action));
+            assert_eq!(solver.solve(&position, &|| false).unwrap().value, -1.0, "{:?}", played.episode.steps);
+        }
+    }
 
     #[test]
     fn the_result_of_a_slip_counts_and_that_of_exploring_does_not() {
@@ -150,7 +179,7 @@ mod tests {
             let mut worker = Worker::new(&config, &rules, LeadScale::measure(&rules));
             let mut network = Worker::network(&Arc::new(Model::untrained(&rules, 1)));
             let targets = (0..400).map(|number| {
-                let played = worker.play(&|| Some(number), &mut network, 0, &|| false).unwrap();
+                let played = worker.play(&|| Some(number), &mut network, 0, &|| false, &|| false).unwrap();
                 let [win, _, loss] = played.episode.samples[0].targets.outcome;
                 win - loss
             });

@@ -14,7 +14,9 @@ fn games(rules: &Rules, count: u64) -> Vec<Episode> {
     config.self_play.sims = 4;
     let mut worker = Worker::new(&config, rules, LeadScale::measure(rules));
     let mut network = Worker::network(&Arc::new(Model::untrained(rules, 1)));
-    (0..count).map(|number| worker.play(&|| Some(number), &mut network, 0, &|| false).unwrap().episode).collect()
+    (0..count)
+        .map(|number| worker.play(&|| Some(number), &mut network, 0, &|| false, &|| false).unwrap().episode)
+        .collect()
 }
 
 #[test]

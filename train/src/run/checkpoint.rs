@@ -76,7 +76,8 @@ impl Run {
             let path = self.file(Kind::Replay, number);
             let bytes = parquet::write(model.rules(), unsaved);
             let bytes = bytes.map_err(|error| Error::Failure(format!("cannot encode {}: {error}", path.display())))?;
-            tavola_store::write(&path, &bytes)?;
+            // polars reads every file in the replay folder, whatever it is called.
+            tavola_store::write_via(&self.path, &path, &bytes)?;
             progress.shards.push(Shard { number, end: state.replay.next_game(), checksum: crc32fast::hash(&bytes) });
         }
         progress.first_game = state.replay.first_game();

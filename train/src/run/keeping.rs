@@ -30,8 +30,9 @@ fn keeps(kind: Kind, number: u64, newest: u64, oldest_shard: u64) -> bool {
 impl Run {
     pub(super) fn prune(&self, newest: u64, oldest_shard: u64) -> Result<(), Error> {
         for kind in Kind::ALL {
-            let mut spare = self.numbers(kind)?.into_iter().filter(|&n| !keeps(kind, n, newest, oldest_shard));
-            spare.try_for_each(|number| tavola_store::remove(&self.file(kind, number)))?;
+            let spare = self.numbers(kind)?.into_iter().filter(|&n| !keeps(kind, n, newest, oldest_shard));
+            // A file that a reader holds goes at a later checkpoint.
+            spare.for_each(|number| tavola_store::discard(&self.file(kind, number)));
         }
         Ok(())
     }

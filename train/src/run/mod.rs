@@ -94,6 +94,10 @@ impl Run {
         Ok(())
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     pub fn model(&self) -> PathBuf {
         self.path.join(MODEL)
     }

@@ -101,7 +101,7 @@ impl Run {
         }
         let is_sound = crc32fast::hash(&tavola_store::read(&path, LARGEST)?) == shard.checksum;
         if !is_sound {
-            set_aside(&path, notify)?;
+            notify(damaged(&path, &tavola_store::set_aside_in(&self.path, &path)?));
         }
         Ok(is_sound)
     }
@@ -142,7 +142,10 @@ impl Run {
                     tavola_store::remove(&path)?;
                     continue;
                 }
-                let aside = tavola_store::supersede(&path)?;
+                let aside = match kind {
+                    Kind::Replay => tavola_store::supersede_in(&self.path, &path)?,
+                    _ => tavola_store::supersede(&path)?,
+                };
                 notify(format!("Checkpoint {later} is not whole, so {} is now {}.", path.display(), aside.display()));
             }
         }
@@ -199,11 +202,14 @@ fn sound_model(path: &Path, notify: Notify) -> Result<Option<Model>, Error> {
 }
 
 fn set_aside(path: &Path, notify: Notify) -> Result<(), Error> {
-    let aside = tavola_store::set_aside(path)?;
-    notify(format!(
+    notify(damaged(path, &tavola_store::set_aside(path)?));
+    Ok(())
+}
+
+fn damaged(path: &Path, aside: &Path) -> String {
+    format!(
         "{} is damaged. It is set aside as {}, and the run goes on from what is sound.",
         path.display(),
         aside.display()
-    ));
-    Ok(())
+    )
 }

@@ -67,7 +67,10 @@ export function statusLines(analysis) {
     mover !== null && `${sideName(game, mover)}: ${turn.map((step) => step.caption ?? step.token).join("; ")}`;
   const drop = fault && `from ${percent(fault.from)} to ${percent(fault.to)}`;
   const verdict = fault && `${capitalised(fault.name)}: ${caption(game.log[game.cursor].token)}, ${drop}.`;
-  const advice = advised && `${fault ? "Better" : game.outcome ? "Best" : "Hint"}: ${caption(advised)}`;
+  const rivals = analysis.at(game.cursor)?.rivals.length ?? 0;
+  const label = fault ? "Better" : game.outcome && rivals === 0 ? "Best" : "Hint";
+  const doubt = fault || rivals === 0 ? "" : `, or ${rivals === 1 ? "one other" : `${rivals} others`} as good`;
+  const advice = advised && `${label}: ${caption(advised)}${doubt}`;
   const title = html("strong", {}, headline(game));
   const call = scene.announcement && html("mark", {}, capitalised(scene.announcement));
   const retry = button("Try again", () => game.proceed(), { class: "plain" });

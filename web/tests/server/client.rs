@@ -1,8 +1,9 @@
 //! A server of the test's own, and a client that sends exactly the bytes that it is given.
 
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, SocketAddr, TcpStream};
 use std::path::Path;
+use std::time::Duration;
 
 use serde_json::Value;
 use tavola_env::Rules;
@@ -21,6 +22,16 @@ pub struct Reply {
 }
 
 impl Reply {
+    fn read(stream: TcpStream) -> Reply {
+        let mut stream = BufReader::new(stream);
+        let mut head = String::new();
+        while !head.ends_with("\r\n\r\n") && stream.read_line(&mut head).is_ok_and(|bytes| bytes > 0) {}
+        let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
+        let mut body = String::new();
+        stream.take(length.unwrap_or(0)).read_to_string(&mut body).unwrap();
+        Reply { status: head.get(9..12).map_or(0, |code| code.parse().unwrap()), head, body }
+    }
+
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.body).unwrap_or_else(|_| panic!("{self:?}"))
     }
@@ -39,13 +50,26 @@ impl Client {
     }
 
     pub fn send(self, request: &[u8]) -> Reply {
-        let (mut stream, mut bytes) = (TcpStream::connect(self.0).unwrap(), Vec::new());
+        Reply::read(self.start(request))
+    }
+
+    /// For bytes that may be only a part of a request, for whose rest the server would wait.
+    pub fn send_and_give_up(self, request: &[u8]) -> Reply {
+        let stream = self.start(request);
+        stream.set_read_timeout(Some(Duration::from_millis(100))).unwrap();
+        if stream.peek(&mut [0]).is_err() {
+            let _ = stream.shutdown(Shutdown::Write);
+        }
+        stream.set_read_timeout(None).unwrap();
+        Reply::read(stream)
+    }
+
+    /// Sends a request, and does not wait for the answer.
+    pub fn start(self, request: &[u8]) -> TcpStream {
+        let mut stream = TcpStream::connect(self.0).unwrap();
         // A server that refuses early hangs up on the rest.
-        let _ = stream.write_all(request).and_then(|()| stream.shutdown(Shutdown::Write));
-        let _ = stream.read_to_end(&mut bytes);
-        let text = String::from_utf8(bytes).unwrap();
-        let (head, body) = text.split_once("\r\n\r\n").unwrap_or_default();
-        Reply { status: head.get(9..12).map_or(0, |code| code.parse().unwrap()), head: head.into(), body: body.into() }
+        let _ = stream.write_all(request);
+        stream
     }
 
     pub fn get(self, path: &str) -> Reply {

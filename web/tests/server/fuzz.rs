@@ -39,9 +39,7 @@ fn fuzz(mut attempt: impl FnMut(Client, &str, &Value, &mut Rng) -> (Vec<u8>, Rep
         let context = format!("{:?} got {} {:.300}", String::from_utf8_lossy(&sent), reply.status, reply.body);
         assert!(reply.status < 500 || reply.status == 505, "{context}");
         accepted += usize::from(reply.status == 200);
-        // What follows a shortened body is a second request, with a second answer.
-        let answer = serde_json::Deserializer::from_str(&reply.body).into_iter::<Value>().next();
-        if let Some(Ok(answer)) = answer.filter(|_| reply.status != 200) {
+        if let Some(answer) = serde_json::from_str::<Value>(&reply.body).ok().filter(|_| reply.status != 200) {
             let message = answer["error"].as_str().expect(&context);
             assert!(message.len() < 1500 && !message.contains(char::is_control), "{context}");
         }
@@ -95,7 +93,7 @@ fn any_bytes_are_refused_or_answered() {
         if !in_body {
             mutate(&mut request, rng);
         }
-        let reply = client.send(&request);
+        let reply = if in_body { client.send(&request) } else { client.send_and_give_up(&request) };
         (request, reply)
     });
 }

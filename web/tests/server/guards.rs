@@ -1,6 +1,6 @@
 //! What the server refuses, and its limits.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tavola_web::{Settings, limits};
@@ -165,4 +165,20 @@ fn a_slow_search_holds_up_no_other() {
     }
     assert!(quick >= 10, "{quick}");
     slow.join().unwrap();
+}
+
+#[test]
+fn requests_that_were_dropped_give_up_their_searches_and_their_places_in_the_queue() {
+    let client = Client::of(Settings { threads: 1, agents: vec!["perfect".into()], ..Settings::default() });
+    // Each would keep the only thread for minutes.
+    let slow = json!({"spec": "hex:size=8", "steps": ["d4"], "agent": "guest:1", "level": 6}).to_string();
+    let waiting: Vec<_> = (0..=limits::WAITING).map(|_| client.start(&posting("judge", slow.as_bytes()))).collect();
+    std::thread::sleep(Duration::from_secs(1));
+    assert_eq!(client.post("step", &search(2)).status, 503);
+    drop(waiting);
+    let mut statuses = (0..100).map(|_| {
+        std::thread::sleep(Duration::from_millis(100));
+        client.post("step", &search(2)).status
+    });
+    assert_eq!(statuses.find(|&status| status != 503), Some(200));
 }

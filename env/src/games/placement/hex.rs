@@ -29,13 +29,16 @@ pub static HEX: Entry = Entry {
 };
 
 /// As HexGui speaks. Engines differ on what a swap does to the board, so it sends none: it clears the board, and lets
-/// player 1 place the mirrored stone.
+/// player 1 place the mirrored stone. Older versions send it, leave the stone, and go on with white.
 static DIALECT: Dialect = Dialect {
     game: Some("Hex"),
     two_sizes: true,
     empty_commands: &["hexgui-analyze_commands"],
     words: &[("swap", "swap-pieces")],
     when_over: "resign",
+    // Benzene's engines, such as MoHex, never swap unless they are told that they may.
+    setup: |rules| rules.spec().options().flag("swap").then_some("param_game allow_swap 1"),
+    exchange: Some(("swap", mirrored)),
     retell: |rules, moves| {
         if let [(_, first), (_, second), ..] = &moves[..]
             && let Some(stone) = mirrored(rules, first).filter(|_| second == "swap")
@@ -140,6 +143,10 @@ impl<const WORDS: usize> Game for Hex<WORDS> {
 
     fn second_view(&self) -> Option<Symmetry> {
         Some(Symmetry::transpose(self.board.grid))
+    }
+
+    fn is_balancing(&self, state: &Self::State) -> bool {
+        self.may_swap(state)
     }
 
     fn dialect(&self) -> &'static Dialect {

@@ -65,7 +65,7 @@ fn tireless() -> Prover {
 /// Holds the search alone, and the table, to minimax: in the result, its turn, the steps' values and the best steps.
 /// Gives how many of the results the limits have changed from the table's own.
 fn check_against_minimax(rules: &Rules, positions: &[Position]) -> usize {
-    let table = Table::build(&rules.start(), 1_000_000).unwrap();
+    let table = Table::build(&rules.start(), 1_000_000, &|| false).unwrap();
     let (mut provers, mut changed) = ([tireless(), tireless()], 0);
     for position in positions {
         let mover = position.actor().player().unwrap();
@@ -77,7 +77,7 @@ fn check_against_minimax(rules: &Rules, positions: &[Position]) -> usize {
         let values: Vec<_> = steps.iter().map(|&(action, value)| (action, f64::from(value.signum()))).collect();
         for (table, prover) in [None, Some(&table)].into_iter().zip(&mut provers) {
             let place = format!("{position:?}, with a table: {}", table.is_some());
-            let mut judge = Judge { table, prover };
+            let mut judge = Judge { table, prover, stop: &|| false };
             let (found, solution) = judge.best(position, mover).unwrap();
             assert_eq!((solution.value, solution.turns), (f64::from(sign * value.signum()), turns), "{place}");
             assert_eq!(found, best, "{place}");
@@ -129,7 +129,7 @@ fn search_agrees_with_minimax_late_in_large_games() {
         let mut solver = Solver::with(&rules, SolverBudget::default(), None);
         let longest = (0..200).map(|seed| random_game(&rules, seed)).max_by_key(Vec::len).unwrap();
         for position in longest.iter().rev().take(last) {
-            let (value, solution) = (minimax(position), solver.solve(position).unwrap());
+            let (value, solution) = (minimax(position), solver.solve(position, &|| false).unwrap());
             assert_eq!(solution.value, f64::from(value.signum()), "{position:?}");
             assert_eq!(solution.turns, (value != 0).then(|| (WIN - value.abs()) as u32 - position.turns()));
         }
@@ -145,10 +145,15 @@ fn value_iteration_agrees_with_expectimax_at_any_distance_from_the_limit() {
         let (mut solver, mut known) = (Solver::with(&rules, SolverBudget::default(), None), HashMap::new());
         let mut exact = |position: &Position| expectimax(position, super::turns_left(position), &mut known)[0];
         for position in (0..3).flat_map(|seed| random_game(&rules, seed)) {
-            assert!((solver.solve(&position).unwrap().value - exact(&position)).abs() < 1e-7, "{position:?}");
+            assert!(
+                (solver.solve(&position, &|| false).unwrap().value - exact(&position)).abs() < 1e-7,
+                "{position:?}"
+            );
             let Some(mover) = position.actor().player() else { continue };
             let sign = f64::from(Outcome::Win(mover).value_for(Player::Zero).0);
-            for ((_, value), (_, child)) in solver.values(&position).unwrap().into_iter().zip(children(&position)) {
+            for ((_, value), (_, child)) in
+                solver.values(&position, &|| false).unwrap().into_iter().zip(children(&position))
+            {
                 assert!((value - sign * exact(&child)).abs() < 1e-7, "{position:?}");
             }
         }
@@ -160,7 +165,7 @@ fn value_iteration_agrees_with_expectimax_at_any_distance_from_the_limit() {
 fn expectimax_bounds_close_on_the_value_of_puluc() {
     for (pieces, turns) in [(1, 300), (2, 250)] {
         let rules = Rules::parse(&format!("puluc:pieces={pieces}")).unwrap();
-        let value = Solver::with(&rules, SolverBudget::default(), None).solve(&rules.start()).unwrap().value;
+        let value = Solver::with(&rules, SolverBudget::default(), None).solve(&rules.start(), &|| false).unwrap().value;
         let [low, high] = expectimax(&rules.start(), turns, &mut HashMap::new());
         println!("{}: {value} against {low} to {high}", rules.spec());
         assert!(low - 1e-9 <= value && value <= high + 1e-9 && high - low < 1e-6);
@@ -173,8 +178,8 @@ fn search_alone_and_retrograde_analysis_alone_give_the_same_values() {
     let games = ["l-game", "trippples", "columns-and-rows", "hex:size=4", "othello:size=4", "reversi:size=4"];
     for spec in games.into_iter().chain(["konane:files=4,ranks=4"]) {
         let start = Rules::parse(spec).unwrap().start();
-        let table = Table::build(&start, SolverBudget::default().table).unwrap();
-        let solve = |table| Judge { table, prover: &mut tireless() }.solve(&start).unwrap();
+        let table = Table::build(&start, SolverBudget::default().table, &|| false).unwrap();
+        let solve = |table| Judge { table, prover: &mut tireless(), stop: &|| false }.solve(&start).unwrap();
         let (searched, tabled) = (solve(None), solve(Some(&table)));
         println!("{spec}: {tabled:?}");
         assert_eq!((searched.outcome, searched.turns), (tabled.outcome, tabled.turns), "{spec}");

@@ -1,0 +1,66 @@
+//! What each kind of agent implements.
+
+use std::fmt;
+
+use tavola_env::{Action, Error, Position, Rng};
+use tavola_search::{Advice, Budget, Stop};
+
+/// What an advisor is asked.
+pub struct Query<'a> {
+    /// A player is to move in it.
+    pub position: &'a Position,
+    /// The tokens that led to it from the start, chance's too. They need not continue those of the query before: an
+    /// advisor is not asked about forced steps, and it goes on to other games.
+    pub steps: &'a [String],
+    pub budget: Budget,
+    /// Whether an advisor that would always play alike should pick at random among the steps that it finds good.
+    pub varies: bool,
+    pub rng: &'a mut Rng,
+    pub stop: Stop<'a>,
+}
+
+/// An agent at work on one thread, with its buffers or its process.
+pub trait Advisor: Send {
+    /// Judges a position. Once told to stop, it gives its judgement so far, or else [`Forfeit::Stopped`].
+    fn advise(&mut self, query: Query) -> Result<Advice, Forfeit>;
+
+    /// A forfeit as an error, for a command that needs an answer.
+    fn error(&self, forfeit: Forfeit) -> Error {
+        Error::Failure(format!("the agent gave no judgement: {forfeit}"))
+    }
+
+    /// The step alone. An advisor overrides this if it can make continuous steps of its own.
+    fn choose(&mut self, query: Query) -> Result<Choice, Forfeit> {
+        self.advise(query).map(|advice| Choice::Action(advice.best))
+    }
+
+    /// Allows it this many threads for a step that goes by the clock.
+    fn use_threads(&mut self, _threads: usize) {}
+}
+
+/// A step that is not yet known to be legal.
+pub enum Choice {
+    Action(Action),
+    Token(String),
+}
+
+/// Why an agent gave no step.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Forfeit {
+    /// An ordinary loss.
+    Resigned,
+    /// It was told to stop, and is not at fault.
+    Stopped,
+    /// It crashed, hung or broke the rules, as the text says. That tells nothing of its strength.
+    Fault(String),
+}
+
+impl fmt::Display for Forfeit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Forfeit::Resigned => "it resigned",
+            Forfeit::Stopped => "it was stopped",
+            Forfeit::Fault(reason) => reason,
+        })
+    }
+}

@@ -1,0 +1,61 @@
+//! The check, before any work, that the files to be written destroy nothing that the user needs.
+
+use std::path::{Path, PathBuf};
+
+use tavola_env::{Error, InputError};
+use tavola_store::Lock;
+
+use crate::{Agent, Ladder};
+
+/// Refuses an output that is one of the `inputs`, another output, or a file that a run or a ladder owns. `ladder` is
+/// the folder of one that may not exist yet.
+pub fn check_outputs(outputs: &[&Path], inputs: &[PathBuf], ladder: Option<&Path>) -> Result<(), Error> {
+    let ladder = ladder.map(real_path);
+    let mut earlier: Vec<PathBuf> = Vec::new();
+    for output in outputs {
+        let path = real_path(output);
+        let problem = if inputs.iter().any(|input| is_same(input, &path)) {
+            "it is also an input, and would be lost".into()
+        } else if earlier.iter().chain(&ladder).any(|other| is_same(other, &path)) {
+            "another output has the same name".into()
+        } else if let Some(owner) = owner(&path, ladder.as_deref()) {
+            format!("it belongs to {owner}")
+        } else {
+            earlier.push(path);
+            continue;
+        };
+        return Err(InputError::new(format!("{problem}; write to another file")).at(output.display()).into());
+    }
+    Ok(())
+}
+
+/// Where a write to `path` would land, with no link left in it.
+fn real_path(path: &Path) -> PathBuf {
+    let path = tavola_store::target_of(path).and_then(std::path::absolute).unwrap_or_else(|_| path.into());
+    let real = |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
+    path.ancestors().skip(1).find_map(real).unwrap_or_else(|| path.clone())
+}
+
+/// Names that differ in case alone are one file on a Mac and on Windows, which shows only once it exists.
+fn is_same(one: &Path, other: &Path) -> bool {
+    same_file::is_same_file(one, other).unwrap_or_else(|_| one.as_os_str().eq_ignore_ascii_case(other))
+}
+
+fn owner(path: &Path, new_ladder: Option<&Path>) -> Option<String> {
+    let (folder, name) = split(path)?;
+    if (Some(folder) == new_ladder || Ladder::is_in(folder)) && Ladder::owns(&name) {
+        return Some(format!("the ladder in {}", folder.display()));
+    }
+    let is_run = |folder: &Path| folder.join("checkpoints").is_dir() && folder.join("config.toml").exists();
+    if is_run(folder) && ["config.toml", Agent::MODEL_FILE, Ladder::FOLDER, Lock::FILE].contains(&&*name) {
+        return Some(format!("the run in {}", folder.display()));
+    }
+    let (run, part) = split(folder)?;
+    (is_run(run) && ["checkpoints", "replay", "events"].contains(&&*part))
+        .then(|| format!("the run in {}", run.display()))
+}
+
+/// The folder, and the name in lower case.
+fn split(path: &Path) -> Option<(&Path, String)> {
+    Some((path.parent()?, path.file_name()?.to_string_lossy().to_lowercase()))
+}
