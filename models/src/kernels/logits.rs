@@ -4,7 +4,7 @@ use tavola_env::Action;
 
 use super::LANES;
 use super::vector::{Lanes, Vector, vectors, with_width};
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 use super::vector::{add_scaled, vectors_mut};
 
 /// A shape of step has a reader for each of its two cells, and one for their product.
@@ -93,7 +93,7 @@ fn dot<V: Vector>(left: &[Lanes], right: &[Lanes]) -> V {
     sum
 }
 
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 pub struct PolicyGradients<'a> {
     pub dense: &'a mut [f32],
     pub keys: &'a mut [f32],
@@ -102,14 +102,14 @@ pub struct PolicyGradients<'a> {
     pub readers: &'a mut [f32],
 }
 
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 #[inline(always)]
 fn row_mut(table: &mut [Lanes], index: impl Into<usize>, width: usize) -> &mut [Lanes] {
     &mut table[index.into() * width..][..width]
 }
 
 /// `logits` is their gradient, and the results are added to what is there.
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 #[inline(always)]
 pub fn logits_back<V: Vector>(policy: Policy, legal: &[Action], logits: &[f32], gradients: PolicyGradients) {
     let PolicyGradients { dense, keys, queries, cells, readers } = gradients;
@@ -120,7 +120,7 @@ pub fn logits_back<V: Vector>(policy: Policy, legal: &[Action], logits: &[f32], 
     }
 }
 
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 #[inline(always)]
 fn keys_back<V: Vector>(
     units: usize,
@@ -138,7 +138,7 @@ fn keys_back<V: Vector>(
     }
 }
 
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 #[inline(always)]
 fn cells_back<V: Vector>(
     width: usize,
@@ -172,7 +172,7 @@ fn cells_back<V: Vector>(
     }
 }
 
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 #[inline(always)]
 fn add_to<V: Vector>(target: &mut Lanes, a: V, b: V) {
     *target = V::load(target).add_product(a, b).lanes();
@@ -180,7 +180,7 @@ fn add_to<V: Vector>(target: &mut Lanes, a: V, b: V) {
 
 /// e to the power of numbers that are at most 0, within 1e-5 of the result. It stops at e^−40, since products of
 /// smaller numbers become subnormal, which is slow.
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 #[inline(always)]
 #[allow(clippy::extra_unused_type_parameters, reason = "the compiler vectorises it for the caller's instructions")]
 pub fn exponentiate<V: Vector>(numbers: &mut [f32]) {

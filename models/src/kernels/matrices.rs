@@ -38,7 +38,7 @@ fn add_columns<V: Vector, const N: usize>(table: &[Lanes], rows: &[Feature], fir
     N
 }
 
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 #[inline(always)]
 pub fn add_rows_back<V: Vector>(table: &mut [f32], rows: &[Feature], sum: &[f32]) {
     let (table, sum) = (vectors_mut(table), vectors(sum));
@@ -63,7 +63,7 @@ impl<'a> Left<'a> {
         Left { floats, rows: floats.len() / columns, columns, strides: [columns, 1] }
     }
 
-    #[cfg(feature = "learn")]
+    #[cfg(any(feature = "learn", test))]
     #[inline]
     pub fn transposed(self) -> Left<'a> {
         Left { rows: self.columns, columns: self.rows, strides: [self.strides[1], self.strides[0]], ..self }

@@ -7,18 +7,20 @@
 #![allow(unsafe_code, reason = "the one place for vector instructions")]
 #![allow(clippy::needless_range_loop, reason = "loops over a constant count are what keeps a tile in registers")]
 
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 mod descent;
 mod logits;
 mod matrices;
+#[cfg(test)]
+mod tests;
 mod tower;
 mod vector;
 
 use tavola_env::{Action, Feature};
 
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 pub use descent::AdamStep;
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 pub use logits::PolicyGradients;
 pub use logits::{Policy, READERS, Reading};
 pub use matrices::Left;
@@ -37,6 +39,8 @@ enum Set {
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Avx512,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
 }
 
 impl Kernels {
@@ -46,6 +50,10 @@ impl Kernels {
         if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
             let wide = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw");
             return [Set::Portable, Set::Avx2].into_iter().chain(wide.then_some(Set::Avx512)).map(Kernels).collect();
+        }
+        #[cfg(target_arch = "aarch64")]
+        if std::arch::is_aarch64_feature_detected!("neon") {
+            return vec![Kernels(Set::Portable), Kernels(Set::Neon)];
         }
         vec![Kernels(Set::Portable)]
     }
@@ -62,6 +70,8 @@ impl Kernels {
             Set::Avx2 => "AVX2",
             #[cfg(target_arch = "x86_64")]
             Set::Avx512 => "AVX-512",
+            #[cfg(target_arch = "aarch64")]
+            Set::Neon => "NEON",
         }
     }
 }
@@ -82,6 +92,12 @@ macro_rules! dispatch {
                 fn avx512($($argument: $type),*) $(-> $result)? {
                     $module::$name::<vector::x86::Avx512>($($argument),*)
                 }
+                #[cfg(target_arch = "aarch64")]
+                #[target_feature(enable = "neon")]
+                #[inline(never)]
+                fn neon($($argument: $type),*) $(-> $result)? {
+                    $module::$name::<vector::arm::Neon>($($argument),*)
+                }
                 #[inline(never)]
                 fn portable($($argument: $type),*) $(-> $result)? {
                     $module::$name::<vector::Portable>($($argument),*)
@@ -94,6 +110,9 @@ macro_rules! dispatch {
                     // SAFETY: only `Kernels::available` makes this value, after detecting the instructions.
                     #[cfg(target_arch = "x86_64")]
                     Set::Avx512 => unsafe { avx512($($argument),*) },
+                    // SAFETY: only `Kernels::available` makes this value, after detecting the instructions.
+                    #[cfg(target_arch = "aarch64")]
+                    Set::Neon => unsafe { neon($($argument),*) },
                 }
             }
         )*}
@@ -115,12 +134,12 @@ dispatch! { logits:
     fn logits(policy: Policy, legal: &[Action], logits: &mut [f32]);
 }
 
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 dispatch! { matrices:
     fn add_rows_back(table: &mut [f32], rows: &[Feature], sum: &[f32]);
 }
 
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 dispatch! { tower:
     fn embed_back(table: &mut [f32], board: Board, cells: &[f32]);
     fn filter_back(taps: &[f32], around: &Neighbours, input: &[f32], filtered: &[f32], gradients: [&mut [f32]; 2]);
@@ -128,13 +147,13 @@ dispatch! { tower:
     fn pool_back(weights: &[f32], cells: &[f32], pooled: &[f32], to_weights: &mut [f32], to_cells: &mut [f32]);
 }
 
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 dispatch! { logits:
     fn logits_back(policy: Policy, legal: &[Action], logits: &[f32], gradients: PolicyGradients);
     fn exponentiate(numbers: &mut [f32]);
 }
 
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 dispatch! { descent:
     fn adam(step: AdamStep, gradient: &[f32], state: [&mut [f32]; 4]);
     fn is_sound(gradient: &[f32]) -> bool;

@@ -78,13 +78,13 @@ fn embed_of<V: Vector>(width: usize, table: &[Lanes], mut board: Board, cells: &
 }
 
 /// `cells` has been through [`gate`].
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 #[inline(always)]
 pub fn embed_back<V: Vector>(table: &mut [f32], board: Board, cells: &[f32]) {
     with_width!(cells.len() / LANES / (board.sites + 1), embed_back_of::<V>(vectors_mut(table), board, vectors(cells)));
 }
 
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 #[inline(always)]
 fn embed_back_of<V: Vector>(width: usize, table: &mut [Lanes], board: Board, cells: &[Lanes]) {
     let (by_pattern, rest) = table.split_at_mut(if board.coder.is_some() { patterns::ROWS * width } else { 0 });
@@ -158,7 +158,7 @@ fn column_of<V: Vector>(taps: &[Lanes], width: usize, column: usize) -> [V; TAPS
 }
 
 /// Adds to the gradients of the taps and of the input. `filtered` is a gradient, and its last row is zeros.
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 #[inline(always)]
 pub fn filter_back<V: Vector>(
     taps: &[f32],
@@ -171,7 +171,7 @@ pub fn filter_back<V: Vector>(
     with_width!(width, filter_back_of::<V>(vectors(taps), around, vectors(input), vectors(filtered), gradients));
 }
 
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 #[inline(always)]
 fn filter_back_of<V: Vector>(
     width: usize,
@@ -204,7 +204,7 @@ fn filter_back_of<V: Vector>(
 }
 
 /// A ReLU backward: keeps the gradient where `output` is above 0, and sums it into the last row.
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 #[inline(always)]
 pub fn gate<V: Vector>(output: &[f32], channels: usize, gradient: &mut [f32]) {
     let (gradient, sums) = gradient.split_at_mut(output.len() - channels);
@@ -240,7 +240,7 @@ pub fn pool<V: Vector>(weights: &[f32], cells: &[f32], scale: f32, pooled: &mut 
 }
 
 /// `pooled` has already been multiplied by the scale.
-#[cfg(feature = "learn")]
+#[cfg(any(feature = "learn", test))]
 #[inline(always)]
 pub fn pool_back<V: Vector>(
     weights: &[f32],

@@ -55,7 +55,7 @@ macro_rules! with_width {
 }
 pub(super) use with_width;
 
-/// Plain Rust, which the compiler turns into SSE2 or NEON.
+/// Plain Rust. The compiler vectorises it, but never fuses a product with a sum.
 #[derive(Clone, Copy)]
 pub struct Portable(Lanes);
 
@@ -218,6 +218,73 @@ pub mod x86 {
         fn sum(self) -> f32 {
             // SAFETY: AVX-512F was detected; see `Vector`.
             unsafe { arch::_mm512_reduce_add_ps(self.0) }
+        }
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+pub mod arm {
+    use std::arch::aarch64 as arch;
+
+    use super::{Lanes, Vector};
+
+    #[derive(Clone, Copy)]
+    pub struct Neon([arch::float32x4_t; 4]);
+
+    impl Vector for Neon {
+        const ROOMY: bool = false;
+
+        #[inline(always)]
+        fn load(from: &Lanes) -> Self {
+            // SAFETY: both types are sixteen floats, and any bits are valid in either.
+            Neon(unsafe { std::mem::transmute::<Lanes, [arch::float32x4_t; 4]>(*from) })
+        }
+
+        #[inline(always)]
+        fn splat(value: f32) -> Self {
+            // SAFETY: NEON was detected; see `Vector`.
+            Neon([unsafe { arch::vdupq_n_f32(value) }; 4])
+        }
+
+        #[inline(always)]
+        fn lanes(self) -> Lanes {
+            // SAFETY: both types are sixteen floats, and any bits are valid in either.
+            unsafe { std::mem::transmute::<[arch::float32x4_t; 4], Lanes>(self.0) }
+        }
+
+        #[inline(always)]
+        fn add(mut self, Neon(b): Self) -> Self {
+            for n in 0..4 {
+                // SAFETY: NEON was detected; see `Vector`.
+                self.0[n] = unsafe { arch::vaddq_f32(self.0[n], b[n]) };
+            }
+            self
+        }
+
+        #[inline(always)]
+        fn add_product(mut self, Neon(a): Self, Neon(b): Self) -> Self {
+            for n in 0..4 {
+                // SAFETY: NEON was detected; see `Vector`.
+                self.0[n] = unsafe { arch::vfmaq_f32(self.0[n], a[n], b[n]) };
+            }
+            self
+        }
+
+        /// As in the other sets, a lane that is NaN gives way to the other's. `vmaxq_f32` would keep it.
+        #[inline(always)]
+        fn max(mut self, Neon(b): Self) -> Self {
+            for n in 0..4 {
+                // SAFETY: NEON was detected; see `Vector`.
+                self.0[n] = unsafe { arch::vmaxnmq_f32(self.0[n], b[n]) };
+            }
+            self
+        }
+
+        #[inline(always)]
+        fn sum(self) -> f32 {
+            let [a, b, c, d] = self.0;
+            // SAFETY: NEON was detected; see `Vector`.
+            unsafe { arch::vaddvq_f32(arch::vaddq_f32(arch::vaddq_f32(a, c), arch::vaddq_f32(b, d))) }
         }
     }
 }
