@@ -1,6 +1,6 @@
 //! How many samples go through the network at once. A larger batch is worked through in chunks.
 //!
-//! The counts of tensors are a little above those that the graphs keep alive at their peak.
+//! The counts of floats are upper bounds. Those for stock operations leave room for a GPU's own buffers.
 
 use super::{Batch, Device};
 use crate::plan::Plan;
