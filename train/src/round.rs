@@ -20,7 +20,7 @@ const SMALLEST_PART: usize = 64;
 const ROUNDS_IN_A_BURST: u64 = 4;
 
 pub fn diverged() -> Error {
-    let fix = "lower `rate` in the config and run again";
+    let fix = "go on with the run and set a lower `rate`";
     Error::Failure(format!("the loss is no longer a number; the last checkpoint is intact, so {fix}"))
 }
 
