@@ -6,10 +6,15 @@ use serde::Serialize;
 use tavola_models::Card;
 
 use super::Ladder;
+use crate::agent::network::is_network;
 use crate::agent::{budget_of, budget_text};
 use crate::report::printable;
 use crate::statistics::{Fit, Uncertainty, graph, share};
 use crate::{Estimate, Tally};
+
+/// A network beats its own past by more than it beats others, so its rating depends on the agents that link it to
+/// `random`. This is the standard deviation of that, as a part of the rating.
+const PATH_ERROR: f64 = 0.05;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Rating {
@@ -95,7 +100,11 @@ impl Ladder {
         for (couple, &tally) in self.results.iter().filter(|(couple, _)| couple.contains(&agent)) {
             total += if couple[0] == agent { tally } else { tally.flipped() };
         }
-        let (entrant, Estimate { elo, low, high }) = (&self.entrants[agent], uncertainty.rating(agent));
+        let entrant = &self.entrants[agent];
+        let Estimate { elo, low, high } = match uncertainty.rating(agent) {
+            rating if is_network(&entrant.identity) => rating.with_error(PATH_ERROR * rating.elo),
+            rating => rating,
+        };
         Rating {
             agent: entrant.name.clone(),
             budget: budget_of(&entrant.identity).map(budget_text),

@@ -20,6 +20,14 @@ pub struct Estimate {
     pub high: f64,
 }
 
+impl Estimate {
+    /// With one more independent error, of this standard deviation.
+    pub(crate) fn with_error(self, deviation: f64) -> Estimate {
+        let [below, above] = [self.low, self.high].map(|end| (end - self.elo).hypot(Z_95 * deviation));
+        Estimate { low: self.elo - below, high: self.elo + above, ..self }
+    }
+}
+
 impl std::fmt::Display for Estimate {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let [elo, low, high] = [self.elo, self.low, self.high].map(|value| value.round() as i64);
