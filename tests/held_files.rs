@@ -1,0 +1,42 @@
+//! A run beside a program that holds its files open, which on Windows keeps them from being removed or replaced.
+#![cfg(feature = "train")]
+
+use std::io::{self, ErrorKind};
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use tavola_store::faults::{Operation, inject};
+use tavola_train::{Allowance, Request};
+
+const CONFIG: &str = "spec = 'hex:size=3'
+seed = 1
+network = { hidden = 16, dense = 16, channels = 0 }
+self_play = { sims = 4, round = 64 }
+";
+
+/// It has one thread, as a hook sees only its own.
+fn train(folder: &Path, games: u64, hook: impl FnMut(Operation, &Path) -> io::Result<()> + Send + 'static) {
+    let request = Request::of_file(&folder.join("tiny.toml")).unwrap();
+    let allowance = Allowance { time: None, games: Some(games) };
+    let work = || tavola_train::train(&request, &folder.join("run"), allowance, &AtomicBool::new(false), &|_| {});
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    assert_eq!(pool.install(|| inject(hook, work)).unwrap().games, games);
+}
+
+#[test]
+fn a_run_outlasts_a_scanner_that_delays_every_rename_and_a_reader_that_holds_its_old_files() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("tiny.toml"), CONFIG).unwrap();
+    for games in [10, 20, 30] {
+        let mut renames = 0;
+        train(folder.path(), games, move |operation, _| {
+            renames += u32::from(operation == Operation::Rename);
+            let is_held = operation == Operation::Remove || (operation == Operation::Rename && renames % 3 != 0);
+            if is_held { Err(ErrorKind::PermissionDenied.into()) } else { Ok(()) }
+        });
+    }
+    let old = folder.path().join("run/checkpoints/000001.learner");
+    assert!(old.exists());
+    train(folder.path(), 40, |_, _| Ok(()));
+    assert!(!old.exists());
+}
