@@ -17,6 +17,12 @@ impl Error {
     }
 }
 
+impl From<tavola_store::Error> for Error {
+    fn from(error: tavola_store::Error) -> Error {
+        if error.is_bad_input() { Error::input(error.to_string()) } else { Error::Failure(error.to_string()) }
+    }
+}
+
 /// Bad input. The message names the cause and what would be right.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]

@@ -63,7 +63,7 @@ impl Spec {
 
 /// What may stand between a game's name, its options and a record's steps. Spreadsheets add the quotes.
 pub(crate) fn is_separator(c: char) -> bool {
-    c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\u{feff}' | '\u{200b}')
+    c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\u{200b}')
 }
 
 /// The first word of `text`, and all that follows it.

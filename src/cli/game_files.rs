@@ -27,7 +27,7 @@ impl GameFiles {
 
     pub fn write(&self, games: &[GameRecord]) -> Result<(), Error> {
         let write = |path: &Option<PathBuf>, text: fn(&GameRecord) -> String| match path {
-            Some(path) => tavola_store::write(path, games.iter().map(text).collect::<String>().as_bytes()),
+            Some(path) => Ok(tavola_store::write(path, games.iter().map(text).collect::<String>().as_bytes())?),
             None => Ok(()),
         };
         write(&self.records, GameRecord::line).and(write(&self.pgn, report::pgn))

@@ -124,5 +124,6 @@ fn write_files(arguments: &Arguments, ladder: &Ladder, standings: &Standings) ->
     }
     let [csv, svg] = [(&arguments.csv, report::csv as fn(_) -> String), (&arguments.svg, report::svg)]
         .map(|(path, text)| path.as_ref().map_or(Ok(()), |path| tavola_store::write(path, text(standings).as_bytes())));
-    arguments.files.write(&games).and(csv).and(svg)
+    arguments.files.write(&games)?;
+    Ok(csv.and(svg)?)
 }

@@ -4,9 +4,7 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, Write};
 use std::path::Path;
 
-use tavola_env::Error;
-
-use crate::failure;
+use crate::Error;
 use crate::faults::{Operation, before};
 use crate::system::{patiently, sync_file};
 
@@ -18,13 +16,13 @@ pub fn append(path: &Path, bytes: &[u8]) -> Result<(), Error> {
         file.write_all(bytes)?;
         sync_file(&file, path)
     };
-    attempt().map_err(|error| failure("write", path, &error))
+    attempt().map_err(|error| Error::io("write", path, error))
 }
 
 /// Cuts a file that exists down to nothing, and syncs it.
 pub fn empty(path: &Path) -> Result<(), Error> {
     let emptied = open(path, File::options().write(true).truncate(true)).and_then(|file| sync_file(&file, path));
-    emptied.map_err(|error| failure("write", path, &error))
+    emptied.map_err(|error| Error::io("write", path, error))
 }
 
 fn open(path: &Path, options: &OpenOptions) -> io::Result<File> {

@@ -5,10 +5,9 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use tavola_env::Error;
-
+use crate::Error;
 use crate::faults::{Operation, before};
-use crate::system::{is_held, patiently, sync_file, sync_folder_of};
+use crate::system::{patiently, sync_file, sync_folder_of};
 
 /// A file that is still being written has nothing of its final name, since TensorBoard reads whatever has `tfevents` in
 /// it. The dot makes pandas and pyarrow pass over it.
@@ -25,7 +24,7 @@ pub fn is_partial(name: &str) -> bool {
 /// once, the last to finish wins whole. If `path` is a symbolic link, the link stays and its target is replaced.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let written = target_of(path).and_then(|target| replace(folder_of(&target), &target, bytes));
-    written.map_err(|error| failure("write", path, &error))
+    written.map_err(|error| Error::io("write", path, error))
 }
 
 /// Like [`write`], for a folder that must hold nothing but whole files, since some programs read all that is in it.
@@ -33,7 +32,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 pub fn write_via(staging: &Path, path: &Path, bytes: &[u8]) -> Result<(), Error> {
     match target_of(path).and_then(|target| replace(staging, &target, bytes)) {
         Err(error) if error.kind() == ErrorKind::CrossesDevices => write(path, bytes),
-        written => written.map_err(|error| failure("write", path, &error)),
+        written => written.map_err(|error| Error::io("write", path, error)),
     }
 }
 
@@ -102,13 +101,13 @@ pub fn create_folder(path: &Path) -> Result<(), Error> {
         fs::create_dir_all(folder)?;
         sync_folder_of(folder)
     };
-    missing.into_iter().rev().try_for_each(create).map_err(|error| failure("create", path, &error))
+    missing.into_iter().rev().try_for_each(create).map_err(|error| Error::io("create", path, error))
 }
 
 /// Removes a file, if it is there.
 pub fn remove(path: &Path) -> Result<(), Error> {
     match patiently(|| remove_now(path)) {
-        Err(error) if error.kind() != ErrorKind::NotFound => Err(failure("remove", path, &error)),
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(Error::io("remove", path, error)),
         _ => Ok(()),
     }
 }
@@ -128,7 +127,7 @@ pub fn names(folder: &Path) -> Result<Vec<String>, Error> {
     let list = || -> io::Result<Vec<String>> {
         fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
     };
-    let mut names = list().map_err(|error| failure("read", folder, &error))?;
+    let mut names = list().map_err(|error| Error::io("read", folder, error))?;
     names.sort();
     Ok(names)
 }
@@ -168,7 +167,7 @@ fn move_aside(folder: &Path, path: &Path, reason: &str) -> Result<PathBuf, Error
         Err(error) if error.kind() == ErrorKind::CrossesDevices => move_to(folder_of(path)),
         moved => moved,
     };
-    moved.map_err(|error| failure("set aside", path, &error))
+    moved.map_err(|error| Error::io("set aside", path, error))
 }
 
 /// Where a copy of a file may be kept for this reason.
@@ -181,22 +180,6 @@ pub fn unused_name(path: &Path, reason: &str) -> PathBuf {
         path.with_file_name(name)
     };
     (1..).map(named).find(|name| name.symlink_metadata().is_err()).expect("a folder cannot hold every name")
-}
-
-/// The error for a failed operation on a file, with the fix where one is known.
-pub fn failure(verb: &str, path: &Path, error: &io::Error) -> Error {
-    use ErrorKind::*;
-    let is_bad_path = matches!(error.kind(), NotFound | NotADirectory | IsADirectory | AlreadyExists | InvalidFilename);
-    let fix = match error.kind() {
-        StorageFull | QuotaExceeded => "; free some space and run the command again",
-        PermissionDenied if cfg!(windows) => "; close any program that has it open, or choose a place that you may use",
-        PermissionDenied | ReadOnlyFilesystem => "; choose a place that you may use",
-        _ if is_held(error) => "; close the program that has it open",
-        _ if is_bad_path => "; check the path",
-        _ => "",
-    };
-    let message = format!("cannot {verb} {}: {error}{fix}", path.display());
-    if is_bad_path { Error::input(message) } else { Error::Failure(message) }
 }
 
 fn rename(from: &Path, to: &Path) -> io::Result<()> {

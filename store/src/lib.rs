@@ -1,4 +1,5 @@
-//! How Tavola touches the disk: writes that survive a crash, reads with a limit, and locks. It knows no format.
+//! How Tavola touches the disk: writes that survive a crash, reads with a limit, and locks. It knows no game
+//! and no format.
 //!
 //! ```
 //! let folder = tempfile::tempdir()?;
@@ -10,6 +11,7 @@
 
 mod append;
 mod durable;
+mod error;
 pub mod faults;
 mod lock;
 mod reading;
@@ -18,9 +20,10 @@ mod text;
 
 pub use append::{append, empty};
 pub use durable::{
-    create_folder, discard, failure, is_partial, names, remove, remove_partials, set_aside, set_aside_in, supersede,
+    create_folder, discard, is_partial, names, remove, remove_partials, set_aside, set_aside_in, supersede,
     supersede_in, target_of, unused_name, write, write_via,
 };
+pub use error::Error;
 pub use lock::Lock;
 pub use reading::read;
-pub use text::{Lines, read_text};
+pub use text::{Lines, decode, read_text};

@@ -3,9 +3,7 @@
 use std::fs::{File, TryLockError};
 use std::path::Path;
 
-use tavola_env::Error;
-
-use crate::failure;
+use crate::Error;
 use crate::system::is_unsupported;
 
 /// Held until it is dropped or the process dies: the operating system keeps it, not the file's presence.
@@ -26,17 +24,12 @@ impl Lock {
         let path = folder.join(Lock::FILE);
         // Windows cannot lock a file that is opened only to append.
         let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
-        let file = file.map_err(|error| failure("write", &path, &error))?;
+        let file = file.map_err(|error| Error::io("write", &path, error))?;
         match try_lock(&file) {
             Ok(()) => {}
             Err(TryLockError::Error(error)) if is_unsupported(&error) => {}
-            Err(TryLockError::Error(error)) => return Err(failure("lock", &path, &error)),
-            Err(TryLockError::WouldBlock) => {
-                return Err(Error::input(format!(
-                    "{} is in use by another process; wait for it to end, or choose another folder",
-                    folder.display()
-                )));
-            }
+            Err(TryLockError::Error(error)) => return Err(Error::io("lock", &path, error)),
+            Err(TryLockError::WouldBlock) => return Err(Error::Locked { folder: folder.into() }),
         }
         crate::remove_partials(folder)?;
         Ok(Lock { file })

@@ -4,20 +4,18 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use tavola_env::Error;
+use crate::Error;
 
-use crate::failure;
-
-/// The bytes of a file. One of more than `most` bytes is refused, before it is read where its size is known.
-pub fn read(path: &Path, most: u64) -> Result<Vec<u8>, Error> {
-    let cannot = |error| failure("read", path, &error);
-    let too_large = || Error::input(format!("{} has more than {most} bytes; is it the right file?", path.display()));
-    let file = File::open(path).map_err(cannot)?;
-    let size = file.metadata().map_err(cannot)?.len();
-    if size > most {
+/// The bytes of a file. One of more than `limit` bytes is refused, before it is read where its size is known.
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
+    let cannot_read = |cause| Error::io("read", path, cause);
+    let too_large = || Error::TooLarge { path: path.into(), limit };
+    let file = File::open(path).map_err(cannot_read)?;
+    let size = file.metadata().map_err(cannot_read)?.len();
+    if size > limit {
         return Err(too_large());
     }
     let mut bytes = Vec::with_capacity(size as usize);
-    file.take(most + 1).read_to_end(&mut bytes).map_err(cannot)?;
-    if bytes.len() as u64 > most { Err(too_large()) } else { Ok(bytes) }
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(cannot_read)?;
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }

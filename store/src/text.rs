@@ -1,23 +1,43 @@
-//! Text files as editors save them: with or without a byte order mark, in UTF-8, UTF-16 or Latin-1, with any line ends.
+//! Text files: UTF-8, or UTF-16 with a byte order mark, with any line ends. Other bytes read as U+FFFD.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use tavola_env::{Error, InputError};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::failure;
+use crate::Error;
 
-/// The whole text of a file of at most `most` bytes, with each line ended by `\n`.
-pub fn read_text(path: &Path, most: u64) -> Result<String, Error> {
-    let lines = Lines::new(Cursor::new(crate::read(path, most)?), path);
-    lines.map(|line| line.map(|line| line + "\n")).collect()
+/// `source` without its byte order mark, and as UTF-8 if that mark is UTF-16's. Other bytes pass unchanged.
+pub fn decode(source: impl Read) -> impl BufRead {
+    let source = ShortFirstLine { source, bytes_read: 0, pause: false };
+    BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(source))
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Encoding {
-    Bytes,
-    Utf16 { big_endian: bool },
+/// The decoder waits for three bytes before it gives any, and a person who has typed `4` and Enter sends no third.
+/// After so short a first line this reports one end of input, which ends that wait.
+struct ShortFirstLine<R> {
+    source: R,
+    bytes_read: usize,
+    pause: bool,
+}
+
+impl<R: Read> Read for ShortFirstLine<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if std::mem::take(&mut self.pause) {
+            return Ok(0);
+        }
+        let count = self.source.read(buffer)?;
+        self.pause = self.bytes_read + count < 3 && buffer[..count].ends_with(b"\n");
+        self.bytes_read = if self.pause { 3 } else { (self.bytes_read + count).min(3) };
+        Ok(count)
+    }
+}
+
+/// The whole text of a file of at most `limit` bytes, with each line ended by `\n`.
+pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
+    let lines = Lines::new(io::Cursor::new(crate::read(path, limit)?), path);
+    lines.map(|line| line.map(|line| line + "\n")).collect()
 }
 
 /// The lines of a file, without their ends. Each is given as soon as it is complete, so a program on the other end of
@@ -25,14 +45,13 @@ enum Encoding {
 pub struct Lines {
     source: Box<dyn BufRead + Send>,
     path: PathBuf,
-    encoding: Option<Encoding>,
     number: u64,
     after_carriage_return: bool,
     ended: bool,
 }
 
 impl Lines {
-    /// The most bytes that a line may have; in UTF-16, twice as many.
+    /// The most bytes that a line may have, as UTF-8.
     pub const LONGEST: usize = 4 << 20;
 
     /// Opens a file, or stdin for `-`.
@@ -40,85 +59,38 @@ impl Lines {
         if path == Path::new("-") {
             return Ok(Lines::new(io::stdin(), Path::new("stdin")));
         }
-        Ok(Lines::new(File::open(path).map_err(|error| failure("read", path, &error))?, path))
+        let file = File::open(path).map_err(|cause| Error::io("read", path, cause))?;
+        Ok(Lines::new(file, path))
     }
 
     /// `path` is what messages call the source.
     pub fn new(source: impl Read + Send + 'static, path: &Path) -> Lines {
-        let source = Box::new(BufReader::new(source));
-        Lines { source, path: path.into(), encoding: None, number: 0, after_carriage_return: false, ended: false }
+        let source = Box::new(decode(source));
+        Lines { source, path: path.into(), number: 0, after_carriage_return: false, ended: false }
     }
 
-    /// The file and the number of the line last given, for [`InputError::at`].
+    /// The file and the number of the line last given, for messages.
     pub fn place(&self) -> String {
         format!("{}, line {}", self.path.display(), self.number)
     }
 
-    fn byte(&mut self) -> Result<Option<u8>, Error> {
-        self.source.by_ref().bytes().next().transpose().map_err(|error| failure("read", &self.path, &error))
-    }
-
-    /// Tells the encoding by the first two bytes, and puts them back.
-    fn detect(&mut self) -> Result<Encoding, Error> {
-        let mut head = Vec::from_iter(self.byte()?);
-        // A lone line end is a whole line, and must not wait for more.
-        if head.first().is_some_and(|&first| first != b'\n') {
-            head.extend(self.byte()?);
-        }
-        let encoding = match head[..] {
-            [0xfe, 0xff] | [0, _] => Encoding::Utf16 { big_endian: true },
-            [0xff, 0xfe] | [_, 0] => Encoding::Utf16 { big_endian: false },
-            _ => Encoding::Bytes,
-        };
-        let rest = std::mem::replace(&mut self.source, Box::new(io::empty()));
-        self.source = Box::new(Cursor::new(head).chain(rest));
-        Ok(*self.encoding.insert(encoding))
-    }
-
-    fn unit(&mut self, encoding: Encoding) -> Result<Option<u16>, Error> {
-        let Some(first) = self.byte()? else { return Ok(None) };
-        let Encoding::Utf16 { big_endian } = encoding else { return Ok(Some(first.into())) };
-        let pair = [first, self.byte()?.ok_or_else(|| self.refusal(NOT_TEXT))?];
-        Ok(Some(if big_endian { u16::from_be_bytes(pair) } else { u16::from_le_bytes(pair) }))
-    }
-
-    fn line(&mut self) -> Result<Option<String>, Error> {
-        let encoding = self.encoding.map_or_else(|| self.detect(), Ok)?;
+    fn read_line(&mut self) -> Result<Option<String>, Error> {
         self.number += 1;
-        let mut units = Vec::new();
-        loop {
-            let unit = self.unit(encoding)?;
-            match (unit, std::mem::replace(&mut self.after_carriage_return, unit == Some(0x0d))) {
-                (Some(0x0a), true) => {}
-                (Some(0x0a | 0x0d), _) => break,
-                (Some(0), _) => return Err(self.refusal(NOT_TEXT)),
-                (Some(_), _) if units.len() == Lines::LONGEST => {
-                    let most = Lines::LONGEST >> 20;
-                    return Err(self.refusal(&format!("the line is longer than {most} MiB; is it the right file?")));
-                }
-                (Some(unit), _) => units.push(unit),
-                (None, _) if units.is_empty() => return Ok(None),
-                (None, _) => {
-                    self.ended = true;
-                    break;
-                }
+        let mut line = Vec::new();
+        for byte in self.source.by_ref().bytes() {
+            let byte = byte.map_err(|cause| Error::io("read", &self.path, cause))?;
+            let after_carriage_return = std::mem::replace(&mut self.after_carriage_return, byte == b'\r');
+            match byte {
+                b'\n' if after_carriage_return => {}
+                b'\n' | b'\r' => return Ok(Some(String::from_utf8_lossy(&line).into())),
+                _ if line.len() < Lines::LONGEST => line.push(byte),
+                _ => return Err(Error::LineTooLong { path: self.path.clone(), line: self.number }),
             }
         }
-        let line = match encoding {
-            Encoding::Utf16 { .. } => String::from_utf16(&units).map_err(|_| self.refusal(NOT_TEXT))?,
-            Encoding::Bytes => String::from_utf8(units.iter().map(|&unit| unit as u8).collect())
-                .unwrap_or_else(|error| error.as_bytes().iter().map(|&byte| char::from(byte)).collect()),
-        };
-        // Files that were joined have a mark in the middle.
-        Ok(Some(line.trim_start_matches('\u{feff}').into()))
-    }
-
-    fn refusal(&self, cause: &str) -> Error {
-        InputError::new(cause).at(self.place()).into()
+        self.ended = true;
+        Ok((!line.is_empty()).then(|| String::from_utf8_lossy(&line).into()))
     }
 }
-
-const NOT_TEXT: &str = "this is not text; save the file as UTF-8";
 
 impl Iterator for Lines {
     type Item = Result<String, Error>;
@@ -127,9 +99,9 @@ impl Iterator for Lines {
         if self.ended {
             return None;
         }
-        let line = self.line().transpose();
-        self.ended |= !matches!(line, Some(Ok(_)));
-        line
+        let line = self.read_line();
+        self.ended |= line.is_err();
+        line.transpose()
     }
 }
 
@@ -143,31 +115,25 @@ mod tests {
 
     #[test]
     fn every_encoding_and_line_end_gives_the_same_lines() {
-        let expected = ["perché", "", "c3"];
         for text in ["perché\n\nc3", "perché\r\n\r\nc3\r\n", "perché\r\rc3\r"] {
-            let mut files = vec![text.chars().map(|c| c as u8).collect::<Vec<u8>>()];
-            for text in [text.to_string(), format!("\u{feff}{text}")] {
-                files.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-                files.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-                files.push(text.into_bytes());
-            }
-            for file in files {
-                assert_eq!(lines(Cursor::new(file.clone())).unwrap(), expected, "{file:?}");
+            let marked = format!("\u{feff}{text}");
+            let little_endian = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            let big_endian = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+            for file in [text.into(), marked.into_bytes(), little_endian, big_endian] {
+                assert_eq!(lines(io::Cursor::new(file.clone())).unwrap(), ["perché", "", "c3"], "{file:?}");
             }
         }
+    }
+
+    #[test]
+    fn a_latin_1_letter_spoils_only_itself() {
+        assert_eq!(lines(&b"# perch\xe9\nc3"[..]).unwrap(), ["# perch\u{fffd}", "c3"]);
     }
 
     #[test]
     fn an_endless_line_is_refused_by_its_number() {
         let error = lines(b"short\n".chain(io::repeat(b'a'))).unwrap_err();
         assert!(error.starts_with("games.txt, line 2: the line is longer than 4 MiB"), "{error}");
-    }
-
-    #[test]
-    fn binary_files_and_broken_utf16_are_refused() {
-        for file in [&b"PK\x03\x04\0\0"[..], b"\xff\xfea\0b", b"\xff\xfe\0\xd8a\0", b"\xff\xfe\0\0a\0\0\0"] {
-            assert_eq!(lines(file), Err(format!("games.txt, line 1: {NOT_TEXT}")));
-        }
     }
 
     #[test]
@@ -181,6 +147,12 @@ mod tests {
         for (sent, line) in [(&b"\n"[..], ""), (b"a\n", "a"), (b"hex\r", "hex"), (b"\xff\xfea\0\n\0", "a")] {
             assert_eq!(Lines::new(sent.chain(Silent), Path::new("pipe")).next().unwrap().unwrap(), line);
         }
+    }
+
+    #[test]
+    fn short_first_lines_do_not_end_the_input() {
+        assert_eq!(lines(b"\n".chain(&b"\n"[..]).chain(&b"4\n"[..])).unwrap(), ["", "", "4"]);
+        assert_eq!(lines(b"4".chain(&b"\n"[..]).chain(&b"5\n"[..])).unwrap(), ["4", "5"]);
     }
 
     #[test]

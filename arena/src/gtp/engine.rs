@@ -1,7 +1,7 @@
 //! An agent as a GTP engine.
 
 use std::fmt::Display;
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 use std::time::{Duration, Instant};
 
 use tavola_env::geometry::Grid;
@@ -105,11 +105,8 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
     }
 
     /// Answers each command before it reads the next, until `quit` or the end of the input.
-    pub fn converse(
-        &mut self,
-        mut input: impl BufRead,
-        mut say: impl FnMut(Reply) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+    pub fn converse(&mut self, input: impl Read, mut say: impl FnMut(Reply) -> Result<(), Error>) -> Result<(), Error> {
+        let mut input = tavola_store::decode(input);
         let unreadable = |error| Error::Failure(format!("cannot read the commands: {error}"));
         while let Some(line) = read_line(&mut input).map_err(unreadable)? {
             if !line.is_whole {

@@ -44,7 +44,6 @@ struct Line {
 fn read_line(input: &mut impl BufRead) -> io::Result<Option<Line>> {
     let mut line = Vec::new();
     let bytes = input.take(LONGEST as u64).read_until(b'\n', &mut line)?;
-    let text =
-        String::from_utf8_lossy(&line).replace('\t', " ").replace(|c: char| c.is_control() || c == '\u{feff}', "");
+    let text = String::from_utf8_lossy(&line).replace('\t', " ").replace(char::is_control, "");
     Ok((bytes > 0).then(|| Line { text, bytes, is_whole: bytes < LONGEST || line.ends_with(b"\n") }))
 }

@@ -48,7 +48,7 @@ impl Process {
             end_group(&mut guard);
             Forfeit::Fault(format!("it could not be started: {error}"))
         })?;
-        let pipes = (child.stdin.take(), child.stdout.take().map(BufReader::new), child.stderr.take());
+        let pipes = (child.stdin.take(), child.stdout.take().map(tavola_store::decode), child.stderr.take());
         let (Some(mut stdin), Some(mut stdout), Some(stderr)) = pipes else { unreachable!("all three are piped") };
         let ((commands, asked), (answered, responses)) = (mpsc::channel::<String>(), mpsc::channel());
         let (said, last_words) = mpsc::channel();

@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -197,10 +198,12 @@ impl Archive {
     }
 }
 
-/// Without the mark that an editor may have put at the start.
+/// As UTF-8, however an editor has saved it.
 fn read(path: &Path) -> Result<Vec<u8>, Error> {
     let bytes = tavola_store::read(path, LARGEST_FILE)?;
-    Ok(bytes.strip_prefix("\u{feff}".as_bytes()).map(Vec::from).unwrap_or(bytes))
+    let mut text = Vec::new();
+    tavola_store::decode(bytes.as_slice()).read_to_end(&mut text).expect("a slice can always be read");
+    Ok(text)
 }
 
 /// The games of the whole pairs in a file, and whether it holds anything else.
@@ -224,7 +227,7 @@ fn are_twins(first: &GameRecord, second: &GameRecord) -> bool {
 }
 
 fn write_games(path: &Path, games: &[GameRecord]) -> Result<(), Error> {
-    tavola_store::write(path, games.iter().map(GameRecord::line).collect::<String>().as_bytes())
+    Ok(tavola_store::write(path, games.iter().map(GameRecord::line).collect::<String>().as_bytes())?)
 }
 
 fn refuse_newer(json: &[u8], known: u32, path: &Path) -> Result<(), InputError> {

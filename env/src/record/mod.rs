@@ -120,7 +120,7 @@ impl RecordParser {
 
     /// The record on a line, or `None` if the line is blank or a comment.
     pub fn parse(&mut self, line: &str) -> Result<Option<Record>, InputError> {
-        let line = line.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+        let line = line.trim_start();
         if line.starts_with(['{', '[']) {
             let Json { spec, steps } = parse_json(line)?;
             return Record::of(&self.rules(Spec::parse(&spec)?)?, steps).map(Some);

@@ -65,7 +65,7 @@ pub fn save(folder: &Path, rules: &Rules, table: &Table) -> Result<(), Error> {
     }
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     tavola_store::create_folder(folder)?;
-    tavola_store::write(&path(folder, rules), &bytes)
+    Ok(tavola_store::write(&path(folder, rules), &bytes)?)
 }
 
 fn decode(mut bytes: &[u8]) -> Option<Table> {

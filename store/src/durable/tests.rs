@@ -161,7 +161,7 @@ mod links {
         {
             let link = root.path().join(name);
             symlink(target, &link).unwrap();
-            assert!(matches!(write(&link, b"new"), Err(Error::Input(_))), "{name}");
+            assert!(write(&link, b"new").unwrap_err().is_bad_input(), "{name}");
             assert!(link.is_symlink());
         }
         assert!(socket.metadata().unwrap().file_type().is_socket());

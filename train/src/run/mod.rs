@@ -150,7 +150,7 @@ fn store_config(path: &Path, config: &Config) -> Result<(), Error> {
         }
         tavola_store::write(&tavola_store::unused_name(path, "superseded"), text.as_bytes())?;
     }
-    tavola_store::write(path, config.to_toml().as_bytes())
+    Ok(tavola_store::write(path, config.to_toml().as_bytes())?)
 }
 
 /// A run starts only in a folder that holds nothing, or just a config and a model. Once it has begun, the user may keep

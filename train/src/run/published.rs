@@ -8,7 +8,7 @@ use super::{Kind, LARGEST, Notify, Run};
 
 impl Run {
     pub(super) fn publish(&self, learner: &Learner, card: &Card) -> Result<(), Error> {
-        tavola_store::write(&self.model(), &published_form(learner, card))
+        Ok(tavola_store::write(&self.model(), &published_form(learner, card))?)
     }
 
     /// Keeps the file under another name, unless the run wrote it for a checkpoint that it still has.
