@@ -85,3 +85,8 @@ def test_frames_keep_their_size_and_agree_with_another_renderer(game):
     # The fonts differ, and a blur forgives that. It does not forgive a piece that is missing.
     ours, theirs = (np.asarray(picture.filter(ImageFilter.BoxBlur(6)), int) for picture in pictures)
     assert np.abs(ours - theirs).max() < 70
+
+
+def test_text_is_painted():
+    svg = tavola.Position("hex:size=3").svg()
+    assert not np.array_equal(paint(svg), paint(svg.replace("to move", "")))
