@@ -35,7 +35,8 @@ pub struct LoggedStep {
 
 impl Frame {
     pub fn new(position: &Position, log: Vec<LoggedStep>) -> Result<Frame, InputError> {
-        let (scene, rules) = (position.scene(), position.rules());
+        let scene = position.scene();
+        let rules = position.rules();
         let switch = scene.series.rematch.filter(|_| matches!(position.outcome(), Some(Outcome::Win(_))));
         let rematch = switch.map(|switch| Spec::parse(&format!("{} {switch}=true", rules.spec()))).transpose()?;
         Ok(Frame {
@@ -52,7 +53,8 @@ impl Frame {
 
     /// The step that `token` is about to make in `position`.
     pub fn describe(position: &Position, token: &str) -> LoggedStep {
-        let (scene, token) = (position.scene(), token.trim().to_lowercase());
+        let scene = position.scene();
+        let token = token.trim().to_lowercase();
         let choice = scene.choices.iter().find(|choice| choice.token == token);
         LoggedStep {
             actor: position.actor(),

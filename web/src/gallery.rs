@@ -15,8 +15,8 @@ pub fn cards() -> Vec<Value> {
 fn card(entry: &'static Entry) -> Option<Value> {
     let defaults = Spec::default_of(entry);
     let options = entry.options.iter().map(|opt| {
-        let (default, range) = (defaults.options().text(opt.name), opt.range());
-        json!({"name": opt.name, "about": opt.about, "default": default, "range": range, "choices": opt.choices()})
+        let default = defaults.options().text(opt.name);
+        json!({"name": opt.name, "about": opt.about, "default": default, "range": opt.range(), "choices": opt.choices()})
     });
     Some(json!({
         "name": entry.name,
@@ -30,7 +30,8 @@ fn card(entry: &'static Entry) -> Option<Value> {
 }
 
 fn picture(rules: &Rules) -> Scene {
-    let (mut position, mut rng) = (rules.start(), Rng::with_seed(3));
+    let mut position = rules.start();
+    let mut rng = Rng::with_seed(3);
     for _ in 0..STEPS_SHOWN {
         let mut next = position.clone();
         next.play(next.random_action(&mut rng, &mut Vec::new()));

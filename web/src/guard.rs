@@ -3,13 +3,14 @@
 
 use std::net::IpAddr;
 
-use hyper::header::{HOST, ORIGIN};
-use hyper::http::uri::Authority;
-use hyper::{HeaderMap, StatusCode};
+use axum::http::header::{HOST, ORIGIN};
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, StatusCode};
 use tavola_env::InputError;
 
 use crate::refusal::Refusal;
 
+#[derive(Clone)]
 pub struct Guard {
     /// Names besides `localhost`. An address needs no listing, as no site can point one elsewhere.
     pub names: Vec<String>,

@@ -15,8 +15,8 @@ use crate::roster::Opponent;
 #[derive(Clone, Copy)]
 pub struct Level {
     pub name: &'static str,
-    /// The share of its steps that it makes at random.
-    careless: f32,
+    /// The probability of a random step.
+    epsilon: f32,
     /// The simulations with a network and without one, or `None` for as many as the time allows.
     sims: Option<[u32; 2]>,
     time: Duration,
@@ -28,7 +28,7 @@ pub const LEVELS: [Level; 6] = [
     Level::new("Casual", 0.15, [8, 300], 1000),
     Level::new("Club", 0.0, [32, 2000], 1000),
     Level::new("Expert", 0.0, [800, 20_000], 1500),
-    Level { name: "Full strength", careless: 0.0, sims: None, time: SEARCH_TIME },
+    Level { name: "Full strength", epsilon: 0.0, sims: None, time: SEARCH_TIME },
 ];
 const QUICK_JUDGE: Level = Level::new("", 0.0, [800, 20_000], 300);
 const DEEP_JUDGE: Level = Level::new("", 0.0, [8000, 200_000], 1200);
@@ -54,8 +54,8 @@ pub struct Judgement {
 }
 
 impl Level {
-    const fn new(name: &'static str, careless: f32, sims: [u32; 2], ms: u64) -> Level {
-        Level { name, careless, sims: Some(sims), time: Duration::from_millis(ms) }
+    const fn new(name: &'static str, epsilon: f32, sims: [u32; 2], ms: u64) -> Level {
+        Level { name, epsilon, sims: Some(sims), time: Duration::from_millis(ms) }
     }
 
     /// Levels count from 1.
@@ -68,9 +68,9 @@ impl Level {
         if deep { DEEP_JUDGE } else { QUICK_JUDGE }
     }
 
-    /// The same, in a share of the time.
-    pub fn shortened(self, share: f32) -> Level {
-        Level { time: self.time.mul_f32(share), ..self }
+    /// The same, in a fraction of the time.
+    pub fn shortened(self, fraction: f32) -> Level {
+        Level { time: self.time.mul_f32(fraction), ..self }
     }
 
     /// The token of the step to make, where a player is to move.
@@ -87,15 +87,15 @@ impl Level {
         if !has_levels {
             return agent.player().step(&mut position.clone(), steps, rng, stop);
         }
-        if legal.len() == 1 || rng.f32() < self.careless {
+        if legal.len() == 1 || rng.f32() < self.epsilon {
             return Ok(position.token(legal[rng.usize(..legal.len())]));
         }
         let (Advice { best, policy, .. }, _) = self.advise(opponent, position, steps, rng, stop)?;
         if agent.model().is_none() || self.sims.is_none() || position.turns() >= OPENING_TURNS {
             return Ok(position.token(best));
         }
-        let top = top_share(&policy);
-        let good: Vec<Action> = policy.iter().filter(|(_, share)| *share >= top / 2.0).map(|step| step.0).collect();
+        let top = top_probability(&policy);
+        let good: Vec<Action> = policy.iter().filter(|(_, p)| *p >= top / 2.0).map(|step| step.0).collect();
         Ok(position.token(rng.choice(good).unwrap_or(best)))
     }
 
@@ -114,8 +114,8 @@ impl Level {
         }
         if let Some(mover) = position.actor().player() {
             let (Advice { best, rivals, value, policy }, sims) = self.advise(opponent, position, steps, rng, stop)?;
-            let sure = opponent.agent.model().is_some() || top_share(&policy) * sims >= FEWEST_ROLLOUTS;
-            let policy = policy.into_iter().map(|(action, share)| (position.token(action), share)).collect();
+            let sure = opponent.agent.model().is_some() || top_probability(&policy) * sims >= FEWEST_ROLLOUTS;
+            let policy = policy.into_iter().map(|(action, p)| (position.token(action), p)).collect();
             return Ok(Judgement {
                 value: value.handed(mover, Player::Zero),
                 sure,
@@ -128,9 +128,13 @@ impl Level {
         rng.shuffle(&mut throws);
         throws.truncate(MOST_THROWS);
         let part = self.shortened(1.0 / throws.len() as f32);
-        let (mut sum, mut weight, mut sure) = (0.0, 0.0, true);
+        let mut sum = 0.0;
+        let mut weight = 0.0;
+        let mut sure = true;
         for throw in throws {
-            let (mut after, mut steps, mut next) = (position.clone(), steps.to_vec(), Some(throw));
+            let mut after = position.clone();
+            let mut steps = steps.to_vec();
+            let mut next = Some(throw);
             while let Some(throw) = next {
                 steps.push(after.token(throw));
                 after.play(throw);
@@ -138,7 +142,9 @@ impl Level {
             }
             let odds = position.odds(throw) as f32;
             let judgement = part.judge(opponent, &after, &steps, rng, stop)?;
-            (sum, weight, sure) = (sum + odds * judgement.value.0, weight + odds, sure && judgement.sure);
+            sum += odds * judgement.value.0;
+            weight += odds;
+            sure &= judgement.sure;
         }
         Ok(bare(Value(sum / weight), sure))
     }
@@ -152,7 +158,8 @@ impl Level {
         rng: &mut Rng,
         stop: Stop,
     ) -> Result<(Advice, f32), Forfeit> {
-        let (agent, started) = (&opponent.agent, Instant::now());
+        let agent = &opponent.agent;
+        let started = Instant::now();
         let mut player = agent.player();
         let mut search = |budget| {
             player.budget = budget;
@@ -169,7 +176,8 @@ impl Level {
                     let before = started.elapsed();
                     let advice = search(Budget::Sims(sims))?;
                     let lap = started.elapsed() - before;
-                    let (next, left) = (wanted.min(sims * 8), self.time.saturating_sub(started.elapsed()));
+                    let next = wanted.min(sims * 8);
+                    let left = self.time.saturating_sub(started.elapsed());
                     if sims == wanted || left < lap || stop() {
                         return Ok((advice, sims as f32));
                     }
@@ -188,6 +196,6 @@ impl Level {
     }
 }
 
-fn top_share(policy: &[(Action, f32)]) -> f32 {
-    policy.iter().fold(0.0, |top, &(_, share)| share.max(top))
+fn top_probability(policy: &[(Action, f32)]) -> f32 {
+    policy.iter().fold(0.0, |top, &(_, p)| p.max(top))
 }

@@ -9,11 +9,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod api;
 mod assets;
 mod cache;
 mod frame;
 mod gallery;
 mod guard;
+mod json;
 mod levels;
 pub mod limits;
 mod positions;
@@ -44,7 +46,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Settings {
-        let threads = searches::Searches::usual_threads();
+        let threads = searches::Searches::default_threads();
         Settings { runs: "runs".into(), agents: Vec::new(), hosts: Vec::new(), threads, seed: 0 }
     }
 }

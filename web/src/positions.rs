@@ -21,7 +21,7 @@ pub struct Positions {
 
 impl Positions {
     pub fn new() -> Positions {
-        Positions { rules: Cache::new(32), recent: Cache::new(256), hasher: RandomState::new() }
+        Positions { rules: Cache::new(64), recent: Cache::new(512), hasher: RandomState::new() }
     }
 
     pub fn rules(&self, spec: &str) -> Result<Rules, Refusal> {
@@ -45,11 +45,12 @@ impl Positions {
         mut visit: impl FnMut(&Position, &str),
     ) -> Result<Position, Refusal> {
         Positions::check_length(steps)?;
-        let (rules, started) = (self.rules(spec)?, Instant::now());
+        let rules = self.rules(spec)?;
+        let started = Instant::now();
         let mut keys = vec![self.hasher.hash_one(rules.spec().to_string())];
         steps.iter().for_each(|token| keys.push(self.hasher.hash_one((keys[keys.len() - 1], token))));
         let mut lengths = (0..=known.min(steps.len())).rev().take(LOOK_BACK);
-        let kept = lengths.find_map(|length| Some((length, self.recent.get(&keys[length])?)));
+        let kept = lengths.find_map(|length| Some((length, self.recent.lock().get(&keys[length])?.clone())));
         let (first, mut position) = kept.unwrap_or_else(|| (0, rules.start()));
         for (index, token) in steps.iter().enumerate().skip(first) {
             if started.elapsed() > limits::REPLAY_TIME {
@@ -60,7 +61,7 @@ impl Positions {
             }
             position.step(token).map_err(|error| error.at(format_args!("step {}", index + 1)))?;
         }
-        self.recent.insert(keys[steps.len()], position.clone());
+        self.recent.lock().put(keys[steps.len()], position.clone());
         Ok(position)
     }
 }

@@ -1,7 +1,12 @@
 //! Why a request gets no answer.
 
-use hyper::StatusCode;
+use axum::http::StatusCode;
+use axum::http::header::RETRY_AFTER;
+use axum::response::{IntoResponse, Response};
+use serde_json::json;
 use tavola_env::{Error, InputError};
+
+use crate::json::Json;
 
 #[derive(Debug)]
 pub struct Refusal {
@@ -20,6 +25,13 @@ impl Refusal {
 
     pub fn failure(message: impl Into<String>) -> Refusal {
         Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, message)
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let retry = (self.status == StatusCode::SERVICE_UNAVAILABLE).then_some([(RETRY_AFTER, "1")]);
+        (self.status, retry, Json(json!({"error": self.message}))).into_response()
     }
 }
 

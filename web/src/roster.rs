@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use serde::Serialize;
 use serde_json::{Value, json};
 use tavola_arena::Agent;
-use tavola_env::{Error, InputError, Rules, Spec};
+use tavola_env::{Error, InputError, Rules};
 
 use crate::cache::Cache;
 use crate::levels::LEVELS;
@@ -42,17 +42,17 @@ pub struct Roster {
 
 impl Roster {
     pub fn new(runs: Runs, guests: Vec<String>) -> Roster {
-        Roster { runs, guests, loaded: Cache::new(32) }
+        Roster { runs, guests, loaded: Cache::new(64) }
     }
 
     /// Who can play by these rules, the best first, and the levels.
     pub fn offers(&self, rules: &Rules) -> Value {
         let mut offers = Vec::new();
         let mut offer = |id: &str, name: &str, about: &str, opponent: Result<Opponent, Refusal>| {
-            let (id, name, available) = (id.into(), name.into(), opponent.is_ok());
+            let available = opponent.is_ok();
             let has_levels = opponent.as_ref().is_ok_and(|opponent| opponent.has_levels);
             let about = opponent.map_or_else(|refusal| refusal.message, |_| about.into());
-            offers.push(Offer { id, name, about, has_levels, available });
+            offers.push(Offer { id: id.into(), name: name.into(), about, has_levels, available });
         };
         let zoo = self.resolve(ZOO, rules).map_err(|_| Refusal::input(no_zoo(rules)));
         offer(ZOO, "Trained network", "The network that comes with Tavola, trained by self-play.", zoo);
@@ -63,8 +63,8 @@ impl Roster {
             offer(&id, name, "Offered by whoever started the server.", self.resolve(&id, rules));
         }
         for run in self.runs.all().iter().filter(|run| run.game() == Some(rules.spec().entry().name)) {
-            let (id, name) = (run.id(), format!("Run {}", run.name));
-            offer(&id, &name, "The newest model of this run.", self.resolve(&id, rules));
+            let id = run.id();
+            offer(&id, &format!("Run {}", run.name), "The newest model of this run.", self.resolve(&id, rules));
         }
         json!({"agents": offers, "levels": LEVELS.map(|level| level.name)})
     }
@@ -91,19 +91,6 @@ impl Roster {
     fn load(&self, name: &str, rules: &Rules) -> Result<Agent, Error> {
         let key = (name.into(), rules.spec().to_string(), modified(Path::new(name)));
         self.loaded.get_or_make(key, || Agent::load(name, rules))
-    }
-}
-
-/// Refuses a name that is wrong whatever the game, which shows in its being refused alike for two. An outside engine is
-/// not started just for that.
-pub fn check_guest(name: &str) -> Result<(), Error> {
-    if name.trim().to_lowercase().starts_with("gtp:") {
-        return Ok(());
-    }
-    let games = tavola_env::entries();
-    match [games[0], games[1]].map(|entry| Agent::load(name, &Rules::new(Spec::default_of(entry))?)) {
-        [Err(one), Err(other)] if one.to_string() == other.to_string() => Err(one),
-        _ => Ok(()),
     }
 }
 

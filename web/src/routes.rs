@@ -1,187 +1,93 @@
-//! What each request means.
+//! Which handler answers a request, and the guards and limits that it passes first.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::Arc;
 
-use hyper::body::Bytes;
-use hyper::header::CONTENT_TYPE;
-use hyper::{Method, Request, StatusCode};
+use axum::Router;
+use axum::extract::{Request, State};
+use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, X_CONTENT_TYPE_OPTIONS};
+use axum::http::{HeaderValue, Method, StatusCode, Uri};
+use axum::middleware::{map_request, map_response};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{self, MethodRouter};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::Value;
 use tavola_arena::Stop;
-use tavola_env::{Actor, InputError, Position, RecordParser, Rng, derive_seed};
+use tavola_env::InputError;
+use tower_http::limit::RequestBodyLimitLayer;
+use tower_http::set_header::SetResponseHeaderLayer;
+use tower_http::timeout::TimeoutLayer;
 
-use crate::frame::Frame;
-use crate::levels::Level;
-use crate::positions::Positions;
+use crate::api::Api;
+use crate::guard::Guard;
+use crate::json::Json;
 use crate::refusal::Refusal;
-use crate::roster::Roster;
-use crate::runs::Runs;
-use crate::searches::Searches;
-use crate::{Settings, assets, gallery};
+use crate::{Settings, assets, limits};
 
-const JSON: &str = "application/json";
+const CONTENT_POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-#[derive(Clone)]
-pub struct Answer {
-    pub media_type: &'static str,
-    pub body: Bytes,
+/// A request goes through the layers from the last to the first.
+pub fn router(settings: Settings) -> Router {
+    let guard = Guard { names: settings.hosts.clone() };
+    let header = |name, value| SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value));
+    Router::new()
+        .route("/api/games", get(Api::games))
+        .route("/api/runs", get(Api::runs))
+        .route("/api/open", post(Api::open))
+        .route("/api/position", post(Api::position))
+        .route("/api/agents", post(Api::agents))
+        .route("/api/step", post(Api::step))
+        .route("/api/judge", post(Api::judge))
+        .method_not_allowed_fallback(asset)
+        .fallback(asset)
+        .layer(TimeoutLayer::with_status_code(StatusCode::GATEWAY_TIMEOUT, limits::ANSWER_TIME))
+        .layer(RequestBodyLimitLayer::new(limits::BODY))
+        .layer(map_response(explain_limit))
+        .layer(map_request(move |request: Request| {
+            std::future::ready(guard.check(request.headers()).map(|()| request))
+        }))
+        .layer(header(CONTENT_SECURITY_POLICY, CONTENT_POLICY))
+        .layer(header(X_CONTENT_TYPE_OPTIONS, "nosniff"))
+        .layer(header(CACHE_CONTROL, "no-cache"))
+        .with_state(Arc::new(Api::new(settings)))
 }
 
-impl Answer {
-    pub fn json(data: &impl Serialize) -> Answer {
-        Answer { media_type: JSON, body: serde_json::to_vec(data).expect("answers are plain data").into() }
-    }
+fn get(handler: fn(&Api) -> Value) -> MethodRouter<Arc<Api>> {
+    routing::get(move |State(api): State<Arc<Api>>| run_blocking(move |_| Ok(handler(&api))))
 }
 
-/// A game so far, and what is asked about it. Each route reads the fields that concern it.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Question {
-    spec: String,
-    #[serde(default)]
-    steps: Vec<String>,
-    /// The game's own, which decides its dice and its agents' choices.
-    #[serde(default)]
-    seed: u32,
-    /// How many of the steps need no description.
-    #[serde(default)]
-    known: usize,
-    /// Whether chance is to make its step.
-    #[serde(default)]
-    throw: bool,
-    #[serde(default)]
-    agent: String,
-    #[serde(default)]
-    level: usize,
-    /// Whether a judgement may take a while.
-    #[serde(default)]
-    deep: bool,
+fn post<Q, A>(handler: fn(&Api, Q, Stop) -> Result<A, Refusal>) -> MethodRouter<Arc<Api>>
+where
+    Q: DeserializeOwned + Send + 'static,
+    A: Serialize + 'static,
+{
+    routing::post(move |State(api): State<Arc<Api>>, Json(query)| run_blocking(move |stop| handler(&api, query, stop)))
 }
 
-#[derive(Deserialize)]
-struct Text {
-    text: String,
+/// Runs a handler on a thread of its own. This future is dropped when the client hangs up or the time is up, and the
+/// handler's `Stop` then says so.
+async fn run_blocking<A: Serialize>(handler: impl FnOnce(Stop) -> Result<A, Refusal> + Send + 'static) -> Response {
+    let alive = Arc::new(());
+    let client = Arc::downgrade(&alive);
+    let task = tokio::task::spawn_blocking(move || handler(&|| client.strong_count() == 0).map(Json).into_response());
+    task.await.unwrap_or_else(|_| Refusal::failure("the server failed; its terminal says why").into_response())
 }
 
-pub struct Routes {
-    gallery: OnceLock<Answer>,
-    positions: Positions,
-    roster: Roster,
-    searches: Searches,
-    seed: u64,
-    games_opened: AtomicU64,
-}
-
-impl Routes {
-    pub fn new(settings: Settings) -> Routes {
-        Routes {
-            gallery: OnceLock::new(),
-            positions: Positions::new(),
-            roster: Roster::new(Runs::new(settings.runs), settings.agents),
-            searches: Searches::new(settings.threads),
-            seed: settings.seed,
-            games_opened: AtomicU64::new(0),
-        }
-    }
-
-    /// `stop` tells when nobody is waiting for the answer any more.
-    pub fn answer(&self, request: &Request<Bytes>, stop: Stop) -> Result<Answer, Refusal> {
-        let (method, path) = (request.method(), request.uri().path());
-        let unknown = || {
-            let request = InputError::quote(&format!("{method} {path}"));
-            Refusal::new(StatusCode::NOT_FOUND, format!("there is no {request}; the page is at /"))
-        };
-        match (method, path) {
-            (&Method::GET, "/api/games") => Ok(self.gallery.get_or_init(|| Answer::json(&gallery::cards())).clone()),
-            (&Method::GET, "/api/runs") => Ok(Answer::json(&self.roster.runs.report())),
-            (&Method::GET | &Method::HEAD, _) => assets::find(path).ok_or_else(unknown),
-            (&Method::POST, "/api/open") => self.open(parse(request)?),
-            (&Method::POST, "/api/position") => self.position(parse(request)?),
-            (&Method::POST, "/api/agents") => self.agents(parse(request)?),
-            (&Method::POST, "/api/step") => self.step(parse(request)?, stop),
-            (&Method::POST, "/api/judge") => self.judge(parse(request)?, stop),
-            _ => Err(unknown()),
-        }
-    }
-
-    /// Reads the first record of a text, and deals it a seed. A bare spec is a new game.
-    fn open(&self, Text { text }: Text) -> Result<Answer, Refusal> {
-        let (mut parser, mut lines) = (RecordParser::default(), text.lines());
-        let record = lines.find_map(|line| parser.parse(line).transpose());
-        let empty = || Refusal::input("there is no record here; write a game and then its steps, such as `hex d4 c5`");
-        let record = record.ok_or_else(empty)??;
-        Positions::check_length(record.steps())?;
-        let mut opened = json!(record);
-        opened["seed"] = json!(derive_seed(self.seed, self.games_opened.fetch_add(1, Ordering::Relaxed)) as u32);
-        opened["more"] = json!(lines.any(|line| !line.trim().is_empty()));
-        Ok(Answer::json(&opened))
-    }
-
-    fn position(&self, question: Question) -> Result<Answer, Refusal> {
-        let Question { spec, mut steps, seed, known, throw, .. } = question;
-        let mut log = Vec::new();
-        let mut position = self.positions.after(&spec, &steps, known, |position, token| {
-            log.push(Frame::describe(position, token));
-        })?;
-        // A throw of the sticks is shown before the next is made. A deal is made all at once.
-        let mut is_throwing = throw;
-        while is_throwing && position.actor() == Actor::Chance {
-            let action = position.random_action(&mut stream(seed, &steps), &mut Vec::new());
-            let token = steps.push_mut(position.token(action));
-            is_throwing = log.push_mut(Frame::describe(&position, token)).throw.is_none();
-            position.play(action);
-        }
-        Ok(Answer::json(&Frame::new(&position, log)?))
-    }
-
-    fn agents(&self, question: Question) -> Result<Answer, Refusal> {
-        Ok(Answer::json(&self.roster.offers(&self.positions.rules(&question.spec)?)))
-    }
-
-    fn step(&self, question: Question, stop: Stop) -> Result<Answer, Refusal> {
-        let (position, level) = (self.end_of(&question)?, Level::numbered(question.level)?);
-        if position.actor().player().is_none() {
-            return Err(Refusal::input("no player is to move here, so no agent can"));
-        }
-        let (agent, notice) = self.roster.find(&question.agent, position.rules())?;
-        let rng = &mut stream(question.seed, &question.steps);
-        let token = self
-            .searches
-            .run(stop, |share| level.shortened(share).choose(&agent, &position, &question.steps, rng, stop))?;
-        Ok(Answer::json(&json!({"token": token, "notice": notice})))
-    }
-
-    fn judge(&self, question: Question, stop: Stop) -> Result<Answer, Refusal> {
-        let position = self.end_of(&question)?;
-        let (agent, _) = self.roster.find(&question.agent, position.rules())?;
-        let (level, rng) = (Level::of_judge(question.deep), &mut stream(question.seed, &question.steps));
-        Ok(Answer::json(
-            &self
-                .searches
-                .run(stop, |share| level.shortened(share).judge(&agent, &position, &question.steps, rng, stop))?,
-        ))
-    }
-
-    fn end_of(&self, question: &Question) -> Result<Position, Refusal> {
-        self.positions.after(&question.spec, &question.steps, usize::MAX, |_, _| {})
-    }
-}
-
-/// Each step has its own stream, so that neither a hint nor an undo changes the dice.
-fn stream(seed: u32, steps: &[String]) -> Rng {
-    Rng::with_seed(derive_seed(seed.into(), steps.len() as u64))
-}
-
-fn parse<T: DeserializeOwned>(request: &Request<Bytes>) -> Result<T, Refusal> {
-    // No form on another site can send this type.
-    let media_type = request.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok()?.split(';').next());
-    if !media_type.is_some_and(|media_type| media_type.trim().eq_ignore_ascii_case(JSON)) {
-        return Err(Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, format!("the Content-Type must be {JSON}")));
-    }
-    serde_json::from_slice(request.body()).map_err(|error| {
-        let cause: String = error.to_string().chars().filter(|c| !c.is_control()).take(200).collect();
-        Refusal::input(format!("the request is not the JSON that this route takes: {cause}"))
+async fn asset(method: Method, uri: Uri) -> Result<impl IntoResponse, Refusal> {
+    assets::find(uri.path()).filter(|_| matches!(method, Method::GET | Method::HEAD)).ok_or_else(|| {
+        let request = InputError::quote(&format!("{method} {}", uri.path()));
+        Refusal::new(StatusCode::NOT_FOUND, format!("there is no {request}; the page is at /"))
     })
+}
+
+/// Gives tower-http's refusals a message that the page can show.
+async fn explain_limit(response: Response) -> Response {
+    let message = match response.status() {
+        StatusCode::PAYLOAD_TOO_LARGE => {
+            format!("a request may have at most {} MiB; is it the right file?", limits::BODY >> 20)
+        }
+        StatusCode::GATEWAY_TIMEOUT => "the agent took too long; choose another".into(),
+        _ => return response,
+    };
+    Refusal::new(response.status(), message).into_response()
 }

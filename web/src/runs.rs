@@ -39,7 +39,7 @@ struct Checkpoint {
 
 impl Runs {
     pub fn new(folder: PathBuf) -> Runs {
-        Runs { folder, read: Cache::new(1024) }
+        Runs { folder, read: Cache::new(2048) }
     }
 
     /// The most recently changed first.

@@ -5,7 +5,7 @@ use std::pin::pin;
 use std::thread;
 use std::time::Duration;
 
-use hyper::StatusCode;
+use axum::http::StatusCode;
 use tavola_arena::{Forfeit, Stop};
 use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
@@ -26,7 +26,7 @@ pub struct Searches {
 
 impl Searches {
     /// More than the cores, so that even on one a slow search holds up no other.
-    pub fn usual_threads() -> usize {
+    pub fn default_threads() -> usize {
         (2 * thread::available_parallelism().map_or(1, usize::from)).max(4)
     }
 
@@ -34,7 +34,7 @@ impl Searches {
         Searches { places: Semaphore::new(threads + WAITING), turns: Semaphore::new(threads), threads }
     }
 
-    /// Waits for a turn, on one of the runtime's blocking threads. `search` is told what share of its time it has.
+    /// Waits for a turn, on one of the runtime's blocking threads. `search` is told what fraction of its time it has.
     pub fn run<T>(&self, stop: Stop, search: impl FnOnce(f32) -> Result<T, Forfeit>) -> Result<T, Refusal> {
         let busy = |_| Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "too many agents are thinking; try again shortly");
         let _place = self.places.try_acquire().map_err(busy)?;
@@ -49,8 +49,8 @@ impl Searches {
                 break turn;
             }
         };
-        let share = self.threads as f32 / self.crowd().max(crowd_on_arrival).max(self.threads) as f32;
-        search(share).map_err(failed)
+        let fraction = self.threads as f32 / self.crowd().max(crowd_on_arrival).max(self.threads) as f32;
+        search(fraction).map_err(failed)
     }
 
     fn crowd(&self) -> usize {

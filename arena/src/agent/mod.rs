@@ -2,6 +2,7 @@
 
 mod advisor;
 mod baselines;
+mod check;
 mod custom;
 mod name;
 pub(crate) mod network;

@@ -2,23 +2,24 @@
 
 use std::fmt;
 
-use serde_json::Value;
+use toml::Value;
 
 use super::Config;
+use super::settings::Setting;
 
 /// One setting that a request would change.
 #[derive(Clone, Debug)]
 pub struct Change {
-    name: String,
+    name: &'static str,
     old: Value,
     new: Value,
 }
 
 impl Change {
     pub fn between(old: &Config, new: &Config) -> Vec<Change> {
-        let pairs = old.settings().into_iter().zip(new.settings().into_values());
-        let all = pairs.map(|((name, old), new)| Change { name, old, new });
-        all.filter(|change| change.old != change.new).collect()
+        let change =
+            |setting: &Setting| Change { name: setting.name, old: (setting.get)(old), new: (setting.get)(new) };
+        Setting::changeable().map(change).filter(|change| change.old != change.new).collect()
     }
 }
 

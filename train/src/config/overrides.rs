@@ -1,83 +1,80 @@
-//! Settings that are given one by one, as `KEY=VALUE`.
+//! New values for some settings, and how they are read from `KEY=VALUE`.
 
-use serde_json::{Map, Value};
+use std::collections::BTreeMap;
+
 use tavola_env::{InputError, suggestion};
+use toml::Value;
 use toml::de::DeValue;
 
 use super::Config;
-use super::layer::{plain, read};
+use super::settings::{Setting, key_of, normalise};
 
-/// Checked values, each under its full name.
+/// Checked values, by their settings' names.
 #[derive(Clone, Debug, Default)]
-pub struct Overrides(Map<String, Value>);
+pub struct Overrides(BTreeMap<&'static str, Value>);
 
 impl Overrides {
-    /// `example` gives each setting's name and type.
-    pub fn parse(assignments: &[String], example: &Config) -> Result<Overrides, InputError> {
-        let known = example.settings();
-        let mut values = Map::new();
+    pub fn parse(assignments: &[String]) -> Result<Overrides, InputError> {
+        let mut overrides = Overrides::default();
         for assignment in assignments {
-            let (name, value) = parse_one(assignment, &known)?;
-            if values.insert(name.into(), value).is_some() {
-                return Err(InputError::new(format!("`{name}` is given twice; keep one")));
+            let (setting, value) = parse_one(assignment)?;
+            if overrides.0.insert(setting.name, value).is_some() {
+                return Err(InputError::new(format!("`{}` is given twice; keep one", setting.name)));
             }
         }
-        Ok(Overrides(values))
+        Ok(overrides)
+    }
+
+    pub fn push(&mut self, setting: &Setting, value: Value) {
+        self.0.insert(setting.name, value);
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// `base`, with these settings in place of its own.
-    pub fn over(&self, base: &Config) -> Result<Config, InputError> {
-        let config = base.edited(|table| {
-            for (name, value) in &self.0 {
-                match name.split_once('.') {
-                    Some((section, key)) => table[section][key] = value.clone(),
-                    None => table[name] = value.clone(),
-                }
+    /// `base`, with these values in place of its own. The caller must check its network.
+    pub fn apply(&self, base: &Config) -> Config {
+        let mut config = base.clone();
+        if self.0.get("network.channels") == Some(&Value::Integer(0)) {
+            // The tower's other settings go with it, unless they are named too.
+            config.network.patterns = false;
+            config.network.blocks = 0;
+        }
+        for setting in Setting::changeable() {
+            if let Some(value) = self.0.get(setting.name) {
+                (setting.set)(&mut config, value.clone());
             }
-            Ok(())
-        })?;
-        config.network.check()?;
-        Ok(config)
+        }
+        config
     }
 }
 
-fn parse_one<'a>(assignment: &str, known: &'a Map<String, Value>) -> Result<(&'a str, Value), InputError> {
-    let Some((typed_name, typed_value)) = assignment.split_once('=') else {
+fn parse_one(assignment: &str) -> Result<(&'static Setting, Value), InputError> {
+    let Some((name, text)) = assignment.split_once('=') else {
         let quoted = InputError::quote(assignment);
         return Err(InputError::new(format!("{quoted} has no value; write KEY=VALUE, as in `self_play.sims=8`")));
     };
-    let wanted = plain(typed_name.trim());
-    let found = known.iter().find(|(name, _)| **name == wanted || key_of(name) == wanted);
-    let (name, example) = found.ok_or_else(|| unknown(&wanted, known))?;
-
-    let text = typed_value.trim().to_lowercase();
-    // Every setting refuses a string, and says what it takes.
-    let given = DeValue::parse(&text).map_or(DeValue::String("".into()), |value| value.into_inner());
-    let value = read(key_of(name), example, &given).map_err(|accepted| {
-        InputError::new(format!("`{name}` cannot be {}; it takes {accepted}", InputError::quote(typed_value.trim())))
-    })?;
-    Ok((name, value))
+    let name = normalise(name.trim());
+    let setting = Setting::changeable().find(|setting| setting.name == name || setting.key() == name);
+    let setting = setting.ok_or_else(|| unknown(&name))?;
+    match DeValue::parse(&text.trim().to_lowercase()).ok().and_then(|given| setting.domain.read(&given)) {
+        Some(value) => Ok((setting, value)),
+        None => {
+            let typed = InputError::quote(text.trim());
+            Err(InputError::new(format!("`{}` cannot be {typed}; it takes {}", setting.name, setting.domain)))
+        }
+    }
 }
 
-/// A setting's name without its section. No two settings share one.
-fn key_of(name: &str) -> &str {
-    name.rsplit_once('.').map_or(name, |(_, key)| key)
-}
-
-fn unknown(wanted: &str, known: &Map<String, Value>) -> InputError {
-    if wanted == "spec" {
+fn unknown(name: &str) -> InputError {
+    if name == "spec" {
         return InputError::new("`spec` cannot be changed as a setting; name the game as the thing to train");
     }
-    let quoted = InputError::quote(wanted);
-    let names = || known.keys().map(String::as_str);
-    let hint = match names().find(|name| key_of(name) == key_of(wanted)) {
-        Some(in_another_section) => format!(" (did you mean `{in_another_section}`?)"),
-        None => suggestion(key_of(wanted), names().map(key_of)),
+    let hint = match Setting::changeable().find(|setting| setting.key() == key_of(name)) {
+        Some(in_another_section) => format!(" (did you mean `{}`?)", in_another_section.name),
+        None => suggestion(key_of(name), Setting::changeable().map(Setting::key)),
     };
-    let all = names().collect::<Vec<_>>().join(", ");
-    InputError::new(format!("there is no setting {quoted}{hint}; the settings are: {all}"))
+    let all = Setting::changeable().map(|setting| setting.name).collect::<Vec<_>>().join(", ");
+    InputError::new(format!("there is no setting {}{hint}; the settings are: {all}", InputError::quote(name)))
 }

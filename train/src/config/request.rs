@@ -8,8 +8,8 @@ use tavola_env::{Error, InputError, Rules};
 use tavola_models::Model;
 use tavola_models::learn::Device;
 
+use super::ConfigFile;
 use super::overrides::Overrides;
-use super::{Config, ConfigFile};
 use crate::Crew;
 
 #[derive(Clone, Debug)]
@@ -69,8 +69,7 @@ impl Request {
 
     /// Each is `KEY=VALUE`. They win over the config.
     pub fn with_settings(self, settings: &[String]) -> Result<Request, InputError> {
-        let overrides = Overrides::parse(settings, &Config::for_rules(&self.rules, 0))?;
-        Ok(Request { overrides, ..self })
+        Ok(Request { overrides: Overrides::parse(settings)?, ..self })
     }
 
     /// It wins over the settings.

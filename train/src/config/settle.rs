@@ -66,7 +66,8 @@ impl Request {
             Some(file) => file.over(base)?,
             None => base.clone(),
         };
-        config = self.overrides.over(&config)?;
+        config = self.overrides.apply(&config);
+        config.network.check()?;
         config.seed = self.seed.unwrap_or(config.seed);
         let start = self.start().map(|start| start.model.architecture());
         if let Some(start) = start.filter(|start| !start.can_grow_into(config.network)) {

@@ -1,4 +1,7 @@
+use tavola_env::InputError;
+
 use super::overrides::Overrides;
+use super::settings::{SETTINGS, Setting};
 use super::*;
 
 fn from_toml(text: &str) -> Result<Config, InputError> {
@@ -9,7 +12,9 @@ fn from_toml(text: &str) -> Result<Config, InputError> {
 fn hex_with(assignments: &[&str]) -> Result<Config, InputError> {
     let base = from_toml("spec = 'hex'")?;
     let assignments: Vec<String> = assignments.iter().map(|&assignment| assignment.into()).collect();
-    Overrides::parse(&assignments, &base)?.over(&base)
+    let config = Overrides::parse(&assignments)?.apply(&base);
+    config.network.check()?;
+    Ok(config)
 }
 
 fn refusal(text: &str) -> String {
@@ -18,11 +23,10 @@ fn refusal(text: &str) -> String {
 
 #[test]
 fn every_game_ships_a_config_that_names_it_and_survives_being_stored() {
-    let mut games: Vec<&str> = tavola_env::entries().iter().map(|entry| entry.name).collect();
-    games.sort();
-    assert_eq!(SHIPPED.iter().map(|(game, _)| *game).collect::<Vec<_>>(), games);
-    for (game, text) in SHIPPED {
-        let config = from_toml(text).unwrap();
+    let games = tavola_env::entries();
+    assert_eq!(SHIPPED.files().filter(|file| file.path().extension() == Some("toml".as_ref())).count(), games.len());
+    for game in games.iter().map(|entry| entry.name) {
+        let config = from_toml(shipped(game).expect(game)).unwrap();
         assert_eq!(config, Config::for_rules(&Rules::parse(game).unwrap(), 0));
         assert_eq!(from_toml(&config.to_toml()).unwrap(), config);
     }
@@ -33,7 +37,9 @@ fn a_file_changes_only_what_it_names_in_any_letter_case() {
     let config =
         from_toml("Spec = 'HEX: size=5'\n[Self-Play]\nSIMS = 1_000 # more\n[learner]\nreuse = 2\nwindow = 1e4");
     let mut expected = Config::for_rules(&Rules::parse("hex:size=5").unwrap(), 0);
-    (expected.self_play.sims, expected.learner.reuse, expected.learner.window) = (1000, 2.0, 10_000);
+    expected.self_play.sims = 1000;
+    expected.learner.reuse = 2.0;
+    expected.learner.window = 10_000;
     assert_eq!(config.unwrap(), expected);
 }
 
@@ -56,6 +62,13 @@ fn a_fault_is_named_with_its_line_and_its_fix() {
         ("spec = 'hex'\n[learner]\nbatch = 2\nBatch = 3", "`batch` is given twice"),
         ("spec = 'hex'\n[learner]\nrate = 0,5", "line 3: "),
         ("spec = 'hex'\n[network]\nhidden = 100", "line 3: `hidden` cannot be 100; it takes a multiple of 16"),
+        ("spec = 'hex'\n\n[network]\nhidden = 100\ndense = 100", "line 3: `hidden` cannot be 100"),
+        ("spec = 'hex'\n[network]\nchannels = 16\ndense = 100", "line 4: `dense` cannot be 100"),
+        ("spec = 'hex'\nlearner = 3", "line 2: `learner` cannot be `3`; it takes settings under a line `[learner]`"),
+        (
+            "spec = 'hex'\n[lerner]",
+            "(did you mean `learner`?); here there are: version, spec, seed, network, self_play",
+        ),
         ("\nspec = 'hexx'", "line 2: there is no game `hexx` (did you mean `hex`?)"),
         ("[learner]\nbatch = 2", "it names no game"),
         ("version = 2\nfuture = 1", "format version 2"),
@@ -92,9 +105,24 @@ fn single_settings_mean_what_they_do_in_a_file() {
 
 #[test]
 fn no_two_sections_have_a_setting_of_the_same_name() {
-    let settings = hex_with(&[]).unwrap().settings();
-    let keys: std::collections::HashSet<_> = settings.keys().map(|name| name.rsplit('.').next()).collect();
-    assert_eq!(keys.len(), settings.len());
+    let keys: std::collections::HashSet<_> = SETTINGS.iter().map(Setting::key).collect();
+    assert_eq!(keys.len(), SETTINGS.len());
+}
+
+#[test]
+fn both_ends_of_every_range_fit_their_field() {
+    let mut config = hex_with(&[]).unwrap();
+    for setting in SETTINGS {
+        let ends: [toml::Value; 2] = match setting.domain {
+            settings::Domain::Integer(min, max) => [min.into(), max.into()],
+            settings::Domain::Float(min, max) => [min.into(), max.into()],
+            _ => continue,
+        };
+        for end in ends {
+            (setting.set)(&mut config, end.clone());
+            assert_eq!((setting.get)(&config), end, "{}", setting.name);
+        }
+    }
 }
 
 #[test]

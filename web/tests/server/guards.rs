@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use tavola_web::{Settings, limits};
+use tavola_web::{Server, Settings, limits};
 
 use crate::client::{Client, make_run, posting};
 
@@ -78,6 +78,23 @@ fn a_request_can_name_only_agents_on_offer() {
 }
 
 #[test]
+fn a_guest_is_refused_at_the_start_only_if_it_can_play_no_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = folder.path().join("run");
+    make_run(&run, "hex:size=3");
+    let is_accepted = |name: &str| {
+        let settings = Settings { agents: vec![name.into()], ..Settings::default() };
+        Server::bind(([127, 0, 0, 1], 0).into(), settings).is_ok()
+    };
+    for name in ["Zoo:sims=5", "perfect", "mcts:ms=5", "gtp:no-such-engine", run.to_str().unwrap()] {
+        assert!(is_accepted(name), "{name}");
+    }
+    for name in ["mtcs", "mcts:sims=0", "random:sims=5", "zoo:sim=5", folder.path().to_str().unwrap()] {
+        assert!(!is_accepted(name), "{name}");
+    }
+}
+
+#[test]
 fn only_the_pages_own_files_are_served() {
     let (client, page) = (Client::plain(), std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("page"));
     let (mut folders, mut served) = (vec![page.clone()], 0);
@@ -106,7 +123,8 @@ fn sizes_have_limits() {
 
     // A declared length is refused before any of the body comes.
     let too_long = posting("open", &padded(limits::BODY + 1));
-    assert_eq!(client.send(&too_long[..too_long.len() - limits::BODY - 1]).status, 413);
+    let reply = client.send(&too_long[..too_long.len() - limits::BODY - 1]);
+    assert!(reply.status == 413 && reply.json()["error"].as_str().unwrap().contains("1 MiB"), "{reply:?}");
     let head =
         "POST /api/open HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nTransfer-Encoding: chunked";
     let chunked = [format!("{head}\r\n\r\n{:x}\r\n", limits::BODY + 1).into_bytes(), padded(limits::BODY + 1)].concat();

@@ -4,6 +4,7 @@
 //! so a file is never cut short and written to again: its sound points move to a new one. The Python loader reads files
 //! in the order of their names, and stops for good if the one that it is at is removed, so that one is only emptied.
 
+mod proto;
 mod records;
 
 use std::collections::HashMap;
@@ -11,10 +12,9 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use tavola_env::Error;
-use tensorboard_proto::event::{Event, SessionLog_SessionStatus::START};
-use tensorboard_rs::summary::scalar;
 
 use super::LARGEST;
+use proto::{Event, Scalar, SessionLog, Summary};
 
 /// TensorBoard reads the files whose names hold `tfevents`.
 const PREFIX: &str = "events.out.tfevents.";
@@ -46,12 +46,12 @@ impl Curves {
             for event in records::decode(&bytes) {
                 match event {
                     // A crash came before the earlier files were emptied, and this one repeats them.
-                    Some(event) if event.has_session_log() => {
+                    Some(event) if event.session_log.is_some() => {
                         points.clear();
                         curves.ends.clear();
                     }
-                    Some(event) if !event.has_summary() => {}
-                    Some(event) if event.get_step() <= games as i64 => {
+                    Some(event) if event.summary.is_none() => {}
+                    Some(event) if event.step <= games as i64 => {
                         points.extend(records::encode(&event));
                         curves.note(&event);
                     }
@@ -73,14 +73,15 @@ impl Curves {
     /// Adds a point to each of these curves that has none at this number of games. They are one record, so a crash
     /// leaves all of them or none.
     pub fn add(&mut self, games: u64, scalars: impl Iterator<Item = (&'static str, f64)>) -> Result<(), Error> {
-        let mut event = event_of_now();
-        event.set_step(games as i64);
-        for (tag, value) in scalars.filter(|(tag, _)| self.ends.get(*tag) != Some(&(games as i64))) {
-            event.mut_summary().mut_value().extend(scalar(tag, value as f32).take_value());
-        }
-        if !event.has_summary() {
+        let step = games as i64;
+        let new = scalars.filter(|(tag, _)| self.ends.get(*tag) != Some(&step));
+        let values: Vec<_> =
+            new.map(|(tag, value)| Scalar { tag: tag.into(), simple_value: Some(value as f32) }).collect();
+        if values.is_empty() {
             return Ok(());
         }
+        let wall_time = since_epoch().as_secs_f64();
+        let event = Event { wall_time, step, summary: Some(Summary { values }), ..Event::default() };
         let record = records::encode(&event);
         match self.numbers.last().map(|&number| self.file(number)).filter(|path| path.exists()) {
             Some(path) => tavola_store::append(&path, &record)?,
@@ -91,8 +92,8 @@ impl Curves {
     }
 
     fn note(&mut self, event: &Event) {
-        for value in event.get_summary().get_value() {
-            self.ends.insert(value.get_tag().into(), event.get_step());
+        for value in event.summary.iter().flat_map(|summary| &summary.values) {
+            self.ends.insert(value.tag.clone(), event.step);
         }
     }
 
@@ -100,7 +101,7 @@ impl Curves {
         // By the clock, a name is new even where a run has been removed and begun again.
         let after_last = self.numbers.last().map_or(0, |last| last + 1);
         let number = after_last.max(since_epoch().as_millis() as u64);
-        tavola_store::write(&self.file(number), &[&opening(points), points].concat())?;
+        tavola_store::write(&self.file(number), &[&header(points), points].concat())?;
 
         let spare = self.numbers.len().saturating_sub(EMPTIED);
         for &old in &self.numbers[..spare] {
@@ -127,23 +128,13 @@ fn number_of(name: &str) -> Option<u64> {
 
 /// What stands before a file's points. A session that starts at step 0 makes the Python loaders forget the earlier
 /// files; one of them passes over the first start that it sees. The Rust loader forgets when a curve's step goes back.
-fn opening(points: &[u8]) -> Vec<u8> {
+fn header(points: &[u8]) -> Vec<u8> {
     // TensorBoard takes the first event's time for that of the run's start.
-    let mut blank = event_of_now();
-    if let Some(first) = records::decode(points).flatten().next() {
-        blank.set_wall_time(first.get_wall_time());
-    }
-    let mut version = blank.clone();
-    version.set_file_version("brain.Event:2".into());
-    let mut start = blank;
-    start.mut_session_log().set_status(START);
+    let first = records::decode(points).flatten().next();
+    let wall_time = first.map_or_else(|| since_epoch().as_secs_f64(), |first| first.wall_time);
+    let version = Event { wall_time, file_version: Some("brain.Event:2".into()), ..Event::default() };
+    let start = Event { wall_time, session_log: Some(SessionLog::START), ..Event::default() };
     [&version, &start, &start].map(records::encode).concat()
-}
-
-fn event_of_now() -> Event {
-    let mut event = Event::new();
-    event.set_wall_time(since_epoch().as_secs_f64());
-    event
 }
 
 fn since_epoch() -> Duration {

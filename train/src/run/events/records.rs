@@ -1,17 +1,14 @@
-//! The bytes of an event file.
-//!
-//! tensorboard-rs has no reader, and its writer appends from a thread that panics on a full disk, so this uses its parts.
+//! The bytes of an event file: TFRecords, each of which holds one event.
 
-use protobuf::Message;
-use tensorboard_proto::event::Event;
-use tensorboard_rs::masked_crc32c::masked_crc32c;
-use tensorboard_rs::record_writer::RecordWriter;
+use prost::Message;
 
+use super::proto::Event;
+
+/// A record is its length and then its data, each with a checksum after it.
 pub fn encode(event: &Event) -> Vec<u8> {
-    let data = event.write_to_bytes().expect("an event has no required field");
-    let mut bytes = Vec::new();
-    RecordWriter::new(&mut bytes).write(&data).expect("memory takes any write");
-    bytes
+    let data = event.encode_to_vec();
+    let length = (data.len() as u64).to_le_bytes();
+    [&length[..], &checksum(&length), &data, &checksum(&data)].concat()
 }
 
 /// Each event in turn, and `None` for each byte that is part of no sound record.
@@ -24,17 +21,32 @@ pub fn decode(mut bytes: &[u8]) -> impl Iterator<Item = Option<Event>> {
     })
 }
 
-/// A record is its length and then its data, each with a checksum after it.
 fn first_event(bytes: &[u8]) -> Option<(Event, &[u8])> {
     let (length, rest) = checked(bytes, size_of::<u64>())?;
     let length = u64::from_le_bytes(length.try_into().ok()?);
     let (data, rest) = checked(rest, length.try_into().ok()?)?;
-    Some((Event::parse_from_bytes(data).ok()?, rest))
+    Some((Event::decode(data).ok()?, rest))
 }
 
 /// The first `length` bytes if their checksum is right, and what follows that.
 fn checked(bytes: &[u8], length: usize) -> Option<(&[u8], &[u8])> {
     let (data, rest) = bytes.split_at_checked(length)?;
-    let (checksum, rest) = rest.split_first_chunk()?;
-    (u32::from_le_bytes(*checksum) == masked_crc32c(data)).then_some((data, rest))
+    let (stored, rest) = rest.split_first_chunk()?;
+    (*stored == checksum(data)).then_some((data, rest))
+}
+
+/// TensorFlow's masked CRC-32C.
+fn checksum(data: &[u8]) -> [u8; 4] {
+    crc32c::crc32c(data).rotate_right(15).wrapping_add(0xa282_ead8).to_le_bytes()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_released_file_is_written_again_byte_for_byte() {
+        let file = include_bytes!("../../../../tests/formats/0.1.0/run/events/events.out.tfevents.000001");
+        assert_eq!(decode(file).flat_map(|event| encode(&event.unwrap())).collect::<Vec<_>>(), file);
+    }
 }
