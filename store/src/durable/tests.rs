@@ -6,7 +6,8 @@ use crate::faults::{Operation::*, inject};
 /// What survives a power cut depends on this order.
 #[test]
 fn data_is_synced_before_its_rename_and_each_folder_after_it_changes() {
-    let (root, (log, logged)) = (tempfile::tempdir().unwrap(), channel());
+    let root = tempfile::tempdir().unwrap();
+    let (log, logged) = channel();
     let folder = root.path().join("runs/hex");
     let hook = move |operation, _: &Path| log.send(operation).map_err(io::Error::other);
     inject(hook, || create_folder(&folder).and_then(|()| write(&folder.join("a"), b"a"))).unwrap();

@@ -59,7 +59,8 @@ impl<'a> Layer<'a> {
             };
             if let Some(setting) = SETTINGS.iter().find(|setting| setting.section() == section && setting.key() == name)
             {
-                overrides.push(setting, setting.domain.read(given).ok_or_else(|| wrong_value(&setting.domain))?);
+                let value = setting.domain.read(given).ok_or_else(|| wrong_value(&setting.domain))?;
+                overrides.0.insert(setting.name, value);
             } else if names_in(section).contains(&name.as_str()) {
                 let not_a_table = || wrong_value(&format!("settings under a line `[{name}]`"));
                 self.read(given.get_ref().as_table().ok_or_else(not_a_table)?, Some(&name), overrides)?;

@@ -11,7 +11,7 @@ use super::settings::{Setting, key_of, normalise};
 
 /// Checked values, by their settings' names.
 #[derive(Clone, Debug, Default)]
-pub struct Overrides(BTreeMap<&'static str, Value>);
+pub struct Overrides(pub(super) BTreeMap<&'static str, Value>);
 
 impl Overrides {
     pub fn parse(assignments: &[String]) -> Result<Overrides, InputError> {
@@ -23,10 +23,6 @@ impl Overrides {
             }
         }
         Ok(overrides)
-    }
-
-    pub fn push(&mut self, setting: &Setting, value: Value) {
-        self.0.insert(setting.name, value);
     }
 
     pub fn is_empty(&self) -> bool {
@@ -58,13 +54,10 @@ fn parse_one(assignment: &str) -> Result<(&'static Setting, Value), InputError> 
     let name = normalise(name.trim());
     let setting = Setting::changeable().find(|setting| setting.name == name || setting.key() == name);
     let setting = setting.ok_or_else(|| unknown(&name))?;
-    match DeValue::parse(&text.trim().to_lowercase()).ok().and_then(|given| setting.domain.read(&given)) {
-        Some(value) => Ok((setting, value)),
-        None => {
-            let typed = InputError::quote(text.trim());
-            Err(InputError::new(format!("`{}` cannot be {typed}; it takes {}", setting.name, setting.domain)))
-        }
-    }
+    let text = text.trim();
+    let value = DeValue::parse(&text.to_lowercase()).ok().and_then(|given| setting.domain.read(&given));
+    let message = || format!("`{}` cannot be {}; it takes {}", setting.name, InputError::quote(text), setting.domain);
+    Ok((setting, value.ok_or_else(|| InputError::new(message()))?))
 }
 
 fn unknown(name: &str) -> InputError {

@@ -1,9 +1,9 @@
-//! Every setting by its name, and the values that it takes.
+//! Every setting, declared once: its name, its type, its default and the values that it takes.
 
 use std::fmt;
 
-use serde::Deserialize;
 use serde::de::IntoDeserializer;
+use serde::{Deserialize, Serialize};
 use toml::de::DeValue;
 use toml::{Spanned, Value};
 
@@ -27,51 +27,71 @@ pub enum Domain {
     Float(f64, f64),
 }
 
-macro_rules! settings {
-    ($($first:ident $(.$field:ident)?: $domain:expr,)*) => {
-        &[$(Setting {
+macro_rules! setting {
+    ($first:ident $(.$field:ident)?, $domain:expr) => {
+        Setting {
             name: concat!(stringify!($first) $(, ".", stringify!($field))?),
             domain: { use Domain::*; $domain },
             get: |config| Value::try_from(&config.$first$(.$field)?).expect("every setting is a TOML value"),
             set: |config, value| config.$first$(.$field)? = value.try_into().expect("a domain fits its field"),
-        }),*]
+        }
     };
 }
 
-const HUGE: i64 = 1_000_000_000_000_000;
+/// Makes a struct of each section, and [`SETTINGS`].
+macro_rules! sections {
+    ($($section:ident: $Section:ident { $($key:ident: $type:ty = $default:expr, $domain:expr;)* })*) => {
+        $(#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+        pub struct $Section { $(pub $key: $type,)* }
 
-/// `Architecture::check` narrows the network's domains.
-pub static SETTINGS: &[Setting] = settings![
-    version: Integer(1, 1_000_000_000),
-    spec: Text,
-    seed: Integer(0, i64::MAX),
-    network.hidden: Integer(16, 2048),
-    network.dense: Integer(16, 512),
-    network.channels: Integer(0, 128),
-    network.patterns: Boolean,
-    network.blocks: Integer(0, 32),
-    self_play.sims: Integer(2, 100_000),
-    self_play.considered: Integer(2, 1024),
-    self_play.value_scale: Float(0.001, 10.0),
-    self_play.opening_steps: Integer(0, 1000),
-    self_play.explore: Float(0.0, 1.0),
-    self_play.slips: Float(0.0, 1.0),
-    self_play.round: Integer(16, 100_000),
-    targets.lambda: Float(0.0, 1.0),
-    targets.discount: Float(0.0, 0.5),
-    targets.guidance: Float(0.0, 0.5),
-    targets.guidance_samples: Integer(1, HUGE),
-    learner.batch: Integer(1, 8192),
-    learner.reuse: Float(0.1, 100.0),
-    learner.window: Integer(100, 100_000_000),
-    learner.rate: Float(1e-7, 1.0),
-    learner.rate_steps: Integer(1, HUGE),
-    learner.growth_steps: Integer(0, HUGE),
-    learner.weight_decay: Float(0.0, 1.0),
-    learner.averaging: Integer(1, 1_000_000),
-    learner.outcome_weight: Float(0.0, 100.0),
-    learner.lead_weight: Float(0.0, 100.0),
-];
+        impl $Section {
+            pub(super) const DEFAULT: $Section = $Section { $($key: $default,)* };
+        })*
+
+        /// `Architecture::check` narrows the network's domains.
+        pub static SETTINGS: &[Setting] = &[
+            setting!(version, Integer(1, 1_000_000_000)),
+            setting!(spec, Text),
+            setting!(seed, Integer(0, i64::MAX)),
+            setting!(network.hidden, Integer(16, 2048)),
+            setting!(network.dense, Integer(16, 512)),
+            setting!(network.channels, Integer(0, 128)),
+            setting!(network.patterns, Boolean),
+            setting!(network.blocks, Integer(0, 32)),
+            $($(setting!($section.$key, $domain),)*)*
+        ];
+    };
+}
+
+sections! {
+    self_play: SelfPlaySettings {
+        sims: u32 = 20, Integer(2, 100_000);
+        considered: usize = 16, Integer(2, 1024);
+        value_scale: f64 = 0.8, Float(0.001, 10.0);
+        opening_steps: u32 = 3, Integer(0, 1000);
+        explore: f64 = 0.02, Float(0.0, 1.0);
+        slips: f64 = 0.0, Float(0.0, 1.0);
+        round: u64 = 1024, Integer(16, 100_000);
+    }
+    targets: TargetSettings {
+        lambda: f64 = 0.9, Float(0.0, 1.0);
+        discount: f64 = 0.002, Float(0.0, 0.5);
+        guidance: f64 = 0.0, Float(0.0, 0.5);
+        guidance_samples: u64 = 500_000, Integer(1, 10_i64.pow(15));
+    }
+    learner: LearnerSettings {
+        batch: usize = 128, Integer(1, 8192);
+        reuse: f64 = 4.0, Float(0.1, 100.0);
+        window: u64 = 300_000, Integer(100, 100_000_000);
+        rate: f64 = 0.007, Float(1e-7, 1.0);
+        rate_steps: u64 = 2000, Integer(1, 10_i64.pow(15));
+        growth_steps: u64 = 1500, Integer(0, 10_i64.pow(15));
+        weight_decay: f64 = 0.01, Float(0.0, 1.0);
+        averaging: u32 = 500, Integer(1, 1_000_000);
+        outcome_weight: f64 = 6.0, Float(0.0, 100.0);
+        lead_weight: f64 = 1.0, Float(0.0, 100.0);
+    }
+}
 
 impl Setting {
     /// All but those that say what a file is.
