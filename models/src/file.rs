@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use tavola_env::{Error, InputError, Rules};
 
 use crate::floats::Floats;
-use crate::plan::Plan;
+use crate::network::{Matrix, Network};
 use crate::{Architecture, Card, Model};
 
 const VERSION: u32 = 1;
@@ -63,13 +63,10 @@ impl Model {
             architecture: self.architecture(),
             card: *self.card(),
         };
-        let parts = self.plan.layers.iter();
-        pack(
-            "model",
-            &header,
-            precision,
-            parts.map(|part| (part.name.as_str(), vec![part.rows, part.columns], self.part(part))),
-        )
+        let tensors = self.network.matrices.iter().map(|Matrix { name, span, .. }| {
+            (name.as_str(), vec![span.rows, span.columns], &self.weights[span.range()])
+        });
+        pack("model", &header, precision, tensors)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Model, InputError> {
@@ -88,22 +85,24 @@ impl Model {
 
     fn read(bytes: &[u8]) -> Result<Model, Unreadable> {
         let (header, tensors): (Header, _) = unpack("model", bytes)?;
-        let plan = header.plan().map_err(Unreadable::Unusable)?;
+        let network = header.network().map_err(Unreadable::Unusable)?;
         // Every matrix is found before any memory is set aside, so a header cannot claim more than the file holds.
-        let parts =
-            plan.layers.iter().map(|part| Ok((part.range(), find(&tensors, &part.name, &[part.rows, part.columns])?)));
+        let parts = network
+            .matrices
+            .iter()
+            .map(|Matrix { name, span, .. }| Ok((span.range(), find(&tensors, name, &[span.rows, span.columns])?)));
         let parts = parts.collect::<Result<Vec<_>, Unreadable>>()?;
         if parts.len() != tensors.len() {
             return Err(Unreadable::Damaged("it has tensors that its architecture has no place for".into()));
         }
-        let mut weights = Floats::zeros(plan.weight_count);
+        let mut weights = Floats::zeros(network.matrices.weight_count());
         parts.into_iter().try_for_each(|(range, bytes)| decode(bytes, &mut weights[range]))?;
-        Ok(Model::new(Arc::new(plan), weights, header.card))
+        Ok(Model::new(Arc::new(network), weights, header.card))
     }
 }
 
 impl Header {
-    fn plan(&self) -> Result<Plan, InputError> {
+    fn network(&self) -> Result<Network, InputError> {
         /// A run that goes on from a model adds to its counts, and must not overflow them.
         const MOST: u64 = 1 << 53;
         let rules = Rules::parse(&self.spec).map_err(|error| error.at("the model's game"))?;
@@ -120,7 +119,7 @@ impl Header {
         if !(0.0..=MOST as f64).contains(&seconds) || games.max(samples).max(steps) > MOST {
             return Err(InputError::new("the model's card has a count that no run can reach; use another copy"));
         }
-        Ok(Plan::new(&rules, self.architecture))
+        Ok(Network::new(&rules, self.architecture))
     }
 }
 

@@ -18,6 +18,15 @@ impl Floats {
     pub fn zeros(length: usize) -> Floats {
         Floats { lines: vec![Line([0.0; LANES]); length.div_ceil(LANES)], length }
     }
+
+    #[cfg(feature = "learn")]
+    pub fn transposed(matrix: &[f32], columns: usize) -> Floats {
+        let mut transposed = Floats::zeros(matrix.len());
+        for (column, entries) in transposed.chunks_exact_mut(matrix.len() / columns).enumerate() {
+            entries.iter_mut().zip(matrix.chunks_exact(columns)).for_each(|(entry, row)| *entry = row[column]);
+        }
+        transposed
+    }
 }
 
 impl Deref for Floats {

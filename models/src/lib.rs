@@ -23,12 +23,9 @@ mod kernels;
 #[cfg(feature = "learn")]
 pub mod learn;
 mod model;
+mod network;
 mod onnx;
 mod patterns;
-mod plan;
-mod readings;
-mod sites;
-mod tower;
 mod zoo;
 
 pub use architecture::Architecture;

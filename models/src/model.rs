@@ -7,7 +7,7 @@ use tavola_env::{InputError, Rng, Rules};
 
 use crate::Architecture;
 use crate::floats::Floats;
-use crate::plan::{Part, Plan};
+use crate::network::Network;
 
 /// How much training a model has had.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,7 +21,7 @@ pub struct Card {
 
 #[derive(Clone)]
 pub struct Model {
-    pub(crate) plan: Arc<Plan>,
+    pub(crate) network: Arc<Network>,
     pub(crate) weights: Floats,
     card: Card,
 }
@@ -35,22 +35,23 @@ impl Model {
 
     pub fn random(rules: &Rules, architecture: Architecture, seed: u64) -> Result<Model, InputError> {
         architecture.check()?;
-        let (plan, mut rng) = (Plan::new(rules, architecture), Rng::with_seed(seed));
-        let mut weights = Floats::zeros(plan.weight_count);
-        plan.layers.iter().for_each(|part| part.initialise(&mut weights, &mut rng));
-        Ok(Model::new(Arc::new(plan), weights, Card::default()))
+        let network = Network::new(rules, architecture);
+        let mut rng = Rng::with_seed(seed);
+        let mut weights = Floats::zeros(network.matrices.weight_count());
+        network.matrices.iter().for_each(|matrix| matrix.initialise(&mut weights, &mut rng));
+        Ok(Model::new(Arc::new(network), weights, Card::default()))
     }
 
-    pub(crate) fn new(plan: Arc<Plan>, weights: Floats, card: Card) -> Model {
-        Model { plan, weights, card }
+    pub(crate) fn new(network: Arc<Network>, weights: Floats, card: Card) -> Model {
+        Model { network, weights, card }
     }
 
     pub fn rules(&self) -> &Rules {
-        &self.plan.rules
+        &self.network.rules
     }
 
     pub fn architecture(&self) -> Architecture {
-        self.plan.architecture
+        self.network.architecture
     }
 
     pub fn card(&self) -> &Card {
@@ -58,7 +59,7 @@ impl Model {
     }
 
     pub fn weight_count(&self) -> usize {
-        self.plan.weight_count
+        self.weights.len()
     }
 
     /// All its weights, in the machine's byte order.
@@ -78,20 +79,13 @@ impl Model {
             return Ok(());
         }
         let (own, wanted) = (self.rules().spec(), rules.spec());
-        Err(InputError::new(format!(
-            "the model plays `{own}`, not `{wanted}`; `tavola train {wanted}` makes one that does"
-        )))
+        Err(InputError::new(format!("the model plays `{own}`, not `{wanted}`; train one for `{wanted}`")))
     }
 
     /// The same network, as a model of other options that it fits.
     pub fn for_rules(&self, rules: &Rules) -> Result<Model, InputError> {
         self.check_fits(rules)?;
-        Ok(Model::new(Arc::new(Plan::new(rules, self.architecture())), self.weights.clone(), self.card))
-    }
-
-    #[inline]
-    pub(crate) fn part(&self, part: &Part) -> &[f32] {
-        &self.weights[part.range()]
+        Ok(Model::new(Arc::new(Network::new(rules, self.architecture())), self.weights.clone(), self.card))
     }
 }
 

@@ -15,9 +15,9 @@ impl Model {
         if let Some((_, bytes)) = find(&spec.to_string()) {
             return Model::from_bytes(bytes);
         }
-        let usual = find(spec.entry().name).map(|(game, _)| format!(", only for {game} with its default options"));
-        let fix = format!("train one with `tavola train {spec}`, then give its run folder as the agent");
-        Err(InputError::new(format!("the zoo has no agent for {spec}{}; {fix}", usual.unwrap_or_default())))
+        let default = find(spec.entry().name).map(|(game, _)| format!(", only for {game} with its default options"));
+        let fix = format!("train one for `{spec}`, then give its run folder as the agent");
+        Err(InputError::new(format!("the zoo has no agent for {spec}{}; {fix}", default.unwrap_or_default())))
     }
 }
 

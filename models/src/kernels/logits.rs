@@ -7,12 +7,22 @@ use super::vector::{Lanes, Vector, vectors, with_width};
 #[cfg(any(feature = "learn", test))]
 use super::vector::{add_scaled, vectors_mut};
 
+dispatch! {
+    fn logits(policy: Policy, legal: &[Action], logits: &mut [f32]);
+}
+
+#[cfg(any(feature = "learn", test))]
+dispatch! {
+    fn logits_back(policy: Policy, legal: &[Action], logits: &[f32], gradients: PolicyGradients);
+    fn exponentiate(numbers: &mut [f32]);
+}
+
 /// A shape of step has a reader for each of its two cells, and one for their product.
 pub const READERS: usize = 3;
 
 /// What one action's logit is made of.
 #[derive(Clone, Copy)]
-pub struct Reading {
+pub struct PolicyEntry {
     /// How many cells the step touches. With one, it is the second of `sites`, and with fewer than two there is one key.
     pub ends: u16,
     pub keys: [u16; 3],
@@ -21,15 +31,14 @@ pub struct Reading {
     pub shape: u16,
 }
 
-impl Reading {
+impl PolicyEntry {
     #[inline(always)]
     pub fn keys(&self) -> &[u16] {
         &self.keys[..if self.ends == 2 { 3 } else { 1 }]
     }
 }
 
-/// An action's logit is `dense · key` for each of its keys, plus `query · cell` for each cell that it touches. A step
-/// between two cells adds `reader · cell` for each of them and for their product.
+/// The policy head's weights, and its inputs for one position.
 #[derive(Clone, Copy)]
 pub struct Policy<'a> {
     pub dense: &'a [f32],
@@ -38,7 +47,7 @@ pub struct Policy<'a> {
     pub cells: &'a [f32],
     pub readers: &'a [f32],
     pub channels: usize,
-    pub readings: &'a [Reading],
+    pub entries: &'a [PolicyEntry],
 }
 
 #[inline(always)]
@@ -61,17 +70,16 @@ fn logits_of<V: Vector>(units: usize, width: usize, policy: Policy, legal: &[Act
     let (dense, keys, readers) = (&vectors(policy.dense)[..units], vectors(policy.keys), vectors(policy.readers));
     let (queries, cells) = (vectors(policy.queries), vectors(policy.cells));
     for (&action, logit) in legal.iter().zip(logits) {
-        let reading = &policy.readings[usize::from(action)];
-        let mut sum = dot::<V>(dense, row(keys, reading.keys[0], units));
-        if reading.ends > 0 {
-            sum = sum.add(dot(row(queries, reading.queries[1], width), row(cells, reading.sites[1], width)));
+        let entry = &policy.entries[usize::from(action)];
+        let mut sum = dot::<V>(dense, row(keys, entry.keys[0], units));
+        if entry.ends > 0 {
+            sum = sum.add(dot(row(queries, entry.queries[1], width), row(cells, entry.sites[1], width)));
         }
-        if reading.ends == 2 {
-            sum = sum.add(dot(dense, row(keys, reading.keys[1], units)));
-            sum = sum.add(dot(dense, row(keys, reading.keys[2], units)));
-            let (from, to) = (row(cells, reading.sites[0], width), row(cells, reading.sites[1], width));
-            let (query, readers) =
-                (row(queries, reading.queries[0], width), row(readers, reading.shape, READERS * width));
+        if entry.ends == 2 {
+            sum = sum.add(dot(dense, row(keys, entry.keys[1], units)));
+            sum = sum.add(dot(dense, row(keys, entry.keys[2], units)));
+            let (from, to) = (row(cells, entry.sites[0], width), row(cells, entry.sites[1], width));
+            let (query, readers) = (row(queries, entry.queries[0], width), row(readers, entry.shape, READERS * width));
             for column in 0..width {
                 let to = V::load(&to[column]);
                 let reader = V::load(&query[column]).add(V::load(&readers[column]));
@@ -131,7 +139,7 @@ fn keys_back<V: Vector>(
 ) {
     let (dense, keys, to_dense) = (&vectors(policy.dense)[..units], vectors(policy.keys), &mut to_dense[..units]);
     for (&action, &logit) in legal.iter().zip(logits) {
-        for &key in policy.readings[usize::from(action)].keys() {
+        for &key in policy.entries[usize::from(action)].keys() {
             add_scaled::<V>(to_dense, logit, row(keys, key, units));
             add_scaled::<V>(row_mut(to_keys, key, units), logit, dense);
         }
@@ -149,7 +157,7 @@ fn cells_back<V: Vector>(
 ) {
     let (queries, cells, readers) = (vectors(policy.queries), vectors(policy.cells), vectors(policy.readers));
     for (&action, &logit) in legal.iter().zip(logits) {
-        let Reading { ends, sites, queries: asked, shape, .. } = policy.readings[usize::from(action)];
+        let PolicyEntry { ends, sites, queries: asked, shape, .. } = policy.entries[usize::from(action)];
         for end in 2 - usize::from(ends)..2 {
             add_scaled::<V>(row_mut(to_queries, asked[end], width), logit, row(cells, sites[end], width));
             add_scaled::<V>(row_mut(to_cells, sites[end], width), logit, row(queries, asked[end], width));
@@ -162,8 +170,8 @@ fn cells_back<V: Vector>(
                 let (logit, both) = (V::splat(logit), V::load(&readers[2 * width + column]));
                 let values = [V::load(&from[column]), V::load(&to[column])];
                 for end in 0..2 {
-                    let slope = V::load(&readers[end * width + column]).add_product(both, values[1 - end]);
-                    add_to(&mut to_cells[usize::from(sites[end]) * width + column], logit, slope);
+                    let derivative = V::load(&readers[end * width + column]).add_product(both, values[1 - end]);
+                    add_to(&mut to_cells[usize::from(sites[end]) * width + column], logit, derivative);
                     add_to(&mut to_readers[end * width + column], logit, values[end]);
                 }
                 add_to(&mut to_readers[2 * width + column], logit, values[0].times(values[1]));

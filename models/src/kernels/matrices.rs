@@ -5,6 +5,16 @@ use tavola_env::Feature;
 use super::LANES;
 use super::vector::{Lanes, Vector, vectors, vectors_mut};
 
+dispatch! {
+    fn add_rows(table: &[f32], rows: &[Feature], sum: &mut [f32]);
+    fn multiply(left: Left, right: &[f32], floor: f32, sum: &mut [f32]);
+}
+
+#[cfg(any(feature = "learn", test))]
+dispatch! {
+    fn add_rows_back(table: &mut [f32], rows: &[Feature], sum: &[f32]);
+}
+
 /// Adds to `sum` each named row of `table`, times its value.
 #[inline(always)]
 pub fn add_rows<V: Vector>(table: &[f32], rows: &[Feature], sum: &mut [f32]) {

@@ -7,8 +7,51 @@
 #![allow(unsafe_code, reason = "the one place for vector instructions")]
 #![allow(clippy::needless_range_loop, reason = "loops over a constant count are what keeps a tile in registers")]
 
+/// Makes each generic kernel a method that runs it in the chosen instruction set.
+macro_rules! dispatch {
+    ($(fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {
+        impl super::Kernels {$(
+            #[inline]
+            pub(crate) fn $name(self, $($argument: $type),*) $(-> $result)? {
+                #[cfg(target_arch = "x86_64")]
+                #[target_feature(enable = "avx2,fma")]
+                fn avx2($($argument: $type),*) $(-> $result)? {
+                    self::$name::<super::vector::x86::Avx2>($($argument),*)
+                }
+                #[cfg(target_arch = "x86_64")]
+                #[target_feature(enable = "avx2,fma,avx512f,avx512bw")]
+                fn avx512($($argument: $type),*) $(-> $result)? {
+                    self::$name::<super::vector::x86::Avx512>($($argument),*)
+                }
+                #[cfg(target_arch = "aarch64")]
+                #[target_feature(enable = "neon")]
+                #[inline(never)]
+                fn neon($($argument: $type),*) $(-> $result)? {
+                    self::$name::<super::vector::arm::Neon>($($argument),*)
+                }
+                #[inline(never)]
+                fn portable($($argument: $type),*) $(-> $result)? {
+                    self::$name::<super::vector::Portable>($($argument),*)
+                }
+                match self.0 {
+                    super::Set::Portable => portable($($argument),*),
+                    // SAFETY: only `Kernels::available` makes this value, after detecting the instructions.
+                    #[cfg(target_arch = "x86_64")]
+                    super::Set::Avx2 => unsafe { avx2($($argument),*) },
+                    // SAFETY: only `Kernels::available` makes this value, after detecting the instructions.
+                    #[cfg(target_arch = "x86_64")]
+                    super::Set::Avx512 => unsafe { avx512($($argument),*) },
+                    // SAFETY: only `Kernels::available` makes this value, after detecting the instructions.
+                    #[cfg(target_arch = "aarch64")]
+                    super::Set::Neon => unsafe { neon($($argument),*) },
+                }
+            }
+        )*}
+    };
+}
+
 #[cfg(any(feature = "learn", test))]
-mod descent;
+mod adam;
 mod logits;
 mod matrices;
 #[cfg(test)]
@@ -16,13 +59,11 @@ mod tests;
 mod tower;
 mod vector;
 
-use tavola_env::{Action, Feature};
-
 #[cfg(any(feature = "learn", test))]
-pub use descent::AdamStep;
+pub use adam::AdamStep;
 #[cfg(any(feature = "learn", test))]
 pub use logits::PolicyGradients;
-pub use logits::{Policy, READERS, Reading};
+pub use logits::{Policy, PolicyEntry, READERS};
 pub use matrices::Left;
 pub use tower::{Board, Neighbours, POOLS, TAPS};
 
@@ -74,87 +115,4 @@ impl Kernels {
             Set::Neon => "NEON",
         }
     }
-}
-
-/// Makes each generic kernel of `$module` a method that runs it in the chosen instruction set.
-macro_rules! dispatch {
-    ($module:ident: $(fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {
-        impl Kernels {$(
-            #[inline]
-            pub(crate) fn $name(self, $($argument: $type),*) $(-> $result)? {
-                #[cfg(target_arch = "x86_64")]
-                #[target_feature(enable = "avx2,fma")]
-                fn avx2($($argument: $type),*) $(-> $result)? {
-                    $module::$name::<vector::x86::Avx2>($($argument),*)
-                }
-                #[cfg(target_arch = "x86_64")]
-                #[target_feature(enable = "avx2,fma,avx512f,avx512bw")]
-                fn avx512($($argument: $type),*) $(-> $result)? {
-                    $module::$name::<vector::x86::Avx512>($($argument),*)
-                }
-                #[cfg(target_arch = "aarch64")]
-                #[target_feature(enable = "neon")]
-                #[inline(never)]
-                fn neon($($argument: $type),*) $(-> $result)? {
-                    $module::$name::<vector::arm::Neon>($($argument),*)
-                }
-                #[inline(never)]
-                fn portable($($argument: $type),*) $(-> $result)? {
-                    $module::$name::<vector::Portable>($($argument),*)
-                }
-                match self.0 {
-                    Set::Portable => portable($($argument),*),
-                    // SAFETY: only `Kernels::available` makes this value, after detecting the instructions.
-                    #[cfg(target_arch = "x86_64")]
-                    Set::Avx2 => unsafe { avx2($($argument),*) },
-                    // SAFETY: only `Kernels::available` makes this value, after detecting the instructions.
-                    #[cfg(target_arch = "x86_64")]
-                    Set::Avx512 => unsafe { avx512($($argument),*) },
-                    // SAFETY: only `Kernels::available` makes this value, after detecting the instructions.
-                    #[cfg(target_arch = "aarch64")]
-                    Set::Neon => unsafe { neon($($argument),*) },
-                }
-            }
-        )*}
-    };
-}
-
-dispatch! { matrices:
-    fn add_rows(table: &[f32], rows: &[Feature], sum: &mut [f32]);
-    fn multiply(left: Left, right: &[f32], floor: f32, sum: &mut [f32]);
-}
-
-dispatch! { tower:
-    fn embed(table: &[f32], board: Board, cells: &mut [f32]);
-    fn filter(taps: &[f32], bias: &[f32], around: &Neighbours, input: &[f32], filtered: &mut [f32], sum: &mut [f32]);
-    fn pool(weights: &[f32], cells: &[f32], scale: f32, pooled: &mut [f32]);
-}
-
-dispatch! { logits:
-    fn logits(policy: Policy, legal: &[Action], logits: &mut [f32]);
-}
-
-#[cfg(any(feature = "learn", test))]
-dispatch! { matrices:
-    fn add_rows_back(table: &mut [f32], rows: &[Feature], sum: &[f32]);
-}
-
-#[cfg(any(feature = "learn", test))]
-dispatch! { tower:
-    fn embed_back(table: &mut [f32], board: Board, cells: &[f32]);
-    fn filter_back(taps: &[f32], around: &Neighbours, input: &[f32], filtered: &[f32], gradients: [&mut [f32]; 2]);
-    fn gate(output: &[f32], channels: usize, gradient: &mut [f32]);
-    fn pool_back(weights: &[f32], cells: &[f32], pooled: &[f32], to_weights: &mut [f32], to_cells: &mut [f32]);
-}
-
-#[cfg(any(feature = "learn", test))]
-dispatch! { logits:
-    fn logits_back(policy: Policy, legal: &[Action], logits: &[f32], gradients: PolicyGradients);
-    fn exponentiate(numbers: &mut [f32]);
-}
-
-#[cfg(any(feature = "learn", test))]
-dispatch! { descent:
-    fn adam(step: AdamStep, gradient: &[f32], state: [&mut [f32]; 4]);
-    fn is_sound(gradient: &[f32]) -> bool;
 }

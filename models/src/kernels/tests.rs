@@ -1,11 +1,10 @@
 //! Each instruction set against the portable one. These need no burn, so they are quick to build for an emulator.
 
-use tavola_env::{Features, Rng, Rules};
+use tavola_env::{Action, Feature, Features, Rng, Rules};
 
 use super::*;
 use crate::Architecture;
-use crate::plan::{Part, Plan};
-use crate::tower::Tower;
+use crate::network::{Network, Sites, Span};
 
 const PORTABLE: Kernels = Kernels(Set::Portable);
 
@@ -24,7 +23,7 @@ fn assert_close(ours: &[f32], truth: &[f32], what: impl std::fmt::Debug) {
 
 /// A network's layout, and a position for it.
 struct Case {
-    plan: Plan,
+    network: Network,
     features: Vec<Feature>,
     legal: Vec<Action>,
 }
@@ -41,12 +40,20 @@ impl Case {
         position.observe(position.actor().player().unwrap(), &mut features);
         let architecture =
             Architecture { hidden: width, dense: width, channels: width, patterns: width != 32, blocks: 1 };
-        Case { plan: Plan::new(&rules, architecture), features: features.active().to_vec(), legal: position.legal() }
+        Case {
+            network: Network::new(&rules, architecture),
+            features: features.active().to_vec(),
+            legal: position.legal(),
+        }
     }
 }
 
-fn weights(part: &Part, rng: &mut Rng) -> Vec<f32> {
-    random(part.range().len(), rng)
+fn board_size(network: &Network) -> usize {
+    network.tower.as_ref().unwrap().0.board_size()
+}
+
+fn weights(span: Span, rng: &mut Rng) -> Vec<f32> {
+    random(span.range().len(), rng)
 }
 
 /// `outputs` gets the same random numbers in each set, at widths that take each of the kernels' paths.
@@ -66,8 +73,8 @@ fn assert_sets_agree(outputs: impl Fn(Kernels, &Case, &mut Rng) -> Vec<f32>) {
 #[test]
 fn sums_of_rows_agree_in_every_set() {
     assert_sets_agree(|kernels, case, rng| {
-        let mut table = weights(&case.plan.layers.features, rng);
-        let mut sum = random(case.plan.architecture.hidden, rng);
+        let mut table = weights(case.network.features.weights, rng);
+        let mut sum = random(case.network.architecture.hidden, rng);
         kernels.add_rows(&table, &case.features, &mut sum);
         kernels.add_rows_back(&mut table, &case.features, &sum);
         [table, sum].concat()
@@ -76,38 +83,41 @@ fn sums_of_rows_agree_in_every_set() {
 
 #[test]
 fn embeddings_of_cells_agree_in_every_set() {
-    assert_sets_agree(|kernels, Case { plan, features, .. }, rng| {
-        let mut tower = Tower::new(plan);
-        let mut table = weights(&plan.layers.tower.as_ref().unwrap().embeddings, rng);
-        let mut cells = random(plan.board_size(), rng);
-        kernels.embed(&table, tower.board(plan, features), &mut cells);
-        let mut gradient = random(plan.board_size(), rng);
-        kernels.gate(&random(plan.board_size(), rng), plan.architecture.channels, &mut gradient);
-        kernels.embed_back(&mut table, tower.board(plan, features), &gradient);
+    assert_sets_agree(|kernels, Case { network, features, .. }, rng| {
+        let embedding = &network.tower.as_ref().unwrap().0.embedding;
+        let mut coder = embedding.coder();
+        let mut table = weights(embedding.table, rng);
+        let mut cells = random(board_size(network), rng);
+        kernels.embed(&table, embedding.board(features, &mut coder), &mut cells);
+        let mut gradient = random(board_size(network), rng);
+        kernels.relu_back(&random(board_size(network), rng), network.architecture.channels, &mut gradient);
+        kernels.embed_back(&mut table, embedding.board(features, &mut coder), &gradient);
         [table, cells, gradient].concat()
     });
 }
 
 #[test]
-fn filters_agree_in_every_set() {
-    assert_sets_agree(|kernels, Case { plan, .. }, rng| {
-        let [taps, mut to_taps] = [TAPS * plan.architecture.channels; 2].map(|length| random(length, rng));
-        let bias = random(plan.architecture.channels, rng);
-        let [input, mut filtered, mut sum, mut to_input] = [plan.board_size(); 4].map(|length| random(length, rng));
-        let around = plan.sites.neighbours(1);
-        kernels.filter(&taps, &bias, around, &input, &mut filtered, &mut sum);
-        kernels.filter_back(&taps, around, &input, &filtered, [&mut to_taps, &mut to_input]);
+fn depthwise_convolutions_agree_in_every_set() {
+    assert_sets_agree(|kernels, Case { network, .. }, rng| {
+        let [taps, mut to_taps] = [TAPS * network.architecture.channels; 2].map(|length| random(length, rng));
+        let bias = random(network.architecture.channels, rng);
+        let [input, mut filtered, mut sum, mut to_input] = [board_size(network); 4].map(|length| random(length, rng));
+        let sites = Sites::new(network.rules.encoding());
+        let around = sites.neighbours(2);
+        kernels.depthwise(&taps, &bias, around, &input, &mut filtered, &mut sum);
+        kernels.depthwise_back(&taps, around, &input, &filtered, [&mut to_taps, &mut to_input]);
         [filtered, sum, to_taps, to_input].concat()
     });
 }
 
 #[test]
 fn pools_agree_in_every_set() {
-    assert_sets_agree(|kernels, Case { plan, .. }, rng| {
-        let [pools, mut to_pools] = [&plan.layers.tower.as_ref().unwrap().pools; 2].map(|part| weights(part, rng));
-        let [cells, mut to_cells] = [plan.board_size(); 2].map(|length| random(length, rng));
-        let mut pooled = random(POOLS * plan.architecture.channels, rng);
-        kernels.pool(&pools, &cells, plan.pool_scale(), &mut pooled);
+    assert_sets_agree(|kernels, Case { network, .. }, rng| {
+        let (_, pool) = network.tower.as_ref().unwrap();
+        let [pools, mut to_pools] = [pool.weights; 2].map(|span| weights(span, rng));
+        let [cells, mut to_cells] = [board_size(network); 2].map(|length| random(length, rng));
+        let mut pooled = random(POOLS * network.architecture.channels, rng);
+        kernels.pool(&pools, &cells, pool.scale, &mut pooled);
         kernels.pool_back(&pools, &cells, &pooled, &mut to_pools, &mut to_cells);
         [pooled, to_pools, to_cells].concat()
     });
@@ -115,24 +125,24 @@ fn pools_agree_in_every_set() {
 
 #[test]
 fn logits_agree_in_every_set() {
-    assert_sets_agree(|kernels, Case { plan, legal, .. }, rng| {
-        let channels = plan.architecture.channels;
+    assert_sets_agree(|kernels, Case { network, legal, .. }, rng| {
+        let channels = network.architecture.channels;
         let lengths = [
-            plan.architecture.dense,
-            plan.layers.keys.range().len(),
-            plan.readings.queries * channels,
-            plan.board_size(),
-            plan.layers.tower.as_ref().unwrap().readers.range().len(),
+            network.architecture.dense,
+            network.policy.keys.range().len(),
+            network.policy.map.queries * channels,
+            board_size(network),
+            network.policy.readers.range().len(),
         ];
         let [dense, keys, queries, cells, readers] = &lengths.map(|length| random(length, rng));
-        let policy = Policy { dense, keys, queries, cells, readers, channels, readings: &plan.readings.of_action };
+        let policy = Policy { dense, keys, queries, cells, readers, channels, entries: &network.policy.map.entries };
         let mut logits = vec![0.0; legal.len()];
         kernels.logits(policy, legal, &mut logits);
 
         let mut gradients = lengths.map(|length| random(length, rng));
         let [dense, keys, queries, cells, readers] = &mut gradients;
-        let slopes = random(legal.len(), rng);
-        kernels.logits_back(policy, legal, &slopes, PolicyGradients { dense, keys, queries, cells, readers });
+        let to_logits = random(legal.len(), rng);
+        kernels.logits_back(policy, legal, &to_logits, PolicyGradients { dense, keys, queries, cells, readers });
         [logits, gradients.concat()].concat()
     });
 }
@@ -140,9 +150,15 @@ fn logits_agree_in_every_set() {
 #[test]
 fn adam_agrees_in_every_set() {
     assert_sets_agree(|kernels, case, rng| {
-        let step =
-            AdamStep { betas: [0.9, 0.99], corrections: [2.0, 3.0], epsilon: 1e-6, rate: 0.1, kept: 0.9, blend: 0.5 };
-        let length = case.plan.architecture.hidden + 3;
+        let step = AdamStep {
+            betas: [0.9, 0.99],
+            corrections: [2.0, 3.0],
+            epsilon: 1e-6,
+            rate: 0.1,
+            decay_factor: 0.9,
+            blend: 0.5,
+        };
+        let length = case.network.architecture.hidden + 3;
         let gradient = random(length, rng);
         let mut state: [Vec<f32>; 4] = std::array::from_fn(|_| (0..length).map(|_| rng.f32()).collect());
         kernels.adam(step, &gradient, state.each_mut().map(Vec::as_mut_slice));

@@ -5,7 +5,21 @@ use tavola_env::Feature;
 
 use super::LANES;
 use super::vector::{Lanes, Vector, add_scaled, vectors, vectors_mut, with_width};
-use crate::patterns::{self, Coder};
+use crate::patterns::{self, PatternCoder};
+
+dispatch! {
+    fn embed(table: &[f32], board: Board, cells: &mut [f32]);
+    fn depthwise(taps: &[f32], bias: &[f32], around: &Neighbours, input: &[f32], filtered: &mut [f32], sum: &mut [f32]);
+    fn pool(weights: &[f32], cells: &[f32], scale: f32, pooled: &mut [f32]);
+}
+
+#[cfg(any(feature = "learn", test))]
+dispatch! {
+    fn embed_back(table: &mut [f32], board: Board, cells: &[f32]);
+    fn depthwise_back(taps: &[f32], around: &Neighbours, input: &[f32], filtered: &[f32], gradients: [&mut [f32]; 2]);
+    fn relu_back(output: &[f32], channels: usize, gradient: &mut [f32]);
+    fn pool_back(weights: &[f32], cells: &[f32], pooled: &[f32], to_weights: &mut [f32], to_cells: &mut [f32]);
+}
 
 pub const TAPS: usize = 9;
 /// How many weighted sums over the cells reach the trunk.
@@ -33,7 +47,7 @@ pub struct Board<'a> {
     pub places: &'a [(u16, u16)],
     pub sites: usize,
     /// `None` in a network without patterns.
-    pub coder: Option<&'a mut Coder>,
+    pub coder: Option<&'a mut PatternCoder>,
 }
 
 /// Each site becomes the ReLU of the sum of its own row, its patterns' rows, its planes' rows and the globals' rows.
@@ -77,7 +91,7 @@ fn embed_of<V: Vector>(width: usize, table: &[Lanes], mut board: Board, cells: &
     everywhere.fill([0.0; LANES]);
 }
 
-/// `cells` has been through [`gate`].
+/// `cells` has been through [`relu_back`].
 #[cfg(any(feature = "learn", test))]
 #[inline(always)]
 pub fn embed_back<V: Vector>(table: &mut [f32], board: Board, cells: &[f32]) {
@@ -107,7 +121,7 @@ fn embed_back_of<V: Vector>(width: usize, table: &mut [Lanes], board: Board, cel
 
 /// Writes each channel of `input` filtered over its neighbourhood, and starts the block's `sum` as `input + bias`.
 #[inline(always)]
-pub fn filter<V: Vector>(
+pub fn depthwise<V: Vector>(
     taps: &[f32],
     bias: &[f32],
     around: &Neighbours,
@@ -116,11 +130,11 @@ pub fn filter<V: Vector>(
     sum: &mut [f32],
 ) {
     let (width, outputs) = (around.width_of(input), [vectors_mut(filtered), vectors_mut(sum)]);
-    with_width!(width, filter_of::<V>(vectors(taps), vectors(bias), around, vectors(input), outputs));
+    with_width!(width, depthwise_of::<V>(vectors(taps), vectors(bias), around, vectors(input), outputs));
 }
 
 #[inline(always)]
-fn filter_of<V: Vector>(
+fn depthwise_of<V: Vector>(
     width: usize,
     taps: &[Lanes],
     bias: &[Lanes],
@@ -160,7 +174,7 @@ fn column_of<V: Vector>(taps: &[Lanes], width: usize, column: usize) -> [V; TAPS
 /// Adds to the gradients of the taps and of the input. `filtered` is a gradient, and its last row is zeros.
 #[cfg(any(feature = "learn", test))]
 #[inline(always)]
-pub fn filter_back<V: Vector>(
+pub fn depthwise_back<V: Vector>(
     taps: &[f32],
     around: &Neighbours,
     input: &[f32],
@@ -168,12 +182,12 @@ pub fn filter_back<V: Vector>(
     [to_taps, to_input]: [&mut [f32]; 2],
 ) {
     let (width, gradients) = (around.width_of(input), [vectors_mut(to_taps), vectors_mut(to_input)]);
-    with_width!(width, filter_back_of::<V>(vectors(taps), around, vectors(input), vectors(filtered), gradients));
+    with_width!(width, depthwise_back_of::<V>(vectors(taps), around, vectors(input), vectors(filtered), gradients));
 }
 
 #[cfg(any(feature = "learn", test))]
 #[inline(always)]
-fn filter_back_of<V: Vector>(
+fn depthwise_back_of<V: Vector>(
     width: usize,
     taps: &[Lanes],
     around: &Neighbours,
@@ -206,7 +220,7 @@ fn filter_back_of<V: Vector>(
 /// A ReLU backward: keeps the gradient where `output` is above 0, and sums it into the last row.
 #[cfg(any(feature = "learn", test))]
 #[inline(always)]
-pub fn gate<V: Vector>(output: &[f32], channels: usize, gradient: &mut [f32]) {
+pub fn relu_back<V: Vector>(output: &[f32], channels: usize, gradient: &mut [f32]) {
     let (gradient, sums) = gradient.split_at_mut(output.len() - channels);
     for (gradient, &output) in gradient.iter_mut().zip(output) {
         *gradient = if output > 0.0 { *gradient } else { 0.0 };

@@ -7,7 +7,7 @@ use tavola_env::{Action, Feature};
 /// What the value heads should say of one position, for the mover.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Targets {
-    /// The chances of a win, a draw and a loss.
+    /// The probabilities of a win, a draw and a loss.
     pub outcome: [f32; 3],
     pub lead: f32,
 }
@@ -22,7 +22,7 @@ pub struct Batch {
     pub(super) features: Vec<Feature>,
     pub(super) legal: Vec<Action>,
     /// The policy's target for each of `legal`.
-    pub(super) shares: Vec<f32>,
+    pub(super) policy: Vec<f32>,
     pub(super) samples: Vec<Sample>,
 }
 
@@ -34,7 +34,7 @@ pub(super) struct Sample {
 }
 
 impl Batch {
-    /// Adds a position. The shares of its legal actions sum to 1.
+    /// Adds a position. The probabilities of its legal actions sum to 1.
     pub fn push(
         &mut self,
         features: impl Iterator<Item = Feature>,
@@ -44,7 +44,7 @@ impl Batch {
         let (first_feature, first_action) = (self.features.len(), self.legal.len());
         self.features.extend(features);
         self.legal.extend(policy.clone().map(|(action, _)| action));
-        self.shares.extend(policy.map(|(_, share)| share));
+        self.policy.extend(policy.map(|(_, probability)| probability));
         self.samples.push(Sample {
             features: first_feature..self.features.len(),
             legal: first_action..self.legal.len(),
@@ -55,7 +55,7 @@ impl Batch {
     /// Each position's features and policy.
     pub fn positions(&self) -> impl Iterator<Item = (&[Feature], impl Iterator<Item = (Action, f32)>)> {
         self.samples.iter().map(|sample| {
-            (&self.features[sample.features.clone()], sample.legal.clone().map(|i| (self.legal[i], self.shares[i])))
+            (&self.features[sample.features.clone()], sample.legal.clone().map(|i| (self.legal[i], self.policy[i])))
         })
     }
 
@@ -70,7 +70,7 @@ impl Batch {
         self.samples.chunks(size).map(|samples| {
             let mut chunk = Batch::default();
             for sample in samples {
-                let policy = sample.legal.clone().map(|i| (self.legal[i], self.shares[i]));
+                let policy = sample.legal.clone().map(|i| (self.legal[i], self.policy[i]));
                 chunk.push(self.features[sample.features.clone()].iter().copied(), policy, sample.targets);
             }
             chunk
@@ -83,7 +83,7 @@ impl Batch {
         Batch {
             features: Vec::with_capacity(room(self.features.len())),
             legal: Vec::with_capacity(room(self.legal.len())),
-            shares: Vec::with_capacity(room(self.shares.len())),
+            policy: Vec::with_capacity(room(self.policy.len())),
             samples: Vec::with_capacity(self.samples.len()),
         }
     }

@@ -4,9 +4,9 @@ use burn::tensor::Tensor;
 use burn::tensor::activation::softmax;
 use tavola_env::Error;
 
-use super::parameters::{Parameters, read};
-use super::{Batch, Device, memory, stock};
-use crate::plan::LEAD;
+use super::stock::{Parameters, read};
+use super::{Batch, Device, memory};
+use crate::network::{LEAD, Outputs};
 use crate::{Model, Prediction};
 
 /// A model whose weights stay on the device from one batch to the next.
@@ -23,7 +23,7 @@ impl<'a> BatchInference<'a> {
 
     /// A prediction for each position, and the logits of all their legal actions end to end. Targets are not read.
     pub fn predict(&mut self, batch: &Batch) -> Result<(Vec<Prediction>, Vec<f32>), Error> {
-        self.predict_in_chunks(batch, memory::inference_chunk(&self.model.plan, batch))
+        self.predict_in_chunks(batch, memory::inference_chunk(&self.model.network, batch))
     }
 
     pub(super) fn predict_in_chunks(
@@ -45,7 +45,7 @@ impl<'a> BatchInference<'a> {
     }
 
     fn predict_whole(&mut self, batch: &Batch) -> Result<(Vec<Prediction>, Vec<f32>), Error> {
-        let (heads, logits) = stock::forward(&self.model.plan, batch, &mut self.parameters);
+        let Outputs { heads, logits } = self.parameters.forward(&self.model.network, batch);
         let values = Tensor::cat(vec![softmax(heads.clone().narrow(1, 0, LEAD), 1), heads.narrow(1, LEAD, 1)], 1);
         // One copy from the device, as each is a wait.
         let mut values = read(Tensor::<1>::cat(vec![values.flatten(0, 1), logits.flatten(0, 1)], 0))?;

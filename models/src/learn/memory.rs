@@ -3,7 +3,7 @@
 //! The counts of floats are upper bounds. Those for stock operations leave room for a GPU's own buffers.
 
 use super::{Batch, Device};
-use crate::plan::Plan;
+use crate::network::Network;
 
 /// For all the threads of a step together. It takes the default batch whole, with any network on any board.
 const KERNEL_BYTES: usize = 1 << 30;
@@ -13,18 +13,18 @@ const LEAST_BYTES: usize = 64 << 20;
 const STOCK_BYTES: usize = 2 << 30;
 
 /// The most samples in a chunk, when `batch` is what one of so many threads learns from.
-pub fn learning_chunk(plan: &Plan, device: &Device, batch: &Batch, threads: usize) -> usize {
+pub fn learning_chunk(network: &Network, device: &Device, batch: &Batch, threads: usize) -> usize {
     let legal = batch.most_legal();
     if device.has_kernels() {
-        fitting((KERNEL_BYTES / threads).max(LEAST_BYTES), kernel_floats(plan, legal))
+        fitting((KERNEL_BYTES / threads).max(LEAST_BYTES), kernel_floats(network, legal))
     } else {
-        fitting(STOCK_BYTES / threads, stock_floats(plan, legal, plan.architecture.blocks))
+        fitting(STOCK_BYTES / threads, stock_floats(network, legal, network.architecture.blocks))
     }
 }
 
 /// The same for predictions, which keep nothing of a block once they are past it.
-pub fn inference_chunk(plan: &Plan, batch: &Batch) -> usize {
-    fitting(STOCK_BYTES, stock_floats(plan, batch.most_legal(), 0))
+pub fn inference_chunk(network: &Network, batch: &Batch) -> usize {
+    fitting(STOCK_BYTES, stock_floats(network, batch.most_legal(), 0))
 }
 
 fn fitting(bytes: usize, floats_per_sample: usize) -> usize {
@@ -32,17 +32,19 @@ fn fitting(bytes: usize, floats_per_sample: usize) -> usize {
 }
 
 /// The tower keeps the input of each block. Its output has gradients from the pools and the logits, and their sum.
-fn kernel_floats(plan: &Plan, legal: usize) -> usize {
-    (plan.architecture.blocks + 4) * plan.board_size() + trunk_floats(plan) + 8 * legal
+fn kernel_floats(network: &Network, legal: usize) -> usize {
+    let board = network.tower.as_ref().map_or(0, |(tower, _)| tower.board_size());
+    (network.architecture.blocks + 4) * board + trunk_floats(network) + 8 * legal
 }
 
-/// Stock operations work on the whole grid, and gather rows of the dense layer and of cells for each legal action.
-fn stock_floats(plan: &Plan, legal: usize, blocks: usize) -> usize {
-    let grid = plan.rules.encoding().cell_count() * plan.architecture.channels;
-    let gathered = 8 * plan.architecture.dense + 24 * plan.architecture.channels + 32;
-    (6 * blocks + 16) * grid + trunk_floats(plan) + 4 * plan.layers.features.rows + gathered * legal
+/// Stock operations work on the whole grid, score every key and query, and gather cells for each legal action.
+fn stock_floats(network: &Network, legal: usize, blocks: usize) -> usize {
+    let grid = network.rules.encoding().cell_count() * network.architecture.channels;
+    let scores = 4 * network.policy.score_count();
+    let gathered = 24 * network.architecture.channels + 64;
+    (6 * blocks + 20) * grid + trunk_floats(network) + 4 * network.features.weights.rows + scores + gathered * legal
 }
 
-fn trunk_floats(plan: &Plan) -> usize {
-    8 * (plan.architecture.hidden + plan.architecture.dense + plan.layers.heads.columns)
+fn trunk_floats(network: &Network) -> usize {
+    8 * (network.architecture.hidden + network.architecture.dense + network.heads.outputs())
 }

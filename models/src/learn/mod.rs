@@ -1,23 +1,18 @@
 //! Training on burn.
 //!
-//! On the CPU, the dense layers and the value losses are burn's own operations, and whatever is sparse or ragged is a
-//! custom operation in burn's graph, which runs the same kernels as inference. On a GPU all are burn's own.
+//! On the CPU the layers run in the same kernels as inference, as custom operations in burn's graph. On a GPU the plain
+//! forward pass runs in burn's stock operations.
 
 mod batch;
 mod batched;
-mod custom;
 mod device;
-mod growth;
+pub(crate) mod graph;
 mod loss;
 mod memory;
 mod muon;
-mod network;
-mod operations;
 mod optimiser;
-mod parameters;
-mod share;
+mod shard;
 mod stock;
-mod tower;
 
 pub use batch::{Batch, Targets};
 pub use batched::BatchInference;

@@ -23,7 +23,7 @@ pub fn step(kernels: Kernels, step: AdamStep, columns: usize, gradient: &[f32], 
     orthogonalise(kernels, columns, &mut direction);
     let rate = step.rate * SIZE * (columns.max(gradient.len() / columns) as f32).sqrt();
     for ((weight, average), direction) in weights.iter_mut().zip(average).zip(direction.iter()) {
-        *weight = flushed(*weight * step.kept - rate * direction);
+        *weight = flushed(*weight * step.decay_factor - rate * direction);
         *average = flushed(*average + (*weight - *average) * step.blend);
     }
 }

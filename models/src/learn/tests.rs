@@ -8,6 +8,7 @@ use tavola_env::{Features, Rng, Rules};
 use super::batch::Sample;
 use super::optimiser::{BETAS, EPSILON};
 use super::*;
+use crate::network::{Network, Optimiser};
 use crate::{Architecture, Card, Inference, Kernels, Model, Precision, Prediction};
 
 const SETTINGS: LearningSettings =
@@ -71,9 +72,9 @@ fn assert_close(ours: &[f32], burns: &[f32], tolerance: f32, what: impl std::fmt
     }
 }
 
-/// Each legal action's logit, then each position's chances and lead, from our own kernels.
+/// Each legal action's logit, then each position's outcome and lead, from our own kernels.
 fn outputs_of_kernels(model: &Arc<Model>, batch: &Batch, kernels: Kernels) -> Vec<f32> {
-    let (mut inference, mut logits) = (Inference::with_kernels(Arc::clone(model), kernels), batch.shares.clone());
+    let (mut inference, mut logits) = (Inference::with_kernels(Arc::clone(model), kernels), batch.policy.clone());
     let predictions = batch.samples.iter().map(|Sample { features, legal, .. }| {
         inference.predict(&batch.features[features.clone()], &batch.legal[legal.clone()], &mut logits[legal.clone()])
     });
@@ -92,7 +93,7 @@ fn losses_and_gradient(device: &Device, kernels: Kernels, model: &Model, batch: 
     let mut learner = Learner::new(model, kernels);
     learner.device = device.clone();
     let losses = learner.step(vec![batch.clone()], &SETTINGS).unwrap();
-    ([losses.policy, losses.outcome, losses.lead], learner.shares[0].gradient.to_vec())
+    ([losses.policy, losses.outcome, losses.lead], learner.shards[0].gradient.to_vec())
 }
 
 fn assert_outputs_agree(device: &Device, sets: &[Kernels]) {
@@ -110,12 +111,12 @@ fn assert_gradients_agree(device: &Device, sets: &[Kernels]) {
         for &kernels in sets {
             let ours = losses_and_gradient(&Device::default(), kernels, &model, &batch);
             assert_close(&ours.0, &losses, 1e-4, &model);
-            for part in model.plan.layers.iter() {
-                let burns = &gradient[part.range()];
+            for matrix in model.network.matrices.iter() {
+                let burns = &gradient[matrix.span.range()];
                 let size = burns.iter().fold(0.0_f32, |size, gradient| size.max(gradient.abs()));
-                let is_unused = part.name == "readers" && model.plan.readings.shapes == 0;
-                assert!(size > 0.0 || is_unused, "{model:?}: no gradient reaches {}", part.name);
-                assert_close(&ours.1[part.range()], burns, size * 1e-3, (&model, kernels, &part.name));
+                let is_unused = matrix.name == "readers" && model.network.policy.map.shapes == 0;
+                assert!(size > 0.0 || is_unused, "{model:?}: no gradient reaches {}", matrix.name);
+                assert_close(&ours.1[matrix.span.range()], burns, size * 1e-3, (&model, kernels, &matrix.name));
             }
         }
     }
@@ -154,7 +155,7 @@ fn a_batch_in_parts_has_the_gradient_of_the_whole() {
     let [whole, parted] = [vec![whole], parts].map(|parts| {
         let mut learner = Learner::new(&model, Kernels::best());
         let losses = learner.step(parts, &SETTINGS).unwrap();
-        [&learner.shares[0].gradient[..], &[losses.policy, losses.outcome, losses.lead]].concat()
+        [&learner.shards[0].gradient[..], &[losses.policy, losses.outcome, losses.lead]].concat()
     });
     assert_close(&parted, &whole, 1e-5, "parts");
 }
@@ -175,13 +176,18 @@ fn a_batch_in_chunks_has_the_outputs_losses_and_gradient_that_burn_gives_for_the
             samples: batch.samples.len(),
         };
         // It is used again, as it is from step to step.
-        let mut share = share::Share::new(&model.plan);
+        let mut shard = shard::Shard::new(model.weight_count());
         for (device, chunk) in [(Device::default(), 1), (Device::default(), 5), (stock, 5)] {
-            let context =
-                operations::Context { plan: Arc::clone(&model.plan), batch: batch.clone(), kernels: Kernels::best() };
-            share.differentiate(context, chunk, &device, &model.weights, objective).unwrap();
-            assert_close(&[share.losses.policy, share.losses.outcome, share.losses.lead], &losses, 1e-4, &model);
-            assert_close(&share.gradient, &gradient, 1e-5, (&model, chunk));
+            let inputs = shard::StepInputs {
+                network: &model.network,
+                weights: &model.weights,
+                kernels: Kernels::best(),
+                device: &device,
+                objective,
+            };
+            shard.differentiate(inputs, batch.clone(), chunk).unwrap();
+            assert_close(&[shard.losses.policy, shard.losses.outcome, shard.losses.lead], &losses, 1e-4, &model);
+            assert_close(&shard.gradient, &gradient, 1e-5, (&model, chunk));
         }
     }
 }
@@ -191,9 +197,9 @@ fn the_default_batch_is_one_chunk_with_the_largest_network_on_the_largest_boards
     let largest = Architecture { hidden: 2048, dense: 512, channels: 128, patterns: true, blocks: 32 };
     for spec in ["hex:size=19", "gomoku:size=19", "ming-mang:size=17"] {
         let rules = Rules::parse(spec).unwrap();
-        let plan = crate::plan::Plan::new(&rules, largest);
+        let network = Network::new(&rules, largest);
         for threads in [1, 2] {
-            let chunk = memory::learning_chunk(&plan, &Device::default(), &random_batch(&rules, 4), threads);
+            let chunk = memory::learning_chunk(&network, &Device::default(), &random_batch(&rules, 4), threads);
             assert!(chunk * threads >= 128, "{spec}: {chunk}");
         }
     }
@@ -214,19 +220,21 @@ fn the_optimiser_agrees_with_burns_adamw_and_muon() {
     let (weights, _) =
         gradients.iter().fold(start, |(w, state), g| adamw.step(SETTINGS.rate.into(), w, tensor(g), state));
     let mut burns: Vec<f32> = weights.into_data().try_into_vec().unwrap();
-    for (range, columns) in Learner::new(&model, Kernels::best()).matrices() {
-        let matrix = |floats: &[f32]| tensor(&floats[range.clone()]).reshape([range.len() / columns, columns]);
+    let by_muon: Vec<_> = model.network.matrices.iter().filter(|matrix| matrix.optimiser == Optimiser::Muon).collect();
+    assert!(by_muon.iter().map(|matrix| &matrix.name).eq(["dense", "pooled", "mix0", "mix1"]));
+    for [span, _] in by_muon.iter().map(|matrix| matrix.weights_and_bias()) {
+        let matrix = |floats: &[f32]| tensor(&floats[span.range()]).reshape([span.rows, span.columns]);
         let start = (matrix(&model.weights), None);
         let (weights, _) =
             gradients.iter().fold(start, |(w, state), g| muon.step(SETTINGS.rate.into(), w, matrix(g), state));
-        burns[range].copy_from_slice(weights.into_data().as_slice().unwrap());
+        burns[span.range()].copy_from_slice(weights.into_data().as_slice().unwrap());
     }
     for kernels in Kernels::available() {
         let mut learner = Learner::new(&model, kernels);
-        learner.shares.push(share::Share::new(&model.plan));
+        learner.shards.push(shard::Shard::new(model.weight_count()));
         for gradient in &gradients {
-            learner.shares[0].gradient.copy_from_slice(gradient);
-            learner.descend(&SETTINGS);
+            learner.shards[0].gradient.copy_from_slice(gradient);
+            learner.update(&SETTINGS);
         }
         assert_close(&learner.model(Card::default()).weights, &burns, 1e-5, kernels);
     }
@@ -243,7 +251,7 @@ fn a_grown_network_computes_what_it_did_and_then_learns_with_its_new_weights() {
         let [before, after] = [&*model, &grown].map(|model| outputs_on(&Device::stock_cpu(), model, &batch));
         assert_close(&after, &before, 1e-5, &model);
 
-        let last_mix = &grown.plan.layers.tower.as_ref().unwrap().blocks[2].mix;
+        let last_mix = grown.network.matrices.iter().find(|matrix| matrix.name == "mix2").unwrap().span;
         let (_, gradient) = losses_and_gradient(&Device::stock_cpu(), Kernels::best(), &grown, &batch);
         let from_new_channel = &gradient[last_mix.range()][47 * 48..][..48];
         assert!(from_new_channel.iter().any(|&gradient| gradient != 0.0), "{model:?}");

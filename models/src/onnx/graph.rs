@@ -1,143 +1,169 @@
-//! Builds an ONNX file, node by node. The field numbers are those of `onnx.proto`.
+//! The plain forward pass's operations, as nodes of an ONNX graph.
 
-use protobuf::{CodedOutputStream, ProtobufResult};
+use std::cell::RefCell;
+use std::ops::{Add, Mul};
 
-/// Every runtime of the last five years reads these.
-const IR_VERSION: i64 = 7;
-const OPSET: i64 = 13;
+use super::proto::{
+    self, AttributeProto, Dimension, GraphProto, NodeProto, TensorProto, TensorShapeProto, TensorTypeProto, TypeProto,
+    ValueInfoProto,
+};
+use crate::Model;
+use crate::network::{Axis, Depthwise, Ops, Span, as_range};
 
-/// `TensorProto.DataType`
-pub const FLOAT: i64 = 1;
-pub const INT64: i64 = 7;
-pub const BOOL: i64 = 9;
-
-/// A protobuf message, as its bytes.
-#[derive(Clone, Default)]
-struct Message(Vec<u8>);
-
-impl Message {
-    fn with(mut self, write: impl FnOnce(&mut CodedOutputStream) -> ProtobufResult<()>) -> Message {
-        let mut stream = CodedOutputStream::vec(&mut self.0);
-        write(&mut stream).and_then(|()| stream.flush()).expect("memory takes any write");
-        drop(stream);
-        self
-    }
-
-    fn int(self, field: u32, value: i64) -> Message {
-        self.with(|stream| stream.write_int64(field, value))
-    }
-
-    fn bytes(self, field: u32, value: impl AsRef<[u8]>) -> Message {
-        self.with(|stream| stream.write_bytes(field, value.as_ref()))
-    }
-
-    fn each<T>(self, items: impl IntoIterator<Item = T>, add: impl Fn(Message, T) -> Message) -> Message {
-        items.into_iter().fold(self, add)
-    }
-}
-
-impl AsRef<[u8]> for Message {
-    fn as_ref(&self) -> &[u8] {
-        &self.0
-    }
-}
-
-#[derive(Clone, Copy)]
-pub enum Attribute<'a> {
-    Int(&'a str, i64),
-    Ints(&'a str, &'a [i64]),
+pub struct Graph<'a> {
+    pub model: &'a Model,
+    pub proto: &'a RefCell<GraphProto>,
 }
 
 /// A tensor in the graph.
-#[derive(Clone, Copy)]
-pub struct Wire(usize);
-
-#[derive(Default)]
-pub struct Graph {
-    message: Message,
-    names: Vec<String>,
+#[derive(Clone)]
+pub struct Value<'a> {
+    proto: &'a RefCell<GraphProto>,
+    name: String,
 }
 
-impl Graph {
-    /// The input, whose first axis is a batch of any size.
-    pub fn input(&mut self, name: &str, shape: &[usize]) -> Wire {
-        self.add(11, batched(name, shape));
-        self.wire(name.into())
+impl<'a> Value<'a> {
+    /// Adds a node whose first input this is.
+    pub fn node(self, operator: &str, others: &[Value], attribute: Vec<AttributeProto>) -> Value<'a> {
+        let nodes = &mut self.proto.borrow_mut().node;
+        let name = format!("{}{}", operator.to_lowercase(), nodes.len());
+        let input = [self.name].into_iter().chain(others.iter().map(|other| other.name.clone())).collect();
+        nodes.push(NodeProto { input, output: vec![name.clone()], op_type: operator.into(), attribute });
+        Value { proto: self.proto, name }
+    }
+}
+
+impl Add for Value<'_> {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        self.node("Add", &[other], vec![])
+    }
+}
+
+impl Mul for Value<'_> {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        self.node("Mul", &[other], vec![])
+    }
+}
+
+/// In the shape of a `Reshape`, this keeps the batch's axis.
+const BATCH: usize = 0;
+
+impl<'a> Graph<'a> {
+    /// `shape` follows the batch's axis.
+    pub fn input(&self, name: &str, shape: &[usize]) -> Value<'a> {
+        self.proto.borrow_mut().input.push(batched(name, shape));
+        Value { proto: self.proto, name: name.into() }
     }
 
-    pub fn output(&mut self, name: &str, shape: &[usize], wire: Wire) {
-        self.add(1, Message::default().bytes(1, &self.names[wire.0]).bytes(2, name).bytes(4, "Identity"));
-        self.add(12, batched(name, shape));
+    pub fn output(&self, name: &str, shape: &[usize], value: Value<'a>) {
+        self.reshape_to(value, &[&[BATCH], shape].concat());
+        let mut proto = self.proto.borrow_mut();
+        proto.node.last_mut().expect("a node was just added").output = vec![name.into()];
+        proto.output.push(batched(name, shape));
     }
 
-    pub fn floats(&mut self, shape: &[usize], values: impl IntoIterator<Item = f32>) -> Wire {
-        self.constant(FLOAT, shape, values.into_iter().flat_map(f32::to_le_bytes).collect())
+    fn reshape_to(&self, value: Value<'a>, shape: &[usize]) -> Value<'a> {
+        value.node("Reshape", &[self.indices(shape.iter().copied())], vec![])
     }
 
-    /// A list of indices or sizes.
-    pub fn ints(&mut self, values: impl IntoIterator<Item = i64>) -> Wire {
-        let bytes: Vec<u8> = values.into_iter().flat_map(i64::to_le_bytes).collect();
-        self.constant(INT64, &[bytes.len() / size_of::<i64>()], bytes)
+    fn indices(&self, values: impl IntoIterator<Item = usize>) -> Value<'a> {
+        let bytes: Vec<u8> = values.into_iter().flat_map(|value| (value as i64).to_le_bytes()).collect();
+        self.initializer(proto::INT64, &[bytes.len() / size_of::<i64>()], bytes)
     }
 
-    pub fn node(&mut self, operator: &str, inputs: &[Wire], attributes: &[Attribute]) -> Wire {
-        let output = self.wire(format!("{}{}", operator.to_lowercase(), self.names.len()));
-        let attribute = |attribute: &Attribute| match *attribute {
-            Attribute::Int(name, value) => Message::default().bytes(1, name).int(3, value).int(20, 2),
-            Attribute::Ints(name, values) => {
-                Message::default().bytes(1, name).each(values, |list, &value| list.int(8, value)).int(20, 7)
+    fn initializer(&self, data_type: i32, shape: &[usize], raw_data: Vec<u8>) -> Value<'a> {
+        let initializers = &mut self.proto.borrow_mut().initializer;
+        let name = format!("constant{}", initializers.len());
+        let dims = shape.iter().map(|&size| size as i64).collect();
+        initializers.push(TensorProto { dims, data_type, name: name.clone(), raw_data });
+        Value { proto: self.proto, name }
+    }
+}
+
+impl<'a> Ops for Graph<'a> {
+    type Tensor = Value<'a>;
+
+    fn weights(&self, span: Span) -> Value<'a> {
+        self.constant(span.rows, self.model.weights[span.range()].to_vec())
+    }
+
+    fn constant(&self, rows: usize, values: Vec<f32>) -> Value<'a> {
+        let shape = [1, rows, values.len() / rows];
+        self.initializer(proto::FLOAT, &shape, values.into_iter().flat_map(f32::to_le_bytes).collect())
+    }
+
+    fn matmul(&self, left: Value<'a>, right: Value<'a>) -> Value<'a> {
+        left.node("MatMul", &[right], vec![])
+    }
+
+    fn relu(&self, value: Value<'a>) -> Value<'a> {
+        value.node("Relu", &[], vec![])
+    }
+
+    fn sign(&self, value: Value<'a>) -> Value<'a> {
+        value.node("Sign", &[], vec![])
+    }
+
+    fn sum(&self, value: Value<'a>, axis: Axis) -> Value<'a> {
+        value.node("ReduceSum", &[self.indices([axis as usize])], vec![])
+    }
+
+    fn reshape(&self, value: Value<'a>, rows: usize, columns: usize) -> Value<'a> {
+        self.reshape_to(value, &[BATCH, rows, columns])
+    }
+
+    fn transpose(&self, value: Value<'a>) -> Value<'a> {
+        value.node("Transpose", &[], vec![ints("perm", &[0, 2, 1])])
+    }
+
+    fn gather(&self, value: Value<'a>, axis: Axis, indices: impl IntoIterator<Item = usize>) -> Value<'a> {
+        let indices: Vec<_> = indices.into_iter().collect();
+        match as_range(&indices) {
+            Some(range) => {
+                value.node("Slice", &[range.start, range.end, axis as usize].map(|n| self.indices([n])), vec![])
             }
-        };
-        let node = Message::default().each(inputs, |node, input| node.bytes(1, &self.names[input.0]));
-        let node = node.bytes(2, &self.names[output.0]).bytes(4, operator);
-        self.add(1, node.each(attributes, |node, each| node.bytes(5, attribute(each))));
-        output
+            None => value.node("Gather", &[self.indices(indices)], vec![int("axis", axis as usize)]),
+        }
     }
 
-    /// Keeps the batch's axis, and gives the rest this shape.
-    pub fn reshape(&mut self, wire: Wire, shape: &[usize]) -> Wire {
-        let shape = self.ints([0].into_iter().chain(shape.iter().map(|&size| size as i64)));
-        self.node("Reshape", &[wire, shape], &[])
+    fn look_up(&self, table: Value<'a>, rows: Value<'a>) -> Value<'a> {
+        let rows = rows.node("Cast", &[], vec![int("to", proto::INT64 as usize)]);
+        let rows = rows.node("Squeeze", &[self.indices([2])], vec![]);
+        table.node("Squeeze", &[self.indices([0])], vec![]).node("Gather", &[rows], vec![])
     }
 
-    pub fn gather(&mut self, wire: Wire, axis: i64, indices: impl IntoIterator<Item = usize>) -> Wire {
-        let indices = self.ints(indices.into_iter().map(|index| index as i64));
-        self.node("Gather", &[wire, indices], &[Attribute::Int("axis", axis)])
+    fn convolve(&self, board: Value<'a>, kernel: Value<'a>, shape: Depthwise) -> Value<'a> {
+        let Depthwise { grid, inputs, outputs, side, dilation } = shape;
+        let image = self.reshape_to(self.transpose(board), &[BATCH, inputs, grid.ranks, grid.files]);
+        let kernel = self.reshape_to(self.transpose(kernel), &[outputs, 1, side, side]);
+        let options =
+            vec![int("group", inputs), ints("dilations", &[dilation; 2]), ints("pads", &[shape.padding(); 4])];
+        self.transpose(self.reshape(image.node("Conv", &[kernel], options), outputs, grid.len()))
     }
 
-    pub fn sum(&mut self, wire: Wire, axis: i64) -> Wire {
-        let axes = self.ints([axis]);
-        self.node("ReduceSum", &[wire, axes], &[Attribute::Int("keepdims", 0)])
-    }
-
-    pub fn into_file(self, metadata: &[(&str, String)]) -> Vec<u8> {
-        let model = Message::default().int(1, IR_VERSION).bytes(2, "tavola").bytes(3, env!("CARGO_PKG_VERSION"));
-        let model = model.bytes(4, "tavola").bytes(7, self.message.bytes(2, "tavola"));
-        let model = model.bytes(8, Message::default().int(2, OPSET));
-        model.each(metadata, |model, (key, value)| model.bytes(14, Message::default().bytes(1, key).bytes(2, value))).0
-    }
-
-    fn constant(&mut self, data_type: i64, shape: &[usize], bytes: Vec<u8>) -> Wire {
-        let wire = self.wire(format!("constant{}", self.names.len()));
-        let tensor = Message::default().each(shape, |tensor, &size| tensor.int(1, size as i64)).int(2, data_type);
-        self.add(5, tensor.bytes(8, &self.names[wire.0]).bytes(9, bytes));
-        wire
-    }
-
-    fn wire(&mut self, name: String) -> Wire {
-        self.names.push(name);
-        Wire(self.names.len() - 1)
-    }
-
-    fn add(&mut self, field: u32, part: Message) {
-        self.message = std::mem::take(&mut self.message).bytes(field, part);
+    fn per_action(&self, table: Value<'a>, row: impl Fn(usize) -> usize) -> Value<'a> {
+        self.gather(table, Axis::Rows, (0..self.model.rules().encoding().action_count()).map(row))
     }
 }
 
-/// A `ValueInfoProto` of floats.
-fn batched(name: &str, shape: &[usize]) -> Message {
-    let axes = Message::default().bytes(1, Message::default().bytes(2, "batch"));
-    let axes = axes.each(shape, |axes, &size| axes.bytes(1, Message::default().int(1, size as i64)));
-    let tensor = Message::default().int(1, FLOAT).bytes(2, axes);
-    Message::default().bytes(1, name).bytes(2, Message::default().bytes(1, tensor))
+fn int(name: &str, value: usize) -> AttributeProto {
+    AttributeProto { name: name.into(), i: Some(value as i64), ints: vec![], r#type: proto::INT }
+}
+
+fn ints(name: &str, values: &[usize]) -> AttributeProto {
+    let ints = values.iter().map(|&value| value as i64).collect();
+    AttributeProto { name: name.into(), i: None, ints, r#type: proto::INTS }
+}
+
+/// Floats, whose first axis is a batch of any size.
+fn batched(name: &str, shape: &[usize]) -> ValueInfoProto {
+    let batch = Dimension { dim_value: None, dim_param: Some("batch".into()) };
+    let sizes = shape.iter().map(|&size| Dimension { dim_value: Some(size as i64), dim_param: None });
+    let shape = TensorShapeProto { dim: [batch].into_iter().chain(sizes).collect() };
+    let tensor_type = TensorTypeProto { elem_type: proto::FLOAT, shape };
+    ValueInfoProto { name: name.into(), r#type: TypeProto { tensor_type } }
 }

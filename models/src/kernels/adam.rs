@@ -2,6 +2,11 @@
 
 use super::vector::Vector;
 
+dispatch! {
+    fn adam(step: AdamStep, gradient: &[f32], state: [&mut [f32]; 4]);
+    fn is_sound(gradient: &[f32]) -> bool;
+}
+
 /// One step of AdamW (Loshchilov and Hutter, 2019), and of the running average of the weights.
 #[derive(Clone, Copy)]
 pub struct AdamStep {
@@ -11,7 +16,7 @@ pub struct AdamStep {
     pub epsilon: f32,
     pub rate: f32,
     /// What weight decay leaves of a weight.
-    pub kept: f32,
+    pub decay_factor: f32,
     /// How far the average moves toward the new weights.
     pub blend: f32,
 }
@@ -19,7 +24,7 @@ pub struct AdamStep {
 #[inline(always)]
 #[allow(clippy::extra_unused_type_parameters, reason = "the compiler vectorises it for the caller's instructions")]
 pub fn adam<V: Vector>(step: AdamStep, gradient: &[f32], [weights, first, second, average]: [&mut [f32]; 4]) {
-    let AdamStep { betas, corrections, epsilon, rate, kept, blend } = step;
+    let AdamStep { betas, corrections, epsilon, rate, decay_factor, blend } = step;
     // The moments of a feature that is no longer seen would decay into subnormal numbers, which are slow.
     let flushed = |moment: f32| if moment.abs() < 1e-30 { 0.0 } else { moment };
     for ((((weight, first), second), average), &gradient) in
@@ -27,8 +32,9 @@ pub fn adam<V: Vector>(step: AdamStep, gradient: &[f32], [weights, first, second
     {
         *first = flushed(*first * betas[0] + gradient * (1.0 - betas[0]));
         *second = flushed(*second * betas[1] + gradient * gradient * (1.0 - betas[1]));
-        *weight =
-            flushed(*weight * kept - rate * corrections[0] * *first / ((*second * corrections[1]).sqrt() + epsilon));
+        *weight = flushed(
+            *weight * decay_factor - rate * corrections[0] * *first / ((*second * corrections[1]).sqrt() + epsilon),
+        );
         *average = flushed(*average + (*weight - *average) * blend);
     }
 }

@@ -4,14 +4,15 @@ use std::collections::HashMap;
 
 use tavola_env::{Encoding, Step};
 
-use crate::kernels::Reading;
-use crate::sites::Sites;
+use super::Sites;
+use crate::kernels::PolicyEntry;
 
 /// In a larger action space, a move between two cells has no key of its own, but shares that of its shape.
 const MOST_OWN_KEYS: usize = 1024;
 
-pub struct Readings {
-    pub of_action: Vec<Reading>,
+pub struct PolicyMap {
+    /// One for each action.
+    pub entries: Vec<PolicyEntry>,
     pub keys: usize,
     /// Each kind of step has one query for the cell that it leaves, and one for the cell that it reaches.
     pub queries: usize,
@@ -19,32 +20,32 @@ pub struct Readings {
     pub shapes: usize,
 }
 
-impl Readings {
-    pub fn new(encoding: &Encoding, sites: &Sites) -> Readings {
+impl PolicyMap {
+    pub fn new(encoding: &Encoding, sites: &Sites) -> PolicyMap {
         let (steps, grid) = (encoding.steps(), encoding.layout().grid);
         let (mut keys, mut queries, mut shapes) = (HashMap::new(), HashMap::new(), HashMap::new());
         let place = |cell| (grid.file(cell) as i32, grid.rank(cell) as i32);
-        let of_action = steps.iter().map(|&Step { kind, from, to, .. }| {
-            let way = from.map(place).zip(to.map(place)).map(|(from, to)| (to.0 - from.0, to.1 - from.1));
-            let mut key = |from, to, way| numbered(&mut keys, (kind, from, to, way));
-            let rows = match way {
+        let entries = steps.iter().map(|&Step { kind, from, to, .. }| {
+            let offset = from.map(place).zip(to.map(place)).map(|(from, to)| (to.0 - from.0, to.1 - from.1));
+            let mut key = |from, to, offset| numbered(&mut keys, (kind, from, to, offset));
+            let rows = match offset {
                 None => [key(from, to, None); 3],
                 Some(_) => {
-                    let own = if steps.len() > MOST_OWN_KEYS { key(None, None, way) } else { key(from, to, None) };
+                    let own = if steps.len() > MOST_OWN_KEYS { key(None, None, offset) } else { key(from, to, None) };
                     [own, key(from, None, None), key(None, to, None)]
                 }
             };
             // A step on one cell reads it as its second end, whichever the game calls it.
-            let ends = [from.filter(|_| way.is_some()), to.or(from)];
-            Reading {
+            let ends = [from.filter(|_| offset.is_some()), to.or(from)];
+            PolicyEntry {
                 ends: ends.iter().flatten().count() as u16,
                 keys: rows,
                 sites: ends.map(|cell| cell.map_or(0, |cell| sites.of_cell[cell])),
                 queries: [0, 1].map(|end| ends[end].map_or(0, |_| numbered(&mut queries, (kind, end)))),
-                shape: way.map_or(0, |way| numbered(&mut shapes, (kind, way))),
+                shape: offset.map_or(0, |offset| numbered(&mut shapes, (kind, offset))),
             }
         });
-        Readings { of_action: of_action.collect(), keys: keys.len(), queries: queries.len(), shapes: shapes.len() }
+        PolicyMap { entries: entries.collect(), keys: keys.len(), queries: queries.len(), shapes: shapes.len() }
     }
 }
 

@@ -1,7 +1,9 @@
 //! The cells that the tower works on. A star or a lattice fills only part of its grid, and the rest costs nothing.
 
+use tavola_env::geometry::Grid;
 use tavola_env::{Cell, Encoding};
 
+use super::Ops;
 use crate::kernels::Neighbours;
 
 /// The cells that some step touches, or all of them if no step touches any.
@@ -15,6 +17,7 @@ pub fn cells_in_play(encoding: &Encoding) -> Vec<Cell> {
 /// A site is a cell in play, numbered among those. A board of vectors has a row for each site, then one of zeros that
 /// stands for every other place.
 pub struct Sites {
+    pub grid: Grid,
     /// The cell of each site.
     pub cells: Vec<Cell>,
     /// The site of each cell of the grid.
@@ -22,7 +25,7 @@ pub struct Sites {
     /// For each feature, its row among the embeddings of planes and globals, and its site. A feature that has no site
     /// is added to every one.
     pub places: Vec<(u16, u16)>,
-    /// The 3×3 neighbourhoods, at a spacing of one cell and of two.
+    /// The 3×3 neighbourhoods, at dilations 1 and 2.
     neighbours: [Neighbours; 2],
 }
 
@@ -34,12 +37,12 @@ impl Sites {
         (0..).zip(&cells).for_each(|(site, &cell)| of_cell[cell] = site);
         let on_board = (0..planes).flat_map(|plane| of_cell.iter().map(move |&site| (plane as u16, site)));
         let globals = (0..layout.globals.len()).map(|global| ((planes + global) as u16, nowhere));
-        let neighbours = [1, 2].map(|spacing| {
-            let way = |tap: usize| ((tap as i32 % 3 - 1) * spacing, (tap as i32 / 3 - 1) * spacing);
-            let site = |cell, tap| grid.neighbour(cell, way(tap)).map_or(nowhere, |cell| of_cell[cell]);
+        let neighbours = [1, 2].map(|dilation| {
+            let offset = |tap: usize| ((tap as i32 % 3 - 1) * dilation, (tap as i32 / 3 - 1) * dilation);
+            let site = |cell, tap| grid.neighbour(cell, offset(tap)).map_or(nowhere, |cell| of_cell[cell]);
             Neighbours::new(cells.iter().map(|&cell| std::array::from_fn(|tap| site(cell, tap))).collect())
         });
-        Sites { places: on_board.chain(globals).collect(), cells, of_cell, neighbours }
+        Sites { grid, places: on_board.chain(globals).collect(), cells, of_cell, neighbours }
     }
 
     #[inline]
@@ -52,14 +55,13 @@ impl Sites {
         Some(self.of_cell[cell].into()).filter(|&site| site < self.len())
     }
 
-    /// The distance between a block's taps. Every second block reaches twice as far, at no cost.
-    #[inline]
-    pub fn spacing(block: usize) -> usize {
-        1 + block % 2
+    /// A column with 1 for each cell in play, and 0 for the others.
+    pub fn mask<O: Ops>(&self, ops: &O) -> O::Tensor {
+        ops.constant(self.grid.len(), self.grid.cells().map(|cell| f32::from(self.at(cell).is_some())).collect())
     }
 
     #[inline]
-    pub fn neighbours(&self, block: usize) -> &Neighbours {
-        &self.neighbours[Sites::spacing(block) - 1]
+    pub fn neighbours(&self, dilation: usize) -> &Neighbours {
+        &self.neighbours[dilation - 1]
     }
 }

@@ -1,0 +1,204 @@
+//! The CPU learner's graph: operations on slices, which burn's autodiff joins and runs backward.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use burn::backend::autodiff::checkpoint::base::Checkpointer;
+use burn::backend::autodiff::checkpoint::strategy::NoCheckpointing;
+use burn::backend::autodiff::grads::Gradients;
+use burn::backend::autodiff::ops::{Backward, Ops, OpsKind};
+use burn::backend::flex::{FlexTensor, Layout};
+use burn::backend::ops::{ActivationOps, FloatTensorOps};
+use burn::backend::tensor::FloatTensor;
+use burn::backend::{Autodiff, AutodiffBackend, Flex};
+use burn::tensor::{Shape, TensorData};
+use tavola_env::{Action, Feature};
+
+use super::Batch;
+use crate::Kernels;
+use crate::floats::Floats;
+use crate::kernels::LANES;
+use crate::network::Span;
+
+pub type Backend = Autodiff<Flex>;
+/// A matrix in the graph.
+pub type Node = FloatTensor<Backend>;
+
+/// An operation on `N` matrices.
+pub trait Operation<const N: usize>: Send + 'static {
+    fn shape(&self, pass: &Pass) -> [usize; 2];
+
+    /// `output` starts as zeros.
+    fn forward(&self, pass: &Pass, inputs: [&[f32]; N], output: &mut [f32]);
+
+    /// Given the output's `gradient`, adds to those of the inputs.
+    fn backward(&self, pass: &Pass, inputs: [&[f32]; N], output: &[f32], gradient: &[f32], to_inputs: [&mut [f32]; N]);
+}
+
+/// What the operations on one batch have in common.
+pub struct Pass {
+    pub batch: Batch,
+    pub kernels: Kernels,
+    pub(super) saved: Arc<Mutex<Floats>>,
+}
+
+impl Pass {
+    pub fn samples(&self) -> Range<usize> {
+        0..self.batch.samples.len()
+    }
+
+    pub fn features(&self, sample: usize) -> &[Feature] {
+        &self.batch.features[self.batch.samples[sample].features.clone()]
+    }
+
+    /// A sample's legal actions, and where they lie among the batch's.
+    pub fn legal(&self, sample: usize) -> (&[Action], Range<usize>) {
+        let range = self.batch.samples[sample].legal.clone();
+        (&self.batch.legal[range.clone()], range)
+    }
+
+    pub fn legal_count(&self) -> usize {
+        self.batch.legal.len()
+    }
+
+    /// Of a matrix with a row for each sample.
+    pub fn row<'a>(&self, matrix: &'a [f32], sample: usize) -> &'a [f32] {
+        let width = matrix.len() / self.samples().len();
+        &matrix[sample * width..][..width]
+    }
+
+    pub fn row_mut<'a>(&self, matrix: &'a mut [f32], sample: usize) -> &'a mut [f32] {
+        let width = matrix.len() / self.samples().len();
+        &mut matrix[sample * width..][..width]
+    }
+
+    /// At least so many floats, in which the tower keeps its activations. They outlive the step, since they are many.
+    pub fn saved(&self, length: usize) -> MutexGuard<'_, Floats> {
+        let mut saved = self.saved.lock().unwrap_or_else(PoisonError::into_inner);
+        if saved.len() < length {
+            // The old ones go first, so that the two are never in memory together.
+            *saved = Floats::default();
+            *saved = Floats::zeros(length);
+        }
+        saved
+    }
+}
+
+pub struct Graph<'a> {
+    pub pass: Arc<Pass>,
+    weights: &'a [f32],
+    leaves: RefCell<Vec<(Span, Node)>>,
+}
+
+impl Graph<'_> {
+    pub fn new(pass: Pass, weights: &[f32]) -> Graph<'_> {
+        Graph { pass: Arc::new(pass), weights, leaves: RefCell::default() }
+    }
+
+    /// A new leaf. Each weight must be in one leaf.
+    pub fn weights(&self, span: Span) -> Node {
+        let leaf = matrix([span.rows, span.columns], &self.weights[span.range()]).require_grad();
+        self.leaves.borrow_mut().push((span, leaf.clone()));
+        leaf
+    }
+
+    /// A row that wants no gradient.
+    pub fn constant(values: &[f32]) -> Node {
+        matrix([1, values.len()], values)
+    }
+
+    pub fn apply<const N: usize>(&self, operation: impl Operation<N>, inputs: [Node; N]) -> Node {
+        let values = inputs.each_ref().map(|input| contiguous(input.primitive().clone()));
+        let mut output = zeros(operation.shape(&self.pass).into());
+        operation.forward(&self.pass, values.each_ref().map(floats), floats_mut(&mut output));
+        let step = Step { operation: Box::new(operation), pass: Arc::clone(&self.pass) };
+        match step.prepare::<NoCheckpointing>(inputs.each_ref().map(Node::node)).compute_bound().stateful() {
+            OpsKind::Tracked(step) => step.finish((values, output.clone()), output),
+            OpsKind::UnTracked(step) => step.finish(output),
+        }
+    }
+
+    pub fn add(&self, left: Node, right: Node) -> Node {
+        Backend::float_add(left, right)
+    }
+
+    pub fn matmul(&self, left: Node, right: Node) -> Node {
+        Backend::float_matmul(left, right)
+    }
+
+    pub fn relu(&self, input: Node) -> Node {
+        Backend::relu(input)
+    }
+
+    /// Writes the gradient of the sum of `loss`, laid out as the weights are.
+    pub fn backward(&self, loss: Node, gradient: &mut [f32]) {
+        let mut gradients = Backend::backward(loss);
+        for (span, leaf) in self.leaves.take() {
+            let of_leaf = leaf.grad_remove(&mut gradients).expect("every weight feeds the loss");
+            gradient[span.range()].copy_from_slice(floats(&contiguous(of_leaf)));
+        }
+    }
+}
+
+struct Step<const N: usize> {
+    operation: Box<dyn Operation<N>>,
+    pass: Arc<Pass>,
+}
+
+impl<const N: usize> std::fmt::Debug for Step<N> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "a custom operation on {N} matrices")
+    }
+}
+
+impl<const N: usize> Backward<Flex, N> for Step<N> {
+    type State = ([FlexTensor; N], FlexTensor);
+
+    fn backward(self, step: Ops<Self::State, N>, gradients: &mut Gradients, _: &mut Checkpointer) {
+        let (inputs, output) = &step.state;
+        let gradient = contiguous(gradients.consume::<Flex>(&step.node));
+        let mut to_inputs = inputs.each_ref().map(|input| zeros(input.layout().shape().clone()));
+        let targets = to_inputs.each_mut().map(floats_mut);
+        self.operation.backward(&self.pass, inputs.each_ref().map(floats), floats(output), floats(&gradient), targets);
+        for (parent, to_input) in step.parents.iter().zip(to_inputs) {
+            if let Some(parent) = parent {
+                gradients.register::<Flex>(parent.id, to_input);
+            }
+        }
+    }
+}
+
+fn contiguous(tensor: FlexTensor) -> FlexTensor {
+    if tensor.as_slice::<f32>().is_some() { tensor } else { tensor.to_contiguous() }
+}
+
+fn matrix(shape: [usize; 2], values: &[f32]) -> Node {
+    let mut matrix = zeros(shape.into());
+    floats_mut(&mut matrix).copy_from_slice(values);
+    Backend::from_inner(matrix)
+}
+
+/// burn aligns to 16 bytes, so this takes a little more room and starts at the first cache line in it.
+fn zeros(shape: Shape) -> FlexTensor {
+    let length = shape.num_elements() + LANES;
+    let buffer = vec![0.0_f32; length];
+    let offset = buffer.as_ptr().align_offset(LANES * size_of::<f32>()) % LANES;
+    let strides = vec![shape[1] as isize, 1];
+    FlexTensor::from_data(TensorData::new(buffer, [length])).with_layout(Layout::new(shape, strides, offset))
+}
+
+pub fn floats(tensor: &FlexTensor) -> &[f32] {
+    &tensor.storage()[range(tensor)]
+}
+
+fn floats_mut(tensor: &mut FlexTensor) -> &mut [f32] {
+    let range = range(tensor);
+    &mut tensor.storage_mut()[range]
+}
+
+/// Of a contiguous tensor, in its storage.
+fn range(tensor: &FlexTensor) -> Range<usize> {
+    let start = tensor.layout().start_offset();
+    start..start + tensor.layout().num_elements()
+}
