@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use half::bf16;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::de::DeserializeOwned;
@@ -25,7 +26,7 @@ pub const LARGEST: u64 = 1 << 30;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Precision {
     Full,
-    /// bfloat16: the upper half of each float.
+    /// bfloat16
     Half,
 }
 
@@ -147,11 +148,10 @@ pub fn pack<'a>(
     precision: Precision,
     tensors: impl Iterator<Item = (&'a str, Vec<usize>, &'a [f32])>,
 ) -> Vec<u8> {
-    let rounded_half = |float: &f32| ((float.to_bits().saturating_add(1 << 15) >> 16) as u16).to_le_bytes();
     let encode = |floats: &[f32]| -> Vec<u8> {
         match precision {
             Precision::Full => floats.iter().flat_map(|float| float.to_le_bytes()).collect(),
-            Precision::Half => floats.iter().flat_map(rounded_half).collect(),
+            Precision::Half => floats.iter().flat_map(|&float| bf16::from_f32(float).to_le_bytes()).collect(),
         }
     };
     let dtype = if precision == Precision::Full { Dtype::F32 } else { Dtype::BF16 };
@@ -217,7 +217,7 @@ pub fn decode(bytes: &[u8], floats: &mut [f32]) -> Result<(), Unreadable> {
         floats.iter_mut().zip(bytes.as_chunks().0).for_each(|(float, bytes)| *float = f32::from_le_bytes(*bytes));
     } else {
         let halves = floats.iter_mut().zip(bytes.as_chunks().0);
-        halves.for_each(|(float, &[low, high])| *float = f32::from_le_bytes([0, 0, low, high]));
+        halves.for_each(|(float, bytes)| *float = bf16::from_le_bytes(*bytes).to_f32());
     }
     let finite = floats.iter().all(|float| float.is_finite());
     finite.then_some(()).ok_or_else(|| Unreadable::Damaged("a weight is not a finite number".into()))
