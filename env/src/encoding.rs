@@ -13,10 +13,21 @@ pub struct Relabelling {
     pub actions: Vec<Action>,
 }
 
+/// The sizes of an observation's three parts, in their order. A later version may add to the end of the first two.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FeatureCounts {
+    pub planes: usize,
+    pub own_globals: usize,
+    /// For the turn limit and repetition.
+    pub limit_globals: usize,
+}
+
 type Symmetries = Vec<(Symmetry, OnceLock<Relabelling>)>;
 
 pub struct Encoding {
     layout: Layout,
+    own_globals: usize,
     steps: Vec<Step>,
     by_parts: HashMap<(u8, Option<Cell>, Option<Cell>), Action>,
     second_view: Option<Relabelling>,
@@ -28,13 +39,15 @@ pub struct Encoding {
 impl Encoding {
     pub(crate) fn new(
         layout: Layout,
+        own_globals: usize,
         steps: Vec<Step>,
         second_view: Option<Symmetry>,
         declare_symmetries: Box<dyn Fn() -> Vec<Symmetry> + Send + Sync>,
     ) -> Encoding {
         let by_parts = (0..).zip(&steps).map(|(action, step)| ((step.kind, step.from, step.to), action)).collect();
         let symmetries = OnceLock::new();
-        let mut encoding = Encoding { layout, steps, by_parts, second_view: None, symmetries, declare_symmetries };
+        let mut encoding =
+            Encoding { layout, own_globals, steps, by_parts, second_view: None, symmetries, declare_symmetries };
         encoding.second_view = second_view.map(|view| encoding.derive(&view));
         encoding
     }
@@ -66,6 +79,21 @@ impl Encoding {
 
     pub fn feature_count(&self) -> usize {
         self.first_global() + self.layout.globals.len()
+    }
+
+    #[doc(hidden)]
+    pub fn feature_counts(&self) -> FeatureCounts {
+        let limit_globals = self.layout.globals.len() - self.own_globals;
+        FeatureCounts { planes: self.layout.planes.len(), own_globals: self.own_globals, limit_globals }
+    }
+
+    /// This version and those that it extends, the newest first. Files of these can be read.
+    #[doc(hidden)]
+    pub fn versions(&self) -> impl Iterator<Item = (u32, FeatureCounts)> {
+        let now = self.feature_counts();
+        let earlier = self.layout.earlier.iter().rev();
+        let earlier = earlier.map(move |&(planes, own_globals)| FeatureCounts { planes, own_globals, ..now });
+        (0..=self.layout.version).rev().zip([now].into_iter().chain(earlier))
     }
 
     /// The dense tensor's planes, ranks and files.

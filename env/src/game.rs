@@ -66,7 +66,8 @@ impl Step {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Layout {
-    /// Raised whenever the meaning of a feature or an action number changes.
+    /// [`Layout::extended`] raises it, and keeps older models usable. Raise it by hand when a feature or an action number
+    /// changes its meaning, and they are refused.
     pub version: u32,
     pub grid: Grid,
     /// The names of the planes that vary over the board. Where a game has them, the viewer's pieces come first and
@@ -74,12 +75,24 @@ pub struct Layout {
     pub planes: Vec<String>,
     /// The names of the numbers that belong to no cell. Each fills a plane of the dense tensor.
     pub globals: Vec<String>,
+    /// The numbers of planes and globals in the versions that this one extends, the latest last.
+    pub(crate) earlier: Vec<(usize, usize)>,
 }
 
 impl Layout {
     pub fn new(grid: Grid, planes: &[&str], globals: &[&str]) -> Layout {
         let owned = |names: &[&str]| names.iter().map(|name| name.to_string()).collect();
-        Layout { version: 1, grid, planes: owned(planes), globals: owned(globals) }
+        Layout { version: 1, grid, planes: owned(planes), globals: owned(globals), earlier: Vec::new() }
+    }
+
+    /// The next version, which has these planes and globals after the others. Models of earlier versions still load,
+    /// with weights of zero for the new features.
+    pub fn extended(mut self, planes: &[&str], globals: &[&str]) -> Layout {
+        self.earlier.push((self.planes.len(), self.globals.len()));
+        self.version += 1;
+        self.planes.extend(planes.iter().map(|name| name.to_string()));
+        self.globals.extend(globals.iter().map(|name| name.to_string()));
+        self
     }
 }
 

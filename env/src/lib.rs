@@ -37,7 +37,7 @@ mod symmetry;
 pub use catalog::{Entry, entries, register};
 pub use control::Control;
 pub use dialect::{Dialect, Moves};
-pub use encoding::{Encoding, Relabelling};
+pub use encoding::{Encoding, FeatureCounts, Relabelling};
 pub use error::{Error, InputError, suggestion};
 pub use features::{Feature, Features};
 pub use game::{Action, Flow, Game, Layout, Step};

@@ -38,7 +38,13 @@ impl AnyGame {
         AnyGame {
             limits,
             legality_depends_on_history: game.legality_depends_on_history(),
-            encoding: Encoding::new(layout, steps, game.second_view(), Box::new(move || symmetric.symmetries())),
+            encoding: Encoding::new(
+                layout,
+                own_globals,
+                steps,
+                game.second_view(),
+                Box::new(move || symmetric.symmetries()),
+            ),
             throws: game.throws(),
             controls: game.controls(),
             dialect: game.dialect(),

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use tavola_env::{Error, InputError, Rules};
 
 use crate::floats::Floats;
-use crate::network::{Matrix, Network};
+use crate::network::{Matrices, Matrix, Network};
 use crate::{Architecture, Card, Model};
 
 const VERSION: u32 = 1;
@@ -86,41 +86,43 @@ impl Model {
 
     fn read(bytes: &[u8]) -> Result<Model, Unreadable> {
         let (header, tensors): (Header, _) = unpack("model", bytes)?;
-        let network = header.network().map_err(Unreadable::Unusable)?;
+        let (network, stored) = header.network().map_err(Unreadable::Unusable)?;
         // Every matrix is found before any memory is set aside, so a header cannot claim more than the file holds.
-        let parts = network
-            .matrices
+        let parts = stored
             .iter()
             .map(|Matrix { name, span, .. }| Ok((span.range(), find(&tensors, name, &[span.rows, span.columns])?)));
         let parts = parts.collect::<Result<Vec<_>, Unreadable>>()?;
         if parts.len() != tensors.len() {
             return Err(Unreadable::Damaged("it has tensors that its architecture has no place for".into()));
         }
-        let mut weights = Floats::zeros(network.matrices.weight_count());
+        let mut weights = Floats::zeros(stored.weight_count());
         parts.into_iter().try_for_each(|(range, bytes)| decode(bytes, &mut weights[range]))?;
+        let weights = stored.transplant(&weights, &network.matrices, Floats::zeros(network.matrices.weight_count()));
         Ok(Model::new(Arc::new(network), weights, header.card))
     }
 }
 
 impl Header {
-    fn network(&self) -> Result<Network, InputError> {
+    /// The network for the game's present encoding, and the matrices that the file must have.
+    fn network(&self) -> Result<(Network, Matrices), InputError> {
         /// A run that goes on from a model adds to its counts, and must not overflow them.
         const MOST: u64 = 1 << 53;
         let rules = Rules::parse(&self.spec).map_err(|error| error.at("the model's game"))?;
-        let known = rules.encoding().layout().version;
-        if self.encoding != known {
-            return Err(InputError::new(format!(
-                "the model has encoding {} of `{}`, and this release has {known}; use the release that made it",
-                self.encoding,
-                rules.spec()
-            )));
-        }
         self.architecture.check().map_err(|error| error.at("the model's architecture"))?;
         let Card { seconds, games, samples, steps } = self.card;
         if !(0.0..=MOST as f64).contains(&seconds) || games.max(samples).max(steps) > MOST {
             return Err(InputError::new("the model's card has a count that no run can reach; use another copy"));
         }
-        Ok(Network::new(&rules, self.architecture))
+        let network = Network::new(&rules, self.architecture);
+        let Some((_, stored)) = network.versions().find(|&(version, _)| version == self.encoding) else {
+            return Err(InputError::new(format!(
+                "the model has encoding {} of `{}`, and this release has {}; use the release that made it",
+                self.encoding,
+                rules.spec(),
+                rules.encoding().layout().version
+            )));
+        };
+        Ok((network, stored))
     }
 }
 

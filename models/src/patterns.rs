@@ -7,6 +7,8 @@ use crate::network::{Depthwise, Ops, Sites};
 
 /// Each cell has four lines of five through it, and four 2×2 blocks around it.
 pub const SHAPES: usize = 8;
+/// Only the first planes make patterns.
+pub const PLANES: usize = 2;
 /// A cell is empty (0), on plane 0 alone (1), on plane 1 alone (2), or out of play or on both (3).
 const STATES: usize = 4;
 const OFF_BOARD: u16 = 3;
@@ -83,7 +85,7 @@ impl PatternCoder {
             let place = |&(file, rank): &Direction| (place(0) as i32 + rank * stride as i32 + file) as usize;
             (first_row, cells.iter().rev().map(place).collect())
         });
-        let planes = 0..planes.min(2);
+        let planes = 0..planes.min(PLANES);
         PatternCoder {
             marks: planes.flat_map(|plane| grid.cells().map(move |cell| (place(cell), 1 << plane))).collect(),
             shapes,

@@ -64,7 +64,8 @@ fn write(folder: &Path) {
     lab.run("solve hex:size=2");
     let mut kept = lab.files();
     let answers: Value = QUESTIONS.iter().map(|&(line, keys)| (line, answer(&lab, line, keys))).collect();
-    let encodings: Value = tavola::entries().iter().map(|entry| (entry.name, encoding(entry.name))).collect();
+    let newest = |game| encoding(game, Rules::parse(game).unwrap().encoding().layout().version);
+    let encodings: Value = tavola::entries().iter().map(|entry| (entry.name, newest(entry.name))).collect();
     for (name, data) in [("answers.json", answers), ("encodings.json", encodings)] {
         kept.insert(name.into(), format!("{data:#}\n").into());
     }
@@ -85,22 +86,32 @@ fn answer(lab: &Lab, line: &str, keys: &[&str]) -> Value {
         .collect()
 }
 
-/// The version of a game's encoding, and checksums of what each action means and of what some games look like. The games
-/// depend on the rules alone, and not on the order of legal actions.
-fn encoding(spec: &str) -> Value {
+/// Checksums of what each action means and of what some games look like, in the features that one version of the encoding
+/// has. The games depend on the rules alone, and not on the order of legal actions.
+fn encoding(spec: &str, version: u32) -> Value {
     let rules = Rules::parse(spec).unwrap();
     let (encoding, [mut actions, mut positions]) = (rules.encoding(), [(); 2].map(|()| crc32fast::Hasher::new()));
     for (player, action) in Player::BOTH.into_iter().flat_map(|p| (0..encoding.action_count()).map(move |a| (p, a))) {
         actions.update(format!("{} ", encoding.step_of(player, action as u16).token).as_bytes());
     }
-    positions.update(format!("{:?}", encoding.shape()).as_bytes());
+    let readable = encoding.versions().find(|&(known, _)| known == version);
+    let (_, then) = readable.unwrap_or_else(|| panic!("models of {spec} with encoding {version} would be refused"));
+    let now = encoding.feature_counts();
+    let [all_planes, ranks, files] = encoding.shape();
+    let own_globals = now.planes..now.planes + then.own_globals;
+    let planes: Vec<_> =
+        (0..then.planes).chain(own_globals).chain(all_planes - now.limit_globals..all_planes).collect();
+    positions.update(format!("{:?}", [planes.len(), ranks, files]).as_bytes());
     for game in 0..3 {
         let mut position = rules.start();
         for step in 0..300 {
             let mut legal = position.legal();
             legal.sort_unstable();
             positions.update(&legal.iter().flat_map(|action| action.to_le_bytes()).collect::<Vec<_>>());
-            let numbers = Player::BOTH.into_iter().flat_map(|viewer| position.observation(viewer));
+            let views = Player::BOTH.map(|viewer| Vec::from_iter(position.observation(viewer)));
+            let numbers = views
+                .iter()
+                .flat_map(|view| planes.iter().flat_map(|plane| &view[plane * ranks * files..][..ranks * files]));
             positions.update(&numbers.flat_map(|n| ((n * 4096.0).round() as i32).to_le_bytes()).collect::<Vec<_>>());
             if position.outcome().is_some() {
                 break;
@@ -109,7 +120,7 @@ fn encoding(spec: &str) -> Value {
         }
     }
     let [actions, positions] = [actions, positions].map(|hasher| format!("{:08x}", hasher.finalize()));
-    json!({"version": encoding.layout().version, "actions": actions, "positions": positions})
+    json!({"version": version, "actions": actions, "positions": positions})
 }
 
 /// Numbers may differ in their last places from one CPU to another, and objects may gain keys.
@@ -143,10 +154,16 @@ fn every_releases_files_give_the_same_answers_and_its_run_goes_on() {
 }
 
 #[test]
-fn no_games_action_numbers_or_observations_have_moved() {
+fn every_released_encoding_keeps_its_action_numbers_and_its_features() {
     for release in RELEASES.iter() {
         for (spec, expected) in kept(release, "encodings.json") {
-            assert_eq!(encoding(&spec), expected, "models of {spec} from {} would be misread", release.display());
+            let version = expected["version"].as_u64().unwrap() as u32;
+            assert_eq!(
+                encoding(&spec, version),
+                expected,
+                "models of {spec} from {} would be misread",
+                release.display()
+            );
         }
     }
 }

@@ -182,8 +182,14 @@ impl Learner {
     pub fn restore<P: DeserializeOwned>(model: &Model, bytes: &[u8]) -> Result<(Learner, P), Unrestorable> {
         let (header, tensors): (Header<P>, _) = file::unpack("learner", bytes)?;
         let mut learner = Learner::new(model, Kernels::best());
+        // The file does not name its encoding, but each version has its own number of weights.
+        let mut versions = model.network.versions().map(|(_, matrices)| matrices);
+        let stored = versions.find(|matrices| file::find(&tensors, STORED[0], &[matrices.weight_count()]).is_ok());
+        let stored = stored.as_ref().unwrap_or(&model.network.matrices);
+        let mut numbers = Floats::zeros(stored.weight_count());
         for (name, floats) in STORED.iter().zip(&mut learner.state) {
-            file::decode(file::find(&tensors, name, &[floats.len()])?, floats)?;
+            file::decode(file::find(&tensors, name, &[numbers.len()])?, &mut numbers)?;
+            *floats = stored.transplant(&numbers, &model.network.matrices, Floats::zeros(floats.len()));
         }
         Ok((learner, header.progress))
     }

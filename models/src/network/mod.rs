@@ -14,13 +14,13 @@ mod weights;
 
 use std::sync::Arc;
 
-use tavola_env::{Action, Feature, Rules};
+use tavola_env::{Action, Feature, FeatureCounts, Rules};
 
 use crate::floats::Floats;
 use crate::kernels::LANES;
 #[cfg(feature = "learn")]
 use crate::learn::graph::{Graph, Node};
-use crate::{Architecture, Kernels};
+use crate::{Architecture, Kernels, patterns};
 use linear::{Linear, Sparsifier};
 pub use ops::{Axis, Depthwise, Ops, as_range};
 use policy::PolicyHead;
@@ -61,15 +61,29 @@ pub struct Activations {
 }
 
 impl Network {
-    /// The order of the matrices is that of the learner's file.
     pub fn new(rules: &Rules, architecture: Architecture) -> Network {
+        Network::with_features(rules, architecture, rules.encoding().feature_counts())
+    }
+
+    /// Its matrices in each version of the encoding whose weights it can take over, the newest first.
+    pub fn versions(&self) -> impl Iterator<Item = (u32, Matrices)> {
+        let encoding = self.rules.encoding();
+        // A new plane among those that patterns read would change their codes.
+        let read = |counts: FeatureCounts| self.architecture.patterns.then_some(counts.planes.min(patterns::PLANES));
+        let usable = encoding.versions().filter(move |&(_, counts)| read(counts) == read(encoding.feature_counts()));
+        usable
+            .map(|(version, counts)| (version, Network::with_features(&self.rules, self.architecture, counts).matrices))
+    }
+
+    /// The order of the matrices is that of the learner's file.
+    fn with_features(rules: &Rules, architecture: Architecture, counts: FeatureCounts) -> Network {
         let Architecture { hidden, dense: units, channels, .. } = architecture;
         let encoding = rules.encoding();
         let sites = Arc::new(Sites::new(encoding));
         let map = policy_map::PolicyMap::new(encoding, &sites);
         let mut matrices = Matrices::default();
 
-        let inputs = [encoding.feature_count()];
+        let inputs = [counts.planes * encoding.cell_count(), counts.own_globals, counts.limit_globals];
         let features = Matrix::new("features", &inputs, &[hidden], Init::fan_in(sites.len().max(16), 0.5));
         let features = Linear::new(&mut matrices, features.with_bias());
         let dense = Matrix::new("dense", &[hidden], &[units], Init::fan_in(hidden, 1.4));
@@ -81,7 +95,7 @@ impl Network {
         let tower = (channels > 0).then(|| {
             let pool = Pool::new(&mut matrices, sites.len(), channels, hidden);
             policy.read_cells(&mut matrices, sites.len(), channels);
-            (Tower::new(&mut matrices, &sites, encoding, architecture), pool)
+            (Tower::new(&mut matrices, &sites, counts, architecture), pool)
         });
         Network { rules: rules.clone(), architecture, matrices, features, tower, dense, heads, policy }
     }

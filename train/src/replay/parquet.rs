@@ -53,7 +53,8 @@ struct Rows {
 }
 
 pub fn write<'a>(rules: &Rules, games: impl Iterator<Item = (u64, &'a Episode)>) -> Result<Vec<u8>> {
-    let metadata = identity(rules).map(|(key, value)| KeyValue::new(key.into(), value));
+    let metadata =
+        identity(rules, rules.encoding().layout().version).map(|(key, value)| KeyValue::new(key.into(), value));
     let mut properties = WriterProperties::builder()
         .set_compression(Compression::SNAPPY)
         .set_statistics_enabled(EnabledStatistics::None)
@@ -80,17 +81,21 @@ pub fn write<'a>(rules: &Rules, games: impl Iterator<Item = (u64, &'a Episode)>)
 pub fn read(rules: &Rules, bytes: Vec<u8>, mut each: impl FnMut(u64, Episode)) -> Result<()> {
     let reader = SerializedFileReader::new(bytes::Bytes::from(bytes))?;
     let stored = reader.metadata().file_metadata().key_value_metadata().cloned().unwrap_or_default();
-    for (key, value) in identity(rules) {
-        if !stored.iter().any(|pair| pair.key == key && pair.value.as_ref() == Some(&value)) {
-            return Err(ParquetError::General(format!("its `{key}` is not {value}")));
-        }
+    let is_stored = |(key, value): &(&str, String)| {
+        stored.iter().any(|pair| pair.key == *key && pair.value.as_ref() == Some(value))
+    };
+    // The games are played again, so those of an earlier encoding gain the new features.
+    let is_readable = rules.encoding().versions().any(|(version, _)| identity(rules, version).iter().all(is_stored));
+    let expected = identity(rules, rules.encoding().layout().version);
+    if let Some((key, value)) = expected.iter().find(|pair| !is_readable && !is_stored(pair)) {
+        return Err(ParquetError::General(format!("its `{key}` is not {value}")));
     }
     (0..reader.num_row_groups())
         .try_for_each(|group| Rows::read(&*reader.get_row_group(group)?)?.replay(rules, &mut each))
 }
 
-fn identity(rules: &Rules) -> [(&'static str, String); 3] {
-    let encoding = rules.encoding().layout().version.to_string();
+fn identity(rules: &Rules, encoding: u32) -> [(&'static str, String); 3] {
+    let encoding = encoding.to_string();
     [("tavola.version", VERSION.to_string()), ("tavola.spec", rules.spec().to_string()), ("tavola.encoding", encoding)]
 }
 

@@ -36,6 +36,8 @@ impl Run {
     }
 
     fn has_published(&self, bytes: &[u8]) -> Result<bool, Error> {
+        // A model of an earlier encoding is compared as it would be written now, as the checkpoints are.
+        let Ok(bytes) = Model::from_bytes(bytes).map(|model| model.to_bytes()) else { return Ok(false) };
         let numbers = self.numbers(Kind::Model)?;
         let mut models = numbers.iter().rev().filter_map(|&number| Model::load(&self.file(Kind::Model, number)).ok());
         Ok(models.any(|model| published_form(&Learner::new(&model, Kernels::best()), model.card()) == bytes))

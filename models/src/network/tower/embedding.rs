@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tavola_env::{Encoding, Feature};
+use tavola_env::{Feature, FeatureCounts};
 
 use crate::Kernels;
 use crate::kernels::Board;
@@ -22,15 +22,15 @@ impl CellEmbedding {
     pub fn new(
         matrices: &mut Matrices,
         sites: &Arc<Sites>,
-        encoding: &Encoding,
+        counts: FeatureCounts,
         channels: usize,
         patterns: bool,
     ) -> CellEmbedding {
         let pattern_rows = if patterns { patterns::ROWS } else { 0 };
-        let rows = [pattern_rows, sites.len(), encoding.shape()[0]];
+        let rows = [pattern_rows, sites.len(), counts.planes, counts.own_globals, counts.limit_globals];
         let table = Matrix::new("cells", &rows, &[channels], Init { mean: 0.01, deviation: 0.05 });
         let table = matrices.add(table.growing(Growth::Random)).span;
-        CellEmbedding { sites: Arc::clone(sites), planes: encoding.layout().planes.len(), pattern_rows, table }
+        CellEmbedding { sites: Arc::clone(sites), planes: counts.planes, pattern_rows, table }
     }
 
     /// A row for each cell of the grid.

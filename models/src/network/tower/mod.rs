@@ -5,7 +5,7 @@ mod embedding;
 
 use std::sync::Arc;
 
-use tavola_env::{Encoding, Feature};
+use tavola_env::{Feature, FeatureCounts};
 
 use super::{Axis, Matrices, Ops, Sites};
 use crate::floats::Floats;
@@ -35,12 +35,17 @@ pub struct Activations {
 }
 
 impl Tower {
-    pub fn new(matrices: &mut Matrices, sites: &Arc<Sites>, encoding: &Encoding, architecture: Architecture) -> Tower {
+    pub fn new(
+        matrices: &mut Matrices,
+        sites: &Arc<Sites>,
+        counts: FeatureCounts,
+        architecture: Architecture,
+    ) -> Tower {
         let Architecture { channels, patterns, blocks, .. } = architecture;
         Tower {
             sites: Arc::clone(sites),
             channels,
-            embedding: CellEmbedding::new(matrices, sites, encoding, channels, patterns),
+            embedding: CellEmbedding::new(matrices, sites, counts, channels, patterns),
             blocks: (0..blocks).map(|number| ResidualBlock::new(matrices, sites, channels, number)).collect(),
         }
     }
