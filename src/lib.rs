@@ -3,6 +3,8 @@
 //! What this crate documents is the whole supported API. The crates behind it are internal, and may change in any
 //! release. [`Rng`] is that of `fastrand` 2, and [`ndarray`] is version 0.17.
 //!
+//! - [`train`], [`play_match`], [`ladder`], [`solve`] and [`export`] are the jobs. A [`Monitor`] follows and stops them.
+//!   [`load_agent`] gives an [`Agent`] that plays and analyses. `examples/own_program.rs` uses these alone.
 //! - [`Env`] and [`VecEnv`] are environments in the manner of Gym, with observations and masks as [`ndarray`] arrays.
 //! - [`Rules`] and [`Position`] are the games themselves, for a search of your own. [`Record`] reads and writes them.
 //! - [`game`] is what a game of your own needs, and [`cli::run`] then gives it every command.
@@ -21,10 +23,23 @@
 //! ```
 
 pub mod cli;
+mod jobs;
+
+#[cfg(feature = "train")]
+pub use jobs::train;
+pub use jobs::{Entrant, Event, MatchOptions, Monitor, Solution, SolveOptions, ladder, load_agent, play_match, solve};
+pub use tavola_arena::{
+    Agent, AgentPlayer, Analysis, Comparison, Encounter, Estimate, Exported, Forfeited, GameRecord, LadderOptions,
+    MatchSummary, Precision, Rating, Sprt, SprtResult, Standings, Stop, Verdict, export,
+};
+pub use tavola_models::Card;
+pub use tavola_search::Budget;
+#[cfg(feature = "train")]
+pub use tavola_train::{Assessment, Checkpoint, Gain, Metrics, Strength, Summary, TrainOptions};
 
 pub use tavola_env::{
-    Action, Actor, Cause, Encoding, Env, InputError, Outcome, Player, Position, Record, Relabelling, Rng, Rules, Spec,
-    TimeStep, TimeSteps, Value, VecEnv, entries, ndarray,
+    Action, Actor, Cause, Encoding, Env, Error, InputError, Outcome, Player, Position, Record, Relabelling, Rng, Rules,
+    Spec, TimeStep, TimeSteps, Value, VecEnv, entries, ndarray,
 };
 
 /// A position's picture, as data. Lengths are in cells, `x` grows to the right, and `y` upward.
@@ -46,4 +61,5 @@ pub mod game {
 /// The manual's examples are compiled and run with the tests.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/environments.md")]
+#[cfg_attr(feature = "train", doc = include_str!("../docs/rust.md"))]
 struct Manual;

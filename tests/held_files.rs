@@ -3,10 +3,9 @@
 
 use std::io::{self, ErrorKind};
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 
 use tavola_store::faults::{Operation, inject};
-use tavola_train::{Allowance, Request};
+use tavola_train::Request;
 
 const CONFIG: &str = "spec = 'hex:size=3'
 seed = 1
@@ -17,8 +16,8 @@ self_play = { sims = 4, round = 64 }
 /// It has one thread, as a hook sees only its own.
 fn train(folder: &Path, games: u64, hook: impl FnMut(Operation, &Path) -> io::Result<()> + Send + 'static) {
     let request = Request::of_file(&folder.join("tiny.toml")).unwrap();
-    let allowance = Allowance { time: None, games: Some(games) };
-    let work = || tavola_train::train(&request, &folder.join("run"), allowance, &AtomicBool::new(false), &|_| {});
+    let until = tavola_arena::StopCondition { time: None, games: Some(games) };
+    let work = || tavola_train::train(&request, &folder.join("run"), until, &|| false, &|_| {});
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     assert_eq!(pool.install(|| inject(hook, work)).unwrap().games, games);
 }

@@ -94,9 +94,9 @@ fn late_positions_are_solved_from_a_record_in_any_form() {
     let (user, records) = (User::new(), [random_record("quarto", 16), random_record("othello", 46)]);
     user.write("late.txt", format!("{}\n{}\n", records[0], json!(records[1])));
     let solved = user.lines("solve late.txt");
-    for ((record, solved), advice) in records.iter().zip(&solved).zip(user.lines("analyse late.txt --agent perfect")) {
+    for ((record, solved), result) in records.iter().zip(&solved).zip(user.lines("analyse late.txt --agent perfect")) {
         assert_eq!(&user.data(&format!("solve {record}")), solved);
-        let after = user.data(&format!("solve {record} {}", advice["best"].as_str().unwrap()));
+        let after = user.data(&format!("solve {record} {}", result["best"].as_str().unwrap()));
         assert_eq!(after["value"], solved["value"]);
     }
     let over = user.data("solve hex:size=3 a1 b1 a2 b2 a3");
@@ -108,8 +108,8 @@ fn perfect_wins_by_the_shortest_way_and_loses_by_the_longest() {
     let user = User::new();
     // Black has an open three in a game that is far too large for a table, and either end makes an open four.
     user.write("three.txt", "gomoku d5 a1 e5 a10 f5 j1");
-    let advice = user.data("analyse three.txt --agent perfect");
-    assert_eq!([&advice["policy"]["c5"], &advice["policy"]["g5"], &advice["value"]], [0.5, 0.5, 1.0]);
+    let result = user.data("analyse three.txt --agent perfect");
+    assert_eq!([&result["policy"]["c5"], &result["policy"]["g5"], &result["value"]], [0.5, 0.5, 1.0]);
     // Against itself it takes exactly the turns that were promised: a step more would be illegal.
     let mut record = String::from("hex:size=4");
     let turns = user.data("solve hex:size=4")["turns"].as_u64().unwrap();

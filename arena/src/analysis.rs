@@ -5,8 +5,9 @@ use tavola_env::{Actor, Error, Outcome, Position, Rng};
 
 use crate::{AgentPlayer, Stop};
 
-/// There is no step to advise once the game is over, or while chance is to act.
+/// An agent's judgement of a position. It has no step once the game is over, or while chance is to act.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Analysis {
     /// The step that the agent would play. It is known to be better than every other only if there are no `rivals`.
     pub best: Option<String>,
@@ -45,14 +46,14 @@ impl AgentPlayer {
         if position.actor().player().is_none() {
             return Ok(blank);
         }
-        let mut advice = self.advise(position, steps, rng, stop).map_err(|forfeit| self.error(forfeit))?;
-        advice.policy.sort_by(|a, b| b.1.total_cmp(&a.1).then((b.0 == advice.best).cmp(&(a.0 == advice.best))));
-        let rivals = advice.policy.iter().filter(|(action, _)| advice.rivals.contains(action));
+        let mut result = self.think(position, steps, rng, stop).map_err(|forfeit| self.error(forfeit))?;
+        result.policy.sort_by(|a, b| b.1.total_cmp(&a.1).then((b.0 == result.best).cmp(&(a.0 == result.best))));
+        let rivals = result.policy.iter().filter(|(action, _)| result.rivals.contains(action));
         Ok(Analysis {
-            best: Some(position.token(advice.best)),
+            best: Some(position.token(result.best)),
             rivals: rivals.map(|&(action, _)| position.token(action)).collect(),
-            value: Some(advice.value.0),
-            policy: advice.policy.iter().map(|&(action, probability)| (position.token(action), probability)).collect(),
+            value: Some(result.value.0),
+            policy: result.policy.iter().map(|&(action, probability)| (position.token(action), probability)).collect(),
             ..blank
         })
     }

@@ -4,7 +4,8 @@
 //! use tavola_arena::{Agent, Match};
 //!
 //! let rules = tavola_env::Rules::parse("hex:size=4")?;
-//! let (first, second) = (Agent::load("mcts:sims=200", &rules)?, Agent::load("random", &rules)?);
+//! let first = Agent::load("mcts:sims=200", &rules, None)?;
+//! let second = Agent::load("random", &rules, None)?;
 //! let tally = Match::new(&first, &second, 20, 1).play(&|| false, |_, _| {})?;
 //! assert!(tally.elo().low > 0.0);
 //! # Ok::<(), tavola_env::Error>(())
@@ -18,16 +19,20 @@ mod ladder;
 mod outputs;
 mod play;
 pub mod report;
+mod run_folder;
 mod statistics;
+mod stop_condition;
 mod truth;
 
-pub use agent::{Advisor, Agent, AgentPlayer, Choice, Forfeit, Query};
+pub use agent::{Agent, AgentPlayer, Choice, Forfeit, Query, Strategy};
 pub use analysis::Analysis;
 pub use export::{Exported, export};
-pub use ladder::{Comparison, Effort, Encounter, Ladder, Rating, Sitting, Stage, Standings, checkpoint_files};
+pub use ladder::{Comparison, Encounter, Ladder, LadderOptions, Rating, Stage, Standings};
 pub use outputs::check_outputs;
-pub use play::{GameRecord, Match, MatchSummary, Pair, PlayedGame};
+pub use play::{Forfeited, GameRecord, Match, MatchSummary, Pair, PlayedGame, SprtResult};
+pub use run_folder::{CheckpointFile, RunFolder};
 pub use statistics::{Estimate, Sprt, Tally, Verdict};
+pub use stop_condition::StopCondition;
 pub use tavola_models::Precision;
 pub use tavola_search::Stop;
 pub use truth::{MistakeRate, Sample, Truth};

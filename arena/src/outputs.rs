@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use tavola_env::{Error, InputError};
-use tavola_store::Lock;
 
-use crate::{Agent, Ladder};
+use crate::{Ladder, RunFolder};
 
 /// Refuses an output that is one of the `inputs`, another output, or a file that a run or a ladder owns. `ladder` is
 /// the folder of one that may not exist yet.
-pub fn check_outputs(outputs: &[&Path], inputs: &[PathBuf], ladder: Option<&Path>) -> Result<(), Error> {
+pub fn check_outputs(outputs: &[PathBuf], inputs: &[PathBuf], ladder: Option<&Path>) -> Result<(), Error> {
     let ladder = ladder.map(real_path);
     let mut earlier: Vec<PathBuf> = Vec::new();
     for output in outputs {
@@ -42,20 +41,10 @@ fn is_same(one: &Path, other: &Path) -> bool {
 }
 
 fn owner(path: &Path, new_ladder: Option<&Path>) -> Option<String> {
-    let (folder, name) = split(path)?;
+    let folder = path.parent()?;
+    let name = path.file_name()?.to_string_lossy().to_lowercase();
     if (Some(folder) == new_ladder || Ladder::is_in(folder)) && Ladder::owns(&name) {
         return Some(format!("the ladder in {}", folder.display()));
     }
-    let is_run = |folder: &Path| folder.join("checkpoints").is_dir() && folder.join("config.toml").exists();
-    if is_run(folder) && ["config.toml", Agent::MODEL_FILE, Ladder::FOLDER, Lock::FILE].contains(&&*name) {
-        return Some(format!("the run in {}", folder.display()));
-    }
-    let (run, part) = split(folder)?;
-    (is_run(run) && ["checkpoints", "replay", "events"].contains(&&*part))
-        .then(|| format!("the run in {}", run.display()))
-}
-
-/// The folder, and the name in lower case.
-fn split(path: &Path) -> Option<(&Path, String)> {
-    Some((path.parent()?, path.file_name()?.to_string_lossy().to_lowercase()))
+    RunFolder::owner_of(path).map(|run| format!("the run in {}", run.display()))
 }

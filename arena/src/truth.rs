@@ -2,11 +2,12 @@
 
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 use serde::Serialize;
 use tavola_env::{Action, Error, Position, Rng, Rules, derive_seed};
-use tavola_search::Solver;
+use tavola_search::{Solver, SolverBudget};
 
 use crate::statistics::Z_95;
 use crate::{Agent, AgentPlayer, Forfeit, Stop};
@@ -76,8 +77,8 @@ pub struct MistakeRate {
 
 impl Truth {
     /// The truth for [`Sample::whole`], if the whole game is solved already or can be in a second or so.
-    pub fn if_cheap(rules: &Rules, seed: u64, stop: Stop) -> Option<Truth> {
-        let mut solver = Solver::new(rules);
+    pub fn if_cheap(rules: &Rules, tables: Option<&Path>, seed: u64, stop: Stop) -> Option<Truth> {
+        let mut solver = Solver::new(rules, SolverBudget::default(), tables.map(Path::to_path_buf));
         solver.is_cheap(stop).then(|| Truth::new(&mut solver, Sample::whole(seed), stop).ok()).flatten()
     }
 
@@ -112,13 +113,13 @@ impl Truth {
     pub fn mistake_rate(&self, agent: &Agent, stop: Stop) -> Result<MistakeRate, Error> {
         let loss = |player: &mut AgentPlayer, (number, case): (usize, &Case)| {
             let mut rng = Rng::with_seed(derive_seed(!self.sample.seed, number as u64));
-            let advice = player.advise(&case.position, &case.steps, &mut rng, stop);
+            let result = player.think(&case.position, &case.steps, &mut rng, stop);
             // A search that was cut short makes mistakes that are not the agent's.
-            let advice = if stop() { Err(Forfeit::Stopped) } else { advice }.map_err(|forfeit| {
+            let result = if stop() { Err(Forfeit::Stopped) } else { result }.map_err(|forfeit| {
                 let (name, spec, steps) = (agent.name(), agent.rules().spec(), case.steps.join(" "));
                 Error::Failure(format!("{name} gave no step for `{spec} {steps}`: {forfeit}"))
             })?;
-            Ok(case.losses.iter().find(|&&(action, _)| action == advice.best).expect("advice is legal").1)
+            Ok(case.losses.iter().find(|&&(action, _)| action == result.best).expect("result is legal").1)
         };
         // A player may be a process, so few are made.
         let each = self.cases.len().div_ceil(4 * rayon::current_num_threads());

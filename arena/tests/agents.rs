@@ -12,8 +12,10 @@ fn an_identity_follows_the_weights_and_the_budget_but_not_the_name_or_the_card()
     let (rules, folder) = (Rules::parse("hex:size=4").unwrap(), tempfile::tempdir().unwrap());
     let run = folder.path().join(if cfg!(unix) { "hex:size=4" } else { "hex" });
     std::fs::create_dir(&run).unwrap();
-    let save = |seed| std::fs::write(run.join(Agent::MODEL_FILE), Model::untrained(&rules, seed).to_bytes()).unwrap();
-    let identity = |ending: &str| Agent::load(&format!("{}{ending}", run.display()), &rules).unwrap().identity();
+    let save = |seed| {
+        std::fs::write(run.join(tavola_arena::RunFolder::MODEL), Model::untrained(&rules, seed).to_bytes()).unwrap()
+    };
+    let identity = |ending: &str| Agent::load(&format!("{}{ending}", run.display()), &rules, None).unwrap().identity();
     save(1);
     let first = identity("");
     assert_eq!(first, identity("/model.safetensors:sims=200"));
@@ -23,7 +25,7 @@ fn an_identity_follows_the_weights_and_the_budget_but_not_the_name_or_the_card()
     assert_ne!(first, identity(":sims=0"));
     save(2);
     assert_ne!(first, identity(""));
-    assert_eq!(Agent::load("MCTS", &rules).unwrap().identity(), "mcts:sims=1000");
+    assert_eq!(Agent::load("MCTS", &rules, None).unwrap().identity(), "mcts:sims=1000");
 }
 
 #[test]
@@ -39,7 +41,7 @@ fn a_bad_agent_is_bad_input_and_the_error_says_what_would_be_right() {
         (folder.path().to_str().unwrap(), "has no model.safetensors"),
         (other.to_str().unwrap(), "plays `othello`"),
     ] {
-        let error = Agent::load(name, &rules).unwrap_err();
+        let error = Agent::load(name, &rules, None).unwrap_err();
         assert!(matches!(error, Error::Input(_)) && error.to_string().contains(hint), "{name}: {error}");
     }
 }
@@ -63,7 +65,7 @@ fn a_network_plays_whole_games_of_dice_and_the_dice_fall_by_their_odds() {
     for rules in ["puluc", "tablan"].map(|spec| Rules::parse(spec).unwrap()) {
         let network = Agent::from_model("network", Arc::new(Model::untrained(&rules, 1)), Budget::Sims(4));
         let (mut seen, mut expected) = (vec![0.0; rules.throws().len()], vec![0.0; rules.throws().len()]);
-        Match::new(&network, &Agent::load("random", &rules).unwrap(), 300, 1)
+        Match::new(&network, &Agent::load("random", &rules, None).unwrap(), 300, 1)
             .play(&|| false, |pair, _| {
                 // The second game has the same dice.
                 let (game, mut position) = (&pair.games[0], rules.start());
@@ -92,9 +94,9 @@ fn any_name_is_refused_or_loads_again_as_the_same_agent() {
     let rules = Rules::parse("hex:size=2").unwrap();
     let engine = format!("gtp:timeout=2.5 '{}' --level \"a b\"", std::env::current_exe().unwrap().display());
     let seeds = ["random", "mcts", "mcts:sims=20", "MCTS: ms = 5", "zoo:sims=0", "no/such/run:ms=1", &engine];
-    fuzz(&seeds.map(|seed| (seed.to_string(), ())), |name, ()| match Agent::load(name, &rules) {
+    fuzz(&seeds.map(|seed| (seed.to_string(), ())), |name, ()| match Agent::load(name, &rules, None) {
         Ok(agent) => {
-            assert_eq!(Agent::load(agent.name(), &rules).unwrap().identity(), agent.identity());
+            assert_eq!(Agent::load(agent.name(), &rules, None).unwrap().identity(), agent.identity());
             Ok(())
         }
         Err(Error::Input(refusal)) => Err(refusal),
@@ -105,7 +107,7 @@ fn any_name_is_refused_or_loads_again_as_the_same_agent() {
 #[test]
 fn both_games_of_a_pair_have_the_same_dice_and_other_pairs_have_others() {
     let rules = Rules::parse("puluc").unwrap();
-    let [first, second] = ["mcts:sims=5", "random"].map(|name| Agent::load(name, &rules).unwrap());
+    let [first, second] = ["mcts:sims=5", "random"].map(|name| Agent::load(name, &rules, None).unwrap());
     let mut dice = HashSet::new();
     Match::new(&first, &second, 20, 1)
         .play(&|| false, |pair, _| {

@@ -13,7 +13,7 @@ use tavola_search::Budget;
 type Random = Engine<fn(&Rules) -> Result<Agent, Error>>;
 
 fn engine(rules: &Rules) -> Random {
-    Random::new(rules, |rules| Agent::load("random", rules), 1).unwrap()
+    Random::new(rules, |rules| Agent::load("random", rules, None), 1).unwrap()
 }
 
 fn ask(engine: &mut Engine<impl Fn(&Rules) -> Result<Agent, Error>>, commands: impl AsRef<[u8]>) -> Vec<String> {
@@ -128,7 +128,8 @@ fn hex_goes_on_after_a_swap_whichever_colour_the_controller_asks_for() {
 #[test]
 fn a_clock_is_accepted_and_cuts_short_a_search_that_would_take_a_day() {
     for agent in ["mcts:ms=86400000", "mcts:sims=1000000000"] {
-        let mut engine = Engine::new(&Rules::parse("hex").unwrap(), |rules| Agent::load(agent, rules), 1).unwrap();
+        let mut engine =
+            Engine::new(&Rules::parse("hex").unwrap(), |rules| Agent::load(agent, rules, None), 1).unwrap();
         let replies =
             ask(&mut engine, "time_settings 1 0 0\ngenmove b\ntime_settings 9999 0 0\ntime_left w 0.1 1\ngenmove w");
         assert!(replies.len() == 5 && replies.iter().all(|reply| reply.starts_with('=')), "{replies:?}");

@@ -1,11 +1,11 @@
 //! Agents that fail: their games are kept and reported, and say nothing of anyone's strength.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
-use tavola_arena::{Advisor, Agent, Effort, Forfeit, Ladder, Match, Query, report};
+use tavola_arena::{Agent, Forfeit, Ladder, Match, Query, StopCondition, Strategy, report};
 use tavola_env::{Error, Rules};
-use tavola_search::{Advice, Uct};
+use tavola_search::{SearchResult, Uct};
 
 fn rules() -> Rules {
     Rules::parse("hex:size=4").unwrap()
@@ -17,8 +17,8 @@ struct Flaky {
     fails: fn(u32) -> bool,
 }
 
-impl Advisor for Flaky {
-    fn advise(&mut self, query: Query) -> Result<Advice, Forfeit> {
+impl Strategy for Flaky {
+    fn think(&mut self, query: Query) -> Result<SearchResult, Forfeit> {
         if (self.fails)(self.steps.fetch_add(1, Relaxed)) {
             return Err(Forfeit::Fault("it crashed".into()));
         }
@@ -32,7 +32,7 @@ fn flaky(fails: fn(u32) -> bool) -> Agent {
 }
 
 fn load(name: &str) -> Agent {
-    Agent::load(name, &rules()).unwrap()
+    Agent::load(name, &rules(), None).unwrap()
 }
 
 fn on_one_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
@@ -40,7 +40,8 @@ fn on_one_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 }
 
 fn play(ladder: &mut Ladder, pairs: u64) -> Result<Vec<String>, Error> {
-    on_one_thread(|| ladder.play(Effort { pairs, time: None, top: 0 }, &|| false, |_| {}))
+    ladder.top = 0;
+    on_one_thread(|| ladder.play(StopCondition::games(2 * pairs), &|| false, |_| {}))
 }
 
 #[test]
@@ -56,8 +57,10 @@ fn an_agent_that_never_moves_is_an_error_and_leaves_no_game() {
 #[test]
 fn a_match_is_scored_by_its_pairs_without_a_forfeit_and_keeps_the_others() {
     let contest = Match::new(&flaky(|step| step % 20 == 19), &load("random"), 100, 1);
-    let mut records = Vec::new();
-    let summary = on_one_thread(|| contest.summarise(&|| false, Some(&mut records), |_, _| {})).unwrap();
+    let records = Mutex::new(Vec::new());
+    let keep = |game| records.lock().unwrap().push(game);
+    let summary = on_one_thread(|| contest.summarise(&|| false, Some(&keep), |_, _| {})).unwrap();
+    let records = records.into_inner().unwrap();
     let sound = records.chunks(2).filter(|pair| pair.iter().all(|game| game.forfeit.is_none())).count() as u64;
     assert!(records.len() == 100 && (20..45).contains(&sound), "{sound}");
     assert_eq!(summary.games, 2 * sound);
@@ -70,9 +73,10 @@ fn a_match_is_scored_by_its_pairs_without_a_forfeit_and_keeps_the_others() {
 #[test]
 fn an_sprt_gives_no_verdict_on_an_agent_that_has_broken_down() {
     let contest = Match::new(&load("random"), &flaky(|step| step > 0), 100_000, 1).with_sprt("0,10".parse().ok());
-    let mut records = Vec::new();
-    let error = on_one_thread(|| contest.summarise(&|| false, Some(&mut records), |_, _| {})).err().unwrap();
-    assert!(error.to_string().contains("no result") && records.len() == 20, "{error}");
+    let records = Mutex::new(Vec::new());
+    let keep = |game| records.lock().unwrap().push(game);
+    let error = on_one_thread(|| contest.summarise(&|| false, Some(&keep), |_, _| {})).err().unwrap();
+    assert!(error.to_string().contains("no result") && records.lock().unwrap().len() == 20, "{error}");
 }
 
 #[test]

@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use tavola_arena::{Advisor, Agent, Effort, Forfeit, Ladder, Query, Stage, Standings, report};
+use tavola_arena::{Agent, Forfeit, Ladder, Query, Stage, Standings, StopCondition, Strategy, report};
 use tavola_env::Rules;
 use tavola_models::Model;
-use tavola_search::{Advice, Budget};
+use tavola_search::{Budget, SearchResult};
 
 fn rules() -> Rules {
     Rules::parse("hex:size=4").unwrap()
@@ -18,8 +18,9 @@ fn open(folder: &Path) -> Ladder {
 }
 
 fn play(ladder: &mut Ladder, names: &[&str], pairs: u64) -> Standings {
-    names.iter().for_each(|name| ladder.enter(Agent::load(name, &rules()).unwrap()));
-    ladder.play(Effort { pairs, time: None, top: 100 }, &|| false, |_| {}).unwrap();
+    names.iter().for_each(|name| ladder.enter(Agent::load(name, &rules(), None).unwrap()));
+    ladder.top = 100;
+    ladder.play(StopCondition::games(2 * pairs), &|| false, |_| {}).unwrap();
     ladder.standings()
 }
 
@@ -44,8 +45,9 @@ fn a_strong_agent_is_tied_to_random_through_the_chain() {
 fn agents_far_above_the_chain_still_play_each_other() {
     let rules = Rules::parse("hex:size=6").unwrap();
     let (mut ladder, strong) = (Ladder::new(&rules, 1), ["mcts:sims=1500", "mcts:sims=1600", "mcts:sims=1700"]);
-    ["mcts:sims=1"].iter().chain(&strong).for_each(|name| ladder.enter(Agent::load(name, &rules).unwrap()));
-    ladder.play(Effort { pairs: 100, time: None, top: 0 }, &|| false, |_| {}).unwrap();
+    ["mcts:sims=1"].iter().chain(&strong).for_each(|name| ladder.enter(Agent::load(name, &rules, None).unwrap()));
+    ladder.top = 0;
+    ladder.play(StopCondition::games(200), &|| false, |_| {}).unwrap();
     let standings = ladder.standings();
     assert!(standings.warnings.iter().any(|warning| warning.contains("may be far higher")));
     assert!(strong.iter().all(|name| games_of(&standings, name) >= Some(30)), "{:?}", standings.ratings);
@@ -81,13 +83,13 @@ fn a_stop_keeps_the_pairs_that_were_finished() {
     let (folder, done) = (tempfile::tempdir().unwrap(), AtomicU64::new(0));
     let mut ladder = open(folder.path());
     ladder.enter(network("a", 1));
-    let effort = Effort { pairs: u64::MAX, time: None, top: 0 };
+    let until = StopCondition::default();
     let note = |stage| {
         if let Stage::Games { pairs } = stage {
             done.store(pairs, Relaxed);
         }
     };
-    ladder.play(effort, &|| done.load(Relaxed) >= 5, note).unwrap();
+    ladder.play(until, &|| done.load(Relaxed) >= 5, note).unwrap();
     drop(ladder);
     assert_eq!(open(folder.path()).standings().games, 2 * done.into_inner());
 }
@@ -107,13 +109,14 @@ fn a_replaced_model_does_not_inherit_games() {
 fn checkpoints_of_like_strength_leave_memory_but_keep_their_ratings() {
     let mut ladder = Ladder::new(&rules(), 1);
     let checkpoints: Vec<Agent> = (0..12).map(|seed| network(&seed.to_string(), seed)).collect();
-    let effort = Effort { pairs: 64, time: None, top: 30 };
-    checkpoints.iter().for_each(|checkpoint| ladder.rate(checkpoint.clone(), effort, &|| false).unwrap());
+    let until = StopCondition::games(128);
+    ladder.top = 30;
+    checkpoints.iter().for_each(|checkpoint| ladder.rate(checkpoint.clone(), until, &|| false).unwrap());
     let loaded = checkpoints.iter().filter(|checkpoint| ladder.agent(&checkpoint.identity()).is_some());
     assert!((2..=4).contains(&loaded.count()));
     assert!(checkpoints.iter().all(|checkpoint| ladder.rating_of(checkpoint).is_some()));
     assert_eq!(ladder.network_budget(), Some(Budget::Sims(4)));
-    ladder.rate(network("late", 99), Effort { pairs: 0, ..effort }, &|| false).unwrap();
+    ladder.rate(network("late", 99), StopCondition::games(0), &|| false).unwrap();
     assert_eq!(ladder.rating_of(&network("late", 99)), None);
 }
 
@@ -193,8 +196,8 @@ fn a_hundred_agents_are_all_rated() {
 
 struct Resigner;
 
-impl Advisor for Resigner {
-    fn advise(&mut self, _: Query) -> Result<Advice, Forfeit> {
+impl Strategy for Resigner {
+    fn think(&mut self, _: Query) -> Result<SearchResult, Forfeit> {
         Err(Forfeit::Resigned)
     }
 }
@@ -237,9 +240,10 @@ fn a_name_stays_text_in_every_format() {
 #[test]
 fn a_strong_first_checkpoint_is_rated_in_steps_and_gets_the_rating_of_a_long_ladder() {
     let rules = Rules::parse("othello").unwrap();
-    let strong = Agent::load("zoo:sims=8", &rules).unwrap();
+    let strong = Agent::load("zoo:sims=8", &rules, None).unwrap();
     let mut quick = Ladder::new(&rules, 1);
-    quick.rate(strong.clone(), Effort { pairs: 128, time: None, top: 100 }, &|| false).unwrap();
+    quick.top = 100;
+    quick.rate(strong.clone(), StopCondition::games(256), &|| false).unwrap();
     let mut against_random = 0;
     let names = [strong.name(), "random"];
     quick
@@ -248,8 +252,9 @@ fn a_strong_first_checkpoint_is_rated_in_steps_and_gets_the_rating_of_a_long_lad
     assert!(against_random < 40, "{against_random}");
 
     let mut long = Ladder::new(&rules, 2);
-    [strong.clone(), Agent::load("zoo:sims=0", &rules).unwrap()].into_iter().for_each(|agent| long.enter(agent));
-    long.play(Effort { pairs: 200, time: None, top: 1000 }, &|| false, |_| {}).unwrap();
+    [strong.clone(), Agent::load("zoo:sims=0", &rules, None).unwrap()].into_iter().for_each(|agent| long.enter(agent));
+    long.top = 1000;
+    long.play(StopCondition::games(400), &|| false, |_| {}).unwrap();
     let [quick, long] = [quick, long].map(|ladder| ladder.rating_of(&strong).unwrap());
     assert!((quick.low..quick.high).contains(&long.elo), "{quick:?}, {long:?}");
 }

@@ -1,14 +1,14 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use tavola_arena::{Advisor, Agent, Forfeit, Match, Pair, PlayedGame, Query, Tally};
+use tavola_arena::{Agent, Forfeit, Match, Pair, PlayedGame, Query, Strategy, Tally};
 use tavola_env::{Outcome, Player, Rules};
 use tavola_models::Model;
-use tavola_search::{Advice, Budget};
+use tavola_search::{Budget, SearchResult};
 
 fn play(spec: &str, names: [&str; 2], games: u64, threads: usize) -> (Vec<Pair>, Tally) {
     let rules = Rules::parse(spec).unwrap();
-    let [first, second] = names.map(|name| Agent::load(name, &rules).unwrap());
+    let [first, second] = names.map(|name| Agent::load(name, &rules, None).unwrap());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     let mut pairs = Vec::new();
     let tally = pool.install(|| Match::new(&first, &second, games, 7).play(&|| false, |pair, _| pairs.push(pair)));
@@ -99,10 +99,10 @@ fn networks_play_new_games_after_the_first_stones_have_all_been_used() {
 /// It always makes the same step in the same position.
 struct Arbitrary;
 
-impl Advisor for Arbitrary {
-    fn advise(&mut self, Query { position, .. }: Query) -> Result<Advice, Forfeit> {
+impl Strategy for Arbitrary {
+    fn think(&mut self, Query { position, .. }: Query) -> Result<SearchResult, Forfeit> {
         let legal = position.legal();
-        Ok(Advice::of_step(position, legal[(position.key() % legal.len() as u64) as usize]))
+        Ok(SearchResult::of_step(position, legal[(position.key() % legal.len() as u64) as usize]))
     }
 }
 

@@ -3,10 +3,10 @@
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The command exits with 2.
+    /// The caller can mend it by asking differently.
     #[error(transparent)]
     Input(#[from] InputError),
-    /// A failure that is not the user's doing, such as a full disk. The command exits with 1.
+    /// A failure that is not the user's doing, such as a full disk.
     #[error("{0}")]
     Failure(String),
 }
@@ -25,18 +25,66 @@ impl From<tavola_store::Error> for Error {
 
 /// Bad input. The message names the cause and what would be right.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct InputError(String);
+#[error("{message}")]
+pub struct InputError {
+    message: String,
+    /// The options that the message names.
+    options: Vec<OptionName>,
+}
+
+/// An option of a job, perhaps with a value. It shows as in Rust or Python, and the command spells it as a flag.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OptionName {
+    pub name: &'static str,
+    pub value: Option<String>,
+}
+
+impl OptionName {
+    pub fn new(name: &'static str) -> OptionName {
+        OptionName { name, value: None }
+    }
+
+    pub fn with(name: &'static str, value: impl std::fmt::Display) -> OptionName {
+        OptionName { name, value: Some(value.to_string()) }
+    }
+}
+
+impl std::fmt::Display for OptionName {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.value {
+            Some(value) => write!(f, "`{}={value:?}`", self.name),
+            None => write!(f, "`{}`", self.name),
+        }
+    }
+}
 
 impl InputError {
     pub fn new(message: impl Into<String>) -> InputError {
-        InputError(message.into())
+        InputError { message: message.into(), options: Vec::new() }
+    }
+
+    /// An error whose fix names an option, which `message` is given to show.
+    #[doc(hidden)]
+    pub fn naming(option: OptionName, message: impl FnOnce(&OptionName) -> String) -> InputError {
+        InputError { message: message(&option), options: vec![option] }
+    }
+
+    /// Adds one more sentence, and the options that it names.
+    #[doc(hidden)]
+    pub fn and(self, more: InputError) -> InputError {
+        InputError { message: format!("{} {more}", self.message), options: [self.options, more.options].concat() }
+    }
+
+    /// The message, with each option as `spell` writes it.
+    #[doc(hidden)]
+    pub fn spelt(&self, spell: impl Fn(&OptionName) -> String) -> String {
+        self.options.iter().fold(self.message.clone(), |text, option| text.replace(&option.to_string(), &spell(option)))
     }
 
     /// Says where the fault is, such as a file and a line.
     #[doc(hidden)]
     pub fn at(self, place: impl std::fmt::Display) -> InputError {
-        InputError(format!("{place}: {}", self.0))
+        InputError { message: format!("{place}: {}", self.message), ..self }
     }
 
     /// A user's text made fit to repeat in a message: short, and with no control characters.

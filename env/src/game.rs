@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 
 use crate::geometry::{Cell, Grid};
 use crate::scene::Scene;
-use crate::{Actor, Control, Dialect, Features, InputError, Limits, Outcome, Player, Rng, Symmetry};
+use crate::{Actor, Control, Features, InputError, Limits, Outcome, Player, Rng, Symmetry};
 
 /// A step as a dense number: an index into [`Game::steps`], or into [`Game::throws`] when chance acts.
 pub type Action = u16;
@@ -196,12 +196,6 @@ pub trait Game: Send + Sync + 'static {
     /// Matches and self-play never make it at random.
     fn is_balancing(&self, _state: &Self::State) -> bool {
         false
-    }
-
-    /// How the programs that already play this game speak GTP. It is not part of the supported API.
-    #[doc(hidden)]
-    fn dialect(&self) -> &'static Dialect {
-        &Dialect::PLAIN
     }
 
     /// A uniformly random legal step of the player to move. Override it only to skip building the list.

@@ -13,7 +13,6 @@
 
 mod catalog;
 mod control;
-mod dialect;
 mod encoding;
 mod error;
 mod features;
@@ -36,9 +35,8 @@ mod symmetry;
 
 pub use catalog::{Entry, entries, register};
 pub use control::Control;
-pub use dialect::{Dialect, Moves};
 pub use encoding::{Encoding, FeatureCounts, Relabelling};
-pub use error::{Error, InputError, suggestion};
+pub use error::{Error, InputError, OptionName, suggestion};
 pub use features::{Feature, Features};
 pub use game::{Action, Flow, Game, Layout, Step};
 pub use geometry::Cell;

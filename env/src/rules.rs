@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::position::{Playing, Typed};
-use crate::{Action, Control, Dialect, Encoding, Game, InputError, Limits, Position, Spec};
+use crate::{Action, Control, Encoding, Game, InputError, Limits, Position, Spec};
 
 /// The rules of a spec. Clones are cheap, and share the tables.
 #[derive(Clone)]
@@ -23,7 +23,6 @@ pub struct AnyGame {
     encoding: Encoding,
     throws: Vec<String>,
     controls: &'static [Control],
-    dialect: &'static Dialect,
     actions_by_token: HashMap<String, Action>,
 }
 
@@ -47,7 +46,6 @@ impl AnyGame {
             ),
             throws: game.throws(),
             controls: game.controls(),
-            dialect: game.dialect(),
             actions_by_token,
             start: Box::new(Typed::start(game, own_globals)),
         }
@@ -86,11 +84,6 @@ impl Rules {
     /// The numbers that make up a continuous step. There are none in a game of discrete steps.
     pub fn controls(&self) -> &'static [Control] {
         self.0.game.controls
-    }
-
-    #[doc(hidden)]
-    pub fn dialect(&self) -> &'static Dialect {
-        self.0.game.dialect
     }
 
     pub fn start(&self) -> Position {

@@ -9,8 +9,8 @@
 //! let rules = tavola_env::Rules::parse("hex:size=5")?;
 //! let mut network = Inference::new(Arc::new(Model::untrained(&rules, 1)));
 //! let mut search = Gumbel::new(GumbelSettings::PLAY);
-//! let advice = search.search(&rules.start(), &mut network, Budget::Sims(32), &mut tavola_env::Rng::with_seed(1), &|| false);
-//! assert_eq!(advice.policy.len(), 25);
+//! let result = search.search(&rules.start(), &mut network, Budget::Sims(32), &mut tavola_env::Rng::with_seed(1), &|| false);
+//! assert_eq!(result.policy.len(), 25);
 //! # Ok::<(), tavola_env::InputError>(())
 //! ```
 

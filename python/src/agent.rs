@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
 use pyo3::types::PyType;
-use tavola_arena::{Advisor, AgentPlayer, Choice, Forfeit, Precision, Query, Stop};
-use tavola_env::{Error, Rng, Rules};
+use tavola_arena::{AgentPlayer, Choice, Forfeit, Precision, Query, Stop, Strategy};
+use tavola_env::{Error, Rng};
 use tavola_models::Model;
-use tavola_search::{Advice, Budget};
+use tavola_search::{Budget, SearchResult};
 
 use crate::background::{self, Caller, Patience, Signals};
 use crate::convert::{exception, plain};
@@ -24,7 +24,7 @@ type Network = (Vec<u8>, Option<u32>, Option<Duration>, Option<PathBuf>);
 
 #[pyclass(module = "tavola._native", frozen)]
 pub struct Agent {
-    agent: tavola_arena::Agent,
+    agent: tavola::Agent,
     /// Its player between steps, and how long its slowest step of late took.
     idle: Mutex<Option<(AgentPlayer, Duration)>>,
 }
@@ -36,10 +36,10 @@ impl Agent {
     #[pyo3(signature = (text, game, network=None))]
     fn new(py: Python<'_>, text: String, game: &Game, network: Option<Network>) -> PyResult<Agent> {
         let rules = game.0.clone();
-        let agent = background::run(py, 0, Patience::BRIEF, move |_| {
-            let Some((bytes, sims, time, file)) = network else { return tavola_arena::Agent::load(&text, &rules) };
+        let agent = background::run(py, Patience::BRIEF, move |_| {
+            let Some((bytes, sims, time, file)) = network else { return tavola::load_agent(&text, &rules) };
             let budget = sims.map(Budget::Sims).or(time.map(Budget::Time));
-            tavola_arena::Agent::with_model(text, &rules, budget, Model::from_bytes(&bytes)?.into(), file)
+            tavola::Agent::with_model(text, &rules, budget, Model::from_bytes(&bytes)?.into(), file)
         })?;
         Ok(Agent { agent, idle: Mutex::default() })
     }
@@ -96,7 +96,7 @@ impl Agent {
                 let thought = py.detach(|| think(&|| signals.is_raised()));
                 signals.into_result().map(|()| thought)?
             }
-            _ => background::run(py, 0, Patience::BRIEF, |caller| Ok(think(&|| caller.is_stopped())))?,
+            _ => background::run(py, Patience::BRIEF, |caller| Ok(think(&|| caller.is_stopped())))?,
         };
         let answer = answer.map_err(exception)?;
         // A slow step fades from memory, as it may have been the machine's fault.
@@ -105,9 +105,9 @@ impl Agent {
     }
 }
 
-/// An agent's name, the spec of its game if it has one yet, and how it plays.
+/// An agent's name, its game if it has one yet, and how it plays.
 #[derive(FromPyObject)]
-pub struct Entrant(String, Option<String>, Source);
+pub struct Entrant(String, Option<Py<Game>>, Source);
 
 #[derive(FromPyObject)]
 enum Source {
@@ -118,19 +118,17 @@ enum Source {
 }
 
 impl Entrant {
-    pub fn load(self, rules: &Rules, caller: &Caller) -> Result<tavola_arena::Agent, Error> {
-        let Entrant(name, spec, source) = self;
-        if let Some(spec) = spec.filter(|spec| *spec != rules.spec().to_string()) {
-            return Err(Error::input(format!("the agent {name} plays {spec}, not {}", rules.spec())));
-        }
-        Ok(match source {
-            Source::Text(text) => tavola_arena::Agent::load(&text, rules)?,
-            Source::Loaded(loaded) => loaded.get().agent.clone().named(name),
+    pub fn for_caller(self, caller: &Caller) -> tavola::Entrant<'_> {
+        let Entrant(name, game, source) = self;
+        tavola::Entrant::with(move |rules| match source {
+            Source::Text(text) => tavola::load_agent(&text, rules),
+            Source::Loaded(loaded) => Ok(loaded.get().agent.clone().named(name)),
             Source::Function(function) => {
                 // Nothing tells whether a function still plays as it did, so it is known only within one call.
                 let identity = format!("python-{:016x}", caller.id ^ function.as_ptr().addr() as u64);
                 let function = Function { function: Arc::new(function), caller: caller.clone() };
-                tavola_arena::Agent::custom(name, &identity, rules, move || function.clone())
+                let rules = game.as_ref().map_or(rules, |game| &game.get().0);
+                Ok(tavola::Agent::custom(name, &identity, rules, move || function.clone()))
             }
         })
     }
@@ -146,14 +144,14 @@ impl Function {
     fn token(&self, position: &tavola_env::Position, steps: &[String]) -> Result<String, Forfeit> {
         let (function, given) = (Arc::clone(&self.function), Position { now: position.clone(), steps: steps.to_vec() });
         let token = self.caller.ask(move |py| function.bind(py).call1((given,))?.extract());
-        token.ok_or_else(|| Forfeit::Stopped)
+        token.ok_or(Forfeit::Stopped)
     }
 }
 
-impl Advisor for Function {
-    fn advise(&mut self, Query { position, steps, .. }: Query) -> Result<Advice, Forfeit> {
+impl Strategy for Function {
+    fn think(&mut self, Query { position, steps, .. }: Query) -> Result<SearchResult, Forfeit> {
         let best = position.action(&self.token(position, steps)?).map_err(|error| Forfeit::Fault(error.to_string()))?;
-        Ok(Advice::of_step(position, best))
+        Ok(SearchResult::of_step(position, best))
     }
 
     fn choose(&mut self, query: Query) -> Result<Choice, Forfeit> {

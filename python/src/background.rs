@@ -10,9 +10,9 @@ use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use pyo3::exceptions::{PyRuntimeError, PyUserWarning};
+use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
-use tavola_env::{Error, Rng};
+use tavola::{Error, Event, Monitor, Rng};
 
 use crate::convert::exception;
 
@@ -36,7 +36,7 @@ type Errand = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
 pub struct Caller {
     line: Sender<Option<Errand>>,
     /// Set once Python has raised an exception.
-    pub stop: Arc<AtomicBool>,
+    stop: Arc<AtomicBool>,
     /// Drawn at random for each piece of work.
     pub id: u64,
 }
@@ -56,6 +56,15 @@ impl Caller {
         self.ask(move |py| {
             PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(text.replace('\0', " "))?, LEVEL)
         });
+    }
+
+    /// Runs a job whose warnings become Python's. `on_event` gets its other events.
+    pub fn monitor<T>(&self, on_event: &(dyn Fn(Event) + Sync), job: impl FnOnce(Monitor) -> T) -> T {
+        let on_event = |event: Event| match event {
+            Event::Warning(text) => self.warn(text),
+            event => on_event(event),
+        };
+        job(Monitor { stop: &|| self.is_stopped(), on_event: &on_event })
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -91,22 +100,19 @@ impl Signals {
     }
 }
 
-/// Runs `work` on a rayon pool of its own, with so many threads or with 0 for every core.
+/// Runs `work` on a thread of its own.
 pub fn run<T: Send + 'static>(
     py: Python<'_>,
-    threads: usize,
     patience: Patience,
     work: impl FnOnce(&Caller) -> Result<T, Error> + Send + 'static,
 ) -> PyResult<T> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    let pool = pool.map_err(|error| PyRuntimeError::new_err(format!("cannot start the threads: {error}")))?;
     let ((line, mut errands), (finish, finished)) = (channel(), channel());
     let (stop, mut raised) = (Arc::new(AtomicBool::new(false)), None::<(PyErr, Instant)>);
     let caller = Caller { line, stop: Arc::clone(&stop), id: Rng::new().u64(..) };
-    pool.spawn(move || {
+    std::thread::Builder::new().spawn(move || {
         let _ = finish.send(catch_unwind(AssertUnwindSafe(|| work(&caller))));
         let _ = caller.line.send(None);
-    });
+    })?;
     while raised.as_ref().is_none_or(|(_, since)| since.elapsed() < patience.0) {
         let errands = &mut errands;
         let served = match py.detach(move || errands.recv_timeout(POLL)) {

@@ -1,12 +1,10 @@
 //! `tavola._native`, on which the Python package in `python/tavola/` is built. It only converts and forwards: whatever
-//! the command does too lives in the crates below. `_native.pyi` gives its types.
+//! the command does too is a job of the crate `tavola`. `_native.pyi` gives its types.
 
 mod agent;
 mod background;
 mod batch;
 mod convert;
-#[cfg(feature = "train")]
-mod crew;
 mod episode;
 mod game;
 mod position;
@@ -14,6 +12,8 @@ mod rating;
 mod solve;
 #[cfg(feature = "train")]
 mod train;
+#[cfg(feature = "train")]
+mod worker_pool;
 
 #[pyo3::pymodule]
 mod _native {
@@ -21,7 +21,7 @@ mod _native {
     use std::path::PathBuf;
 
     use pyo3::prelude::*;
-    use tavola_arena::Precision;
+    use tavola::Precision;
 
     use crate::convert::{exception, plain};
     #[pymodule_export]
@@ -32,7 +32,13 @@ mod _native {
 
     #[cfg(feature = "train")]
     #[pymodule_export]
-    use crate::{crew::play_order, train::train};
+    use crate::{train::train, worker_pool::play_order};
+
+    #[pymodule_init]
+    fn init(_module: &Bound<'_, PyModule>) -> PyResult<()> {
+        tavola::cli::tell_the_log();
+        Ok(())
+    }
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -48,7 +54,7 @@ mod _native {
         half: bool,
     ) -> PyResult<Bound<'_, PyAny>> {
         let precision = if half { Precision::Half } else { Precision::Full };
-        plain(py, &py.detach(|| tavola_arena::export(&agent, game.as_deref(), &out, precision)).map_err(exception)?)
+        plain(py, &py.detach(|| tavola::export(&agent, game.as_deref(), &out, precision)).map_err(exception)?)
     }
 
     /// Runs the `tavola` command, and gives its exit code.

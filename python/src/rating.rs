@@ -1,14 +1,15 @@
 //! `tavola.match` and `tavola.ladder`. Python has checked the settings.
 
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use pyo3::prelude::*;
 use serde::Serialize;
-use tavola_arena::{GameRecord, Match, Sitting, Sprt};
+use tavola::{Error, Event, GameRecord, LadderOptions, MatchOptions, Monitor, Sprt};
 
 use crate::agent::Entrant;
-use crate::background::{self, Patience};
+use crate::background::{self, Caller, Patience};
 use crate::convert::{exception, plain};
 use crate::game::Game;
 
@@ -20,6 +21,22 @@ struct WithRecords<T> {
     records: Option<Vec<GameRecord>>,
 }
 
+/// Runs a job, and adds its games to the result if they are `wanted`.
+fn with_records<T>(
+    caller: &Caller,
+    wanted: bool,
+    job: impl FnOnce(Monitor) -> Result<T, Error>,
+) -> Result<WithRecords<T>, Error> {
+    let records = Mutex::new(Vec::new());
+    let keep = |event: Event| {
+        if let Event::Game(game) = event {
+            records.lock().unwrap_or_else(PoisonError::into_inner).push(game);
+        }
+    };
+    let result = caller.monitor(&keep, job)?;
+    Ok(WithRecords { result, records: records.into_inner().ok().filter(|_| wanted) })
+}
+
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct MatchSettings {
@@ -27,7 +44,7 @@ pub struct MatchSettings {
     sprt: Option<[f64; 2]>,
     records: bool,
     seed: u64,
-    threads: usize,
+    threads: Option<usize>,
 }
 
 #[pyfunction]
@@ -37,20 +54,13 @@ pub fn play_match<'py>(
     entrants: [Entrant; 2],
     settings: MatchSettings,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (MatchSettings { games, sprt, records, seed, threads }, rules) = (settings, game.0.clone());
+    let MatchSettings { games, sprt, records, seed, threads } = settings;
     let sprt = sprt.map(|[elo0, elo1]| Sprt::new(elo0, elo1)).transpose().map_err(exception)?;
-    let result = background::run(py, threads, Patience::BRIEF, move |caller| {
-        let [first, second] = entrants;
-        let (first, second) = (first.load(&rules, caller)?, second.load(&rules, caller)?);
-        let stop = &|| caller.is_stopped();
-        first.check_plays_whole_games(stop)?;
-        second.check_plays_whole_games(stop)?;
-        let contest = Match::new(&first, &second, games.unwrap_or(Match::usual_games(sprt)), seed).with_sprt(sprt);
-        let mut records = records.then(Vec::new);
-        let result = contest.summarise(stop, records.as_mut(), |_, forfeits| {
-            forfeits.iter().for_each(|forfeit| caller.warn(forfeit.to_string()));
-        })?;
-        Ok(WithRecords { result, records })
+    let options = MatchOptions { games, sprt, records, outputs: Vec::new(), seed: Some(seed), threads };
+    let rules = game.0.clone();
+    let result = background::run(py, Patience::BRIEF, move |caller| {
+        let agents = entrants.map(|entrant| entrant.for_caller(caller));
+        with_records(caller, records, |monitor| tavola::play_match(&rules, agents, &options, monitor))
     })?;
     plain(py, &result)
 }
@@ -66,7 +76,7 @@ pub struct LadderSettings {
     checkpoints: usize,
     records: bool,
     seed: u64,
-    threads: usize,
+    threads: Option<usize>,
 }
 
 #[pyfunction]
@@ -78,20 +88,14 @@ pub fn ladder(
 ) -> PyResult<Bound<'_, PyAny>> {
     let LadderSettings { out, games, seconds, top, sims, checkpoints, records, seed, threads } = settings;
     let time = seconds.map(Duration::from_secs_f64);
-    let sitting = Sitting { subject, out, outputs: Vec::new(), games, time, top, sims, checkpoints, seed };
-    let result = background::run(py, threads, Patience::WHILE_SAVING, move |caller| {
-        let loaders = entrants.into_iter().map(|entrant| |rules: &_| entrant.load(rules, caller));
-        let stop = &|| caller.is_stopped();
-        let (mut ladder, effort) = sitting.open(loaders, stop, &|warning| caller.warn(warning))?;
-        if effort.pairs > 0 {
-            ladder.play(effort, stop, |_| {})?.into_iter().for_each(|why| caller.warn(why));
-        }
-        let (result, mut records) = (ladder.standings(), records.then(Vec::new));
-        result.warnings.iter().for_each(|warning| caller.warn(warning.clone()));
-        if let Some(records) = &mut records {
-            ladder.for_each_game(|game| records.push(game))?;
-        }
-        Ok(WithRecords { result, records })
+    let outputs = Vec::new();
+    let options =
+        LadderOptions { out, games, time, top, sims, checkpoints, records, outputs, seed: Some(seed), threads };
+    let result = background::run(py, Patience::WHILE_SAVING, move |caller| {
+        let agents = entrants.into_iter().map(|entrant| entrant.for_caller(caller)).collect();
+        let rated = with_records(caller, records, |monitor| tavola::ladder(&subject, agents, &options, monitor))?;
+        rated.result.warnings.iter().for_each(|warning| caller.warn(warning.clone()));
+        Ok(rated)
     })?;
     plain(py, &result)
 }

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use serde_json::{Value, json};
-use tavola_train::{Allowance, Report, TrainOptions};
+use tavola::{Checkpoint, Event, TrainOptions};
 
 use crate::background::{self, Patience};
 use crate::convert::plain;
-use crate::crew::PythonCrew;
+use crate::worker_pool::PythonPool;
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -22,37 +22,37 @@ pub struct Settings {
     seconds: Option<f64>,
     games: Option<u64>,
     seed: Option<u64>,
-    threads: usize,
+    threads: Option<usize>,
     device: String,
     /// What plays on Ray, and how many orders it takes at once.
-    crew: Option<(Py<PyAny>, usize)>,
+    worker_pool: Option<(Py<PyAny>, usize)>,
 }
 
 /// `listen` gets each notice as a string, and each checkpoint as a dictionary.
 #[pyfunction]
 pub fn train(py: Python<'_>, what: String, settings: Settings, listen: Py<PyAny>) -> PyResult<Bound<'_, PyAny>> {
-    let Settings { settings, start, out, seconds, games, seed, threads, device, crew } = settings;
-    let spell_out = |folder: &str| format!("out={folder:?}");
-    let options = TrainOptions { what, out, settings, seed, start, device, spell_out };
+    let Settings { settings, start, out, seconds, games, seed, threads, device, worker_pool } = settings;
+    let time = seconds.map(Duration::from_secs_f64);
+    let device = Some(device);
     let listen = Arc::new(listen);
-    let allowance = Allowance { time: seconds.map(Duration::from_secs_f64), games }.or_usual();
-    let summary = background::run(py, threads, Patience::WHILE_SAVING, move |caller| {
-        let (mut request, folder) = options.resolve()?;
-        if let Some((crew, size)) = crew {
-            request = request.played_by(Arc::new(PythonCrew { crew: Arc::new(crew), size, caller: caller.clone() }));
-        }
-        tavola_train::train(&request, &folder, allowance, &caller.stop, &|report| {
-            let (Some(news), listen) = (news(report), Arc::clone(&listen)) else { return };
+    let summary = background::run(py, Patience::WHILE_SAVING, move |caller| {
+        let worker_pool = worker_pool
+            .map(|(pool, size)| Arc::new(PythonPool { pool: Arc::new(pool), size, caller: caller.clone() }) as _);
+        let options = TrainOptions { out, games, time, settings, start, device, seed, threads, worker_pool };
+        let tell = |event: Event| {
+            let Some(news) = news(event) else { return };
+            let listen = Arc::clone(&listen);
             caller.ask(move |py| listen.call1(py, (plain(py, &news)?,)).map(drop));
-        })
+        };
+        caller.monitor(&tell, |monitor| tavola::train(&what, &options, monitor))
     })?;
     plain(py, &summary)
 }
 
-fn news(report: Report) -> Option<Value> {
-    match report {
-        Report::Notice(notice) => Some(notice.into()),
-        Report::Checkpoint { number, seconds, games, metrics, strength, .. } => {
+fn news(event: Event) -> Option<Value> {
+    match event {
+        Event::Notice(notice) => Some(notice.into()),
+        Event::Checkpoint(Checkpoint { number, seconds, games, metrics, strength, .. }) => {
             let metrics: Value = metrics.scalars().collect();
             Some(
                 json!({"number": number, "seconds": seconds, "games": games, "strength": strength, "metrics": metrics}),

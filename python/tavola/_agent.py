@@ -97,7 +97,7 @@ def entrants(*agents: AgentLike) -> list["_native._Entrant"]:
 def entrant(agent: AgentLike) -> "_native._Entrant":
     """The agent as a match or a ladder takes it, which may not know its game yet."""
     if isinstance(agent, Agent):
-        return agent.name, agent.game.spec, agent._player if isinstance(agent._player, _native.Agent) else agent
+        return agent.name, agent.game, agent._player if isinstance(agent._player, _native.Agent) else agent
     if isinstance(agent, str | os.PathLike):
         return text_of(agent).strip(), None, text_of(agent)
     name = name_of(agent)

@@ -32,9 +32,8 @@ def seed_or_random(seed: SupportsIndex | None) -> int:
     return secrets.randbits(32) if checked is None else checked
 
 
-def thread_count(threads: int | None) -> int:
-    """0 stands for every core."""
-    return 0 if threads is None else whole("threads", threads, 1, 1024)
+def thread_count(threads: int | None) -> int | None:
+    return None if threads is None else whole("threads", threads, 1, 1024)
 
 
 def seconds_of(minutes: float | None) -> float | None:

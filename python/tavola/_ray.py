@@ -22,7 +22,7 @@ def play_order(order: str, model: bytes) -> bytes:
     return _native.play_order(order, model)
 
 
-class Crew:
+class WorkerPool:
     def __init__(self, workers: int) -> None:
         if not ray.is_initialized():
             raise ValueError("`workers` needs a Ray cluster; call ray.init() first, with its address if it has one")
@@ -34,7 +34,7 @@ class Crew:
         self._model: Any = None
         self._pending: list[Any] = []
 
-    def trade(self, model: bytes | None, orders: list[str]) -> list[bytes]:
+    def submit(self, model: bytes | None, orders: list[str]) -> list[bytes]:
         try:
             if model is not None:
                 self._model = ray.put(model)
@@ -52,7 +52,7 @@ class Crew:
         results: list[bytes] = ray.get(done)
         return results
 
-    def __enter__(self) -> "Crew":
+    def __enter__(self) -> "WorkerPool":
         return self
 
     def __exit__(

@@ -106,14 +106,14 @@ def train(
         "seed": optional_seed(seed),
         "threads": thread_count(threads),
         "device": device,
-        "crew": None,
+        "worker_pool": None,
     }
     with contextlib.ExitStack() as stack:
         if workers is not None:
             size = whole("workers", workers, 1, 10_000)
-            from ._ray import Crew
+            from ._ray import WorkerPool
 
-            checked["crew"] = stack.enter_context(Crew(size)), size
+            checked["worker_pool"] = stack.enter_context(WorkerPool(size)), size
         run: Run = _native.train(text, checked, listen)
     return run
 

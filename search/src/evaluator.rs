@@ -7,3 +7,11 @@ pub trait Evaluator {
     /// weight can be lost to them.
     fn evaluate(&mut self, position: &Position, mover: Player, legal: &[Action], logits: &mut [f32]) -> Value;
 }
+
+/// A position that a search needs evaluated.
+#[derive(Clone, Copy)]
+pub struct Leaf<'a> {
+    pub position: &'a Position,
+    pub mover: Player,
+    pub legal: &'a [Action],
+}

@@ -11,14 +11,14 @@
 //! # Ok::<(), tavola_env::InputError>(())
 //! ```
 
-mod advice;
 mod evaluator;
 mod gumbel;
+mod result;
 mod solve;
 mod uct;
 
-pub use advice::{Advice, Budget, Stop};
-pub use evaluator::Evaluator;
+pub use evaluator::{Evaluator, Leaf};
 pub use gumbel::{Gumbel, GumbelSettings};
+pub use result::{Budget, SearchResult, Stop};
 pub use solve::{Method, Solution, Solver, SolverBudget};
 pub use uct::Uct;

@@ -6,10 +6,10 @@ use std::time::Instant;
 
 use tavola_env::{Action, Actor, Player, Position, Rng, Value};
 
-use crate::{Advice, Budget, Stop};
+use crate::{Budget, SearchResult, Stop};
 
 /// The weight of exploration, for values from −1 to 1.
-const EXPLORATION: f32 = std::f32::consts::SQRT_2;
+const C_UCT: f32 = std::f32::consts::SQRT_2;
 
 /// A tree of this many nodes (under 256 MB) stops growing, and further simulations roll out from its leaves.
 const MOST_NODES: usize = 1 << 23;
@@ -53,7 +53,7 @@ pub struct Uct {
     /// The nodes of this simulation below the root, each with the player who chose it, if chance did not.
     path: Vec<(usize, Option<Player>)>,
     actions: Vec<Action>,
-    advice: Advice,
+    result: SearchResult,
 }
 
 impl Uct {
@@ -64,12 +64,12 @@ impl Uct {
         Uct::default()
     }
 
-    /// Advises the most visited step, with the visits as its policy. It makes at least one simulation, and no more
+    /// Picks the most visited step, with the visits as its policy. It makes at least one simulation, and no more
     /// once it is told to stop.
     ///
     /// # Panics
     /// If no player is to move.
-    pub fn search(&mut self, root: &Position, budget: Budget, rng: &mut Rng, stop: Stop) -> &Advice {
+    pub fn search(&mut self, root: &Position, budget: Budget, rng: &mut Rng, stop: Stop) -> &SearchResult {
         assert!(root.actor().player().is_some(), "a search needs a player to move");
         let started = Instant::now();
         self.nodes.clear();
@@ -86,7 +86,7 @@ impl Uct {
                 break;
             }
         }
-        self.advise(root)
+        self.conclude(root)
     }
 
     fn simulate(&mut self, position: &mut Position, rng: &mut Rng) {
@@ -149,7 +149,7 @@ impl Uct {
             return next;
         }
         // Rounding from f64 hides the last digit, in which the logarithms of different platforms disagree.
-        let weight = EXPLORATION * f64::from(visits).ln().sqrt() as f32;
+        let weight = C_UCT * f64::from(visits).ln().sqrt() as f32;
         let (first, children) = self.children(parent);
         let (mut best, mut highest) = (0, f32::NEG_INFINITY);
         for (number, child) in children.iter().enumerate() {
@@ -161,26 +161,26 @@ impl Uct {
         first + best
     }
 
-    fn advise(&mut self, root: &Position) -> &Advice {
+    fn conclude(&mut self, root: &Position) -> &SearchResult {
         let Node { first, children, visits, .. } = self.nodes[0];
         let children = &mut self.nodes[first as usize..][..children as usize];
         // The children are in random order, so a tie favours no step.
         let best = *children.iter().max_by_key(|child| (child.visits, child.total)).expect("a player has a legal step");
         children.sort_unstable_by_key(|child| child.action);
         root.legal_into(&mut self.actions);
-        self.advice.policy.clear();
-        self.advice.policy.extend(self.actions.iter().map(|&action| {
+        self.result.policy.clear();
+        self.result.policy.extend(self.actions.iter().map(|&action| {
             let child = &children[children.partition_point(|child| child.action < action)];
             (action, child.visits as f32 / visits as f32)
         }));
         let contenders = || children.iter().filter(|child| !child.is_clearly_below(&best));
-        self.advice.best = best.action;
-        self.advice.rivals.clear();
-        self.advice.rivals.extend(contenders().map(|child| child.action).filter(|&action| action != best.action));
+        self.result.best = best.action;
+        self.result.rivals.clear();
+        self.result.rivals.extend(contenders().map(|child| child.action).filter(|&action| action != best.action));
         // The best of many like steps has been lucky, so its own mean would be too high.
         let total: i32 = contenders().map(|child| child.total).sum();
         let visits: u32 = contenders().map(|child| child.visits).sum();
-        self.advice.value = Value(total as f32 / visits as f32);
-        &self.advice
+        self.result.value = Value(total as f32 / visits as f32);
+        &self.result
     }
 }

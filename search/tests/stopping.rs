@@ -28,8 +28,8 @@ impl Evaluator for Counting {
 fn a_search_that_is_stopped_gives_a_legal_step_from_the_simulations_so_far() {
     let (start, rng) = (Rules::parse("hex").unwrap().start(), &mut Rng::with_seed(1));
     for budget in [Budget::Sims(Uct::MOST_SIMS), Budget::Time(DAY)] {
-        let advice = Uct::new().search(&start, budget, rng, &after(9)).clone();
-        assert_eq!(advice.policy.iter().filter(|(_, share)| *share > 0.0).count(), 10);
+        let result = Uct::new().search(&start, budget, rng, &after(9)).clone();
+        assert_eq!(result.policy.iter().filter(|(_, share)| *share > 0.0).count(), 10);
         let mut network = Counting(0);
         let best = Gumbel::new(GumbelSettings::PLAY).search(&start, &mut network, budget, rng, &after(100)).best;
         assert!(start.legal().contains(&best) && (50..=101).contains(&network.0), "{}", network.0);
@@ -43,7 +43,7 @@ fn a_search_that_is_stopped_gives_a_legal_step_from_the_simulations_so_far() {
 fn a_solver_that_is_stopped_gives_up_a_search_or_a_table_that_is_far_too_large() {
     for (spec, questions) in [("hex:size=9", 2000), ("tablut", 2000), ("puluc", 5000)] {
         let rules = Rules::parse(spec).unwrap();
-        let mut solver = Solver::with(&rules, SolverBudget::of_gigabytes(32.0), None);
+        let mut solver = Solver::new(&rules, SolverBudget::of_gigabytes(32.0), None);
         let answer = solver.solve(&rules.start(), &after(questions));
         assert!(matches!(answer, Err(Error::Failure(_))), "{spec}: {answer:?}");
     }
@@ -53,7 +53,7 @@ fn a_solver_that_is_stopped_gives_up_a_search_or_a_table_that_is_far_too_large()
 fn a_solver_that_was_stopped_at_any_point_still_finds_the_right_value() {
     for spec in ["l-game", "puluc:pieces=1", "hex:size=3"] {
         let rules = Rules::parse(spec).unwrap();
-        let solver = || Solver::with(&rules, SolverBudget::default(), None);
+        let solver = || Solver::new(&rules, SolverBudget::default(), None);
         let (expected, mut stopped) = (solver().solve(&rules.start(), &|| false).unwrap(), solver());
         let mut tries = (0..).map(|power| stopped.solve(&rules.start(), &after((1 << power) - 1)));
         assert!(tries.next().unwrap().is_err());

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use tavola_env::{Position, Rng, Rules};
-use tavola_search::Solver;
+use tavola_search::{Solver, SolverBudget};
 
 const SETS: usize = 12_650;
 const WORDS: usize = SETS.div_ceil(64);
@@ -127,10 +127,10 @@ fn samples(rules: &Rules) -> Vec<Vec<(Position, [u32; 2])>> {
 }
 
 #[test]
-#[ignore = "a second method for the manual's table; it takes minutes and 3 GB unless the table is cached"]
+#[ignore = "a second method for the manual's table; it takes minutes and 3 GB"]
 fn backward_induction_agrees_with_the_table_of_tiko() {
     let (tiko, rules) = (Tiko::new(), Rules::parse("tiko").unwrap());
-    let (mut solver, samples) = (Solver::new(&rules), samples(&rules));
+    let (mut solver, samples) = (Solver::new(&rules, SolverBudget::default(), None), samples(&rules));
     let start = solver.solve(&rules.start(), &|| false).unwrap();
     let (mut wins, mut holds) = (vec![[0; WORDS]; 64 * WORDS], vec![[!0; WORDS]; 64 * WORDS]);
     let mut counts = [0; 3];

@@ -30,9 +30,9 @@ fn the_yardstick_plays_as_it_always_has() {
 fn it_finds_a_winning_opening_of_small_hex() {
     let start = Rules::parse("hex:size=3").unwrap().start();
     for seed in 0..5 {
-        let advice = Uct::new().search(&start, Budget::Sims(5000), &mut Rng::with_seed(seed), &|| false).clone();
-        assert!(["c1", "a2", "b2", "c2", "a3"].contains(&start.token(advice.best).as_str()));
-        assert!(advice.value.0 > 0.6, "{advice:?}");
+        let result = Uct::new().search(&start, Budget::Sims(5000), &mut Rng::with_seed(seed), &|| false).clone();
+        assert!(["c1", "a2", "b2", "c2", "a3"].contains(&start.token(result.best).as_str()));
+        assert!(result.value.0 > 0.6, "{result:?}");
     }
 }
 
@@ -41,8 +41,8 @@ fn the_policy_covers_the_legal_steps_at_any_budget() {
     let position = Rules::parse("hex:size=5").unwrap().after(["a2"]).unwrap();
     let mut uct = Uct::new();
     for budget in [Budget::Sims(0), Budget::Sims(3), Budget::Sims(300), Budget::Time(Duration::ZERO)] {
-        let advice = uct.search(&position, budget, &mut Rng::with_seed(0), &|| false);
-        assert_eq!(advice.policy.iter().map(|&(action, _)| action).collect::<Vec<_>>(), position.legal());
-        assert!((advice.policy.iter().map(|&(_, share)| share).sum::<f32>() - 1.0).abs() < 1e-5);
+        let result = uct.search(&position, budget, &mut Rng::with_seed(0), &|| false);
+        assert_eq!(result.policy.iter().map(|&(action, _)| action).collect::<Vec<_>>(), position.legal());
+        assert!((result.policy.iter().map(|&(_, share)| share).sum::<f32>() - 1.0).abs() < 1e-5);
     }
 }

@@ -1,7 +1,6 @@
 //! `tavola engine`
 
 use clap::Args;
-use tavola_arena::Agent;
 use tavola_arena::gtp::Engine;
 use tavola_env::{Error, Rules};
 
@@ -31,7 +30,7 @@ fn run_on_pool(arguments: &Arguments, output: &mut Output) -> Result<(), Error> 
     let Arguments { spec, agent, seed, .. } = arguments;
     let mut engine = Engine::new(
         &Rules::parse(spec)?,
-        |rules| agent.load(rules, |rules| Agent::load("mcts", rules)),
+        |rules| agent.load(rules, |rules| crate::load_agent("mcts", rules)),
         seed.or_random(),
     )?;
     engine.converse(std::io::stdin().lock(), |reply| {

@@ -3,11 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use tavola_arena::Exported;
-use tavola_env::Error;
-use tavola_models::Precision;
 
 use super::Output;
+use crate::{Error, Exported, Precision};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -27,7 +25,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
     let Arguments { agent, out, game, half } = arguments;
     let precision = if half { Precision::Half } else { Precision::Full };
-    let exported = tavola_arena::export(&agent, game.as_deref(), &out, precision)?;
+    let exported = crate::export(&agent, game.as_deref(), &out, precision)?;
     let Exported { file, spec, weights, .. } = &exported;
     output.result(&exported, || format!("Wrote {file}: {weights} weights, for {spec}"))
 }

@@ -7,6 +7,7 @@ use tavola_arena::Agent;
 use tavola_env::{Error, Rules};
 
 use super::output;
+use crate::jobs::{load_agent, on_threads, seed_or_new};
 
 #[derive(Args)]
 pub struct Seed {
@@ -17,7 +18,7 @@ pub struct Seed {
 
 impl Seed {
     pub fn or_random(&self) -> u64 {
-        self.seed.unwrap_or_else(|| tavola_env::Rng::new().u32(..).into())
+        seed_or_new(self.seed)
     }
 }
 
@@ -33,9 +34,9 @@ impl Judge {
     /// `stand_in` plays where no agent is named and the zoo has none.
     pub fn load(&self, rules: &Rules, stand_in: fn(&Rules) -> Result<Agent, Error>) -> Result<Agent, Error> {
         if let Some(name) = &self.agent {
-            return Agent::load(name, rules);
+            return load_agent(name, rules);
         }
-        Agent::load("zoo", rules).or_else(|why| {
+        load_agent("zoo", rules).or_else(|why| {
             stand_in(rules).inspect(|agent| output::tell(format_args!("The agent is `{}`, since {why}.", agent.name())))
         })
     }
@@ -43,9 +44,9 @@ impl Judge {
 
 /// The best that is at hand without being named and, if that is not the zoo's agent, why not.
 pub fn house_agent(rules: &Rules) -> Result<(Agent, Option<Error>), Error> {
-    match Agent::load("zoo", rules) {
+    match load_agent("zoo", rules) {
         Ok(zoo) => Ok((zoo, None)),
-        Err(missing) => Ok((Agent::load("mcts", rules)?, Some(missing))),
+        Err(missing) => Ok((load_agent("mcts", rules)?, Some(missing))),
     }
 }
 
@@ -65,9 +66,12 @@ pub struct Threads {
 }
 
 impl Threads {
+    pub fn count(&self) -> Option<usize> {
+        self.threads.map(usize::from)
+    }
+
     /// Runs `work` with a rayon pool of this many threads.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build();
-        pool.map_err(|error| Error::Failure(format!("cannot start the threads: {error}")))?.install(work)
+        on_threads(self.count(), work)
     }
 }

@@ -21,8 +21,8 @@ impl GameFiles {
         self.records.is_some() || self.pgn.is_some()
     }
 
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.records.iter().chain(&self.pgn).map(PathBuf::as_path)
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.records.iter().chain(&self.pgn).cloned().collect()
     }
 
     pub fn write(&self, games: &[GameRecord]) -> Result<(), Error> {

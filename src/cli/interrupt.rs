@@ -3,11 +3,18 @@
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::Stop;
+
 static STOP: AtomicBool = AtomicBool::new(false);
 
-/// From now on, Ctrl-C, a request to terminate or a closed terminal sets this flag in place of ending the process. Call
-/// it before any thread is started.
-pub fn flag() -> &'static AtomicBool {
+/// Whether the user has asked to stop.
+pub fn was_asked() -> bool {
+    STOP.load(Ordering::Relaxed)
+}
+
+/// From now on, Ctrl-C, a request to terminate or a closed terminal makes this say to stop, in place of ending the
+/// process. Call it before any thread is started.
+pub fn stop() -> Stop<'static> {
     static HANDLER: Once = Once::new();
     STOP.store(false, Ordering::Relaxed);
     HANDLER.call_once(|| {
@@ -19,5 +26,5 @@ pub fn flag() -> &'static AtomicBool {
             let _ = ctrlc::set_handler(raise);
         }
     });
-    &STOP
+    &was_asked
 }

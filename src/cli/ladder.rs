@@ -1,19 +1,16 @@
 //! `tavola ladder`
 
-use std::path::PathBuf;
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::{Args, value_parser};
-use tavola_arena::{Agent, Effort, Ladder, Sitting, Stage, Standings, report};
-use tavola_env::Error;
+use tavola_arena::{Ladder, report};
 use tavola_search::Uct;
 
 use super::flags::{Seed, Threads, minutes};
 use super::game_files::{GameFiles, file_to_write};
-use super::output::tell;
-use super::progress::Progress;
-use super::{Output, interrupt};
+use super::{Output, interrupt, output, progress};
+use crate::{Error, LadderOptions, Standings};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -33,14 +30,14 @@ pub struct Arguments {
     #[arg(long, value_parser = minutes)]
     minutes: Option<Duration>,
     /// The simulations of the strongest `mcts` level that the ladder may add
-    #[arg(long, value_name = "SIMS", default_value_t = 1000)]
+    #[arg(long, value_name = "SIMS", default_value_t = LadderOptions::default().top)]
     top: u32,
     /// The simulations of a run's checkpoints, and of other networks beside them [default: as in training]
     #[arg(long, value_parser = value_parser!(u32).range(..=i64::from(Uct::MOST_SIMS)))]
     sims: Option<u32>,
     /// How many of a run's checkpoints play, evenly spread and ending with the newest
-    #[arg(long, value_name = "COUNT", default_value_t = 100)]
-    #[arg(value_parser = value_parser!(u16).range(1..=Sitting::MOST_AGENTS as i64))]
+    #[arg(long, value_name = "COUNT", default_value_t = LadderOptions::default().checkpoints as u16)]
+    #[arg(value_parser = value_parser!(u16).range(1..=Ladder::MOST_AGENTS as i64))]
     checkpoints: u16,
     /// Write the ratings to this file as CSV
     #[arg(long, value_name = "FILE", value_parser = file_to_write)]
@@ -57,73 +54,33 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
-    let sitting = Sitting {
-        subject: arguments.subject.clone(),
+    let Arguments { subject, agents, csv, svg, files, .. } = &arguments;
+    let options = LadderOptions {
         out: arguments.out.clone(),
-        outputs: arguments
-            .files
-            .paths()
-            .map(PathBuf::from)
-            .chain(arguments.csv.clone())
-            .chain(arguments.svg.clone())
-            .collect(),
         games: arguments.games,
         time: arguments.minutes,
         top: arguments.top,
         sims: arguments.sims,
         checkpoints: arguments.checkpoints.into(),
-        seed: arguments.seed.or_random(),
+        records: files.are_wanted(),
+        outputs: files.paths().into_iter().chain(csv.clone()).chain(svg.clone()).collect(),
+        seed: arguments.seed.seed,
+        threads: arguments.threads.count(),
     };
-    let (mut ladder, effort) =
-        sitting.open(arguments.agents.iter().map(|name| |rules: &_| Agent::load(name, rules)), &|| false, &warn)?;
-    match ladder.is_kept() {
-        true if effort.pairs == 0 && arguments.games != Some(0) => tell("no agent is named, so no games are played"),
-        true => {}
-        false if arguments.files.are_wanted() => {}
-        false => tell("these games are not kept; with --out FOLDER they are, and the ladder can go on later"),
+    if options.out.is_none() && !options.records && !agents.is_empty() && !Path::new(subject).exists() {
+        output::tell("these games are not kept; with --out FOLDER they are, and the ladder can go on later");
     }
-    let stop = interrupt::flag();
-    let standings = arguments.threads.install(|| {
-        if effort.pairs > 0 {
-            let mut progress = Progress::new();
-            let started = Instant::now();
-            let show = |stage| progress.show(|| so_far(stage, effort, started.elapsed()));
-            let failures = ladder.play(effort, &|| stop.load(Relaxed), show)?;
-            drop(progress);
-            failures.into_iter().for_each(warn);
-        }
-        Ok(ladder.standings())
-    })?;
-    if stop.load(Relaxed) {
-        tell("stopped; these are the ratings so far");
+    let agents = agents.iter().map(|name| name.as_str().into()).collect();
+    let (standings, records) = progress::follow(|monitor| crate::ladder(subject, agents, &options, monitor));
+    let standings = standings?;
+    if interrupt::was_asked() {
+        output::tell("stopped; these are the ratings so far");
     }
-    let written = write_files(&arguments, &ladder, &standings);
+    let write = |path: &Option<PathBuf>, text: fn(&Standings) -> String| -> Result<(), Error> {
+        path.iter().try_for_each(|path| Ok(tavola_store::write(path, text(&standings).as_bytes())?))
+    };
+    let written = files.write(&records).and(write(csv, report::csv)).and(write(svg, report::svg));
     let printed = output.result(&standings, || report::table(&standings));
-    standings.warnings.iter().cloned().for_each(warn);
+    standings.warnings.iter().for_each(output::warn);
     written.and(printed)
-}
-
-fn warn(text: String) {
-    tell(format_args!("warning: {text}"));
-}
-
-fn so_far(stage: Stage, effort: Effort, elapsed: Duration) -> String {
-    let pairs = match stage {
-        Stage::Games { pairs } => pairs,
-        Stage::MistakeRates { done, count } => return format!("{done} of {count} mistake rates measured"),
-    };
-    let by_games = elapsed.as_secs_f64() * (effort.pairs - pairs) as f64 / pairs as f64;
-    let left = effort.time.map_or(by_games, |time| time.saturating_sub(elapsed).as_secs_f64().min(by_games)) as u64;
-    format!("{} games played, about {}:{:02} left", 2 * pairs, left / 60, left % 60)
-}
-
-fn write_files(arguments: &Arguments, ladder: &Ladder, standings: &Standings) -> Result<(), Error> {
-    let mut games = Vec::new();
-    if arguments.files.are_wanted() {
-        ladder.for_each_game(|game| games.push(game))?;
-    }
-    let [csv, svg] = [(&arguments.csv, report::csv as fn(_) -> String), (&arguments.svg, report::svg)]
-        .map(|(path, text)| path.as_ref().map_or(Ok(()), |path| tavola_store::write(path, text(standings).as_bytes())));
-    arguments.files.write(&games)?;
-    Ok(csv.and(svg)?)
 }

@@ -1,15 +1,11 @@
 //! `tavola match`
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use clap::Args;
-use tavola_arena::{Agent, Match, Sprt, Tally, check_outputs};
-use tavola_env::{Error, Rules};
 
 use super::flags::{Seed, Threads};
 use super::game_files::GameFiles;
-use super::progress::Progress;
-use super::{Output, interrupt, output};
+use super::{Output, output, progress};
+use crate::{Error, MatchOptions, Rules, Sprt};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -36,20 +32,17 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
     let Arguments { spec, a, b, games, sprt, files, seed, threads } = arguments;
-    let (rules, seed) = (Rules::parse(&spec)?, seed.or_random());
-    let agents = [Agent::load(&a, &rules)?, Agent::load(&b, &rules)?];
-    check_outputs(&files.paths().collect::<Vec<_>>(), &[agents[0].files(), agents[1].files()].concat(), None)?;
-    agents.iter().try_for_each(|agent| agent.check_plays_whole_games(&|| false))?;
-    let games = games.unwrap_or(Match::usual_games(sprt));
-    let (stop, mut progress, mut records) = (interrupt::flag(), Progress::new(), Vec::new());
-    let summary = threads.install(|| {
-        let contest = Match::new(&agents[0], &agents[1], games, seed).with_sprt(sprt);
-        contest.summarise(&|| stop.load(Relaxed), files.are_wanted().then_some(&mut records), |tally, forfeits| {
-            forfeits.iter().for_each(|forfeit| progress.tell(&format!("warning: {forfeit}")));
-            progress.show(|| so_far(tally, games, sprt));
-        })
-    });
-    drop(progress);
+    let rules = Rules::parse(&spec)?;
+    let options = MatchOptions {
+        games,
+        sprt,
+        records: files.are_wanted(),
+        outputs: files.paths(),
+        seed: seed.seed,
+        threads: threads.count(),
+    };
+    let agents = [a.as_str().into(), b.as_str().into()];
+    let (summary, records) = progress::follow(|monitor| crate::play_match(&rules, agents, &options, monitor));
     // Neither forfeits, a closed pipe nor a full disk may cost the other half of the result.
     let written = if records.is_empty() { Ok(()) } else { files.write(&records) };
     let summary = summary?;
@@ -58,10 +51,4 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
     }
     let printed = output.result(&summary, || summary.text(&rules));
     written.and(printed)
-}
-
-fn so_far(tally: &Tally, games: u64, sprt: Option<Sprt>) -> String {
-    let results = format!("+{} ={} -{}", tally.wins(), tally.draws(), tally.losses());
-    let test = sprt.map_or(String::new(), |sprt| format!(", LLR {:.2} of ±{:.2}", sprt.llr(tally), sprt.bound()));
-    format!("{} of {games} games: {results}, Elo {}{test}", tally.games(), tally.elo())
 }

@@ -29,6 +29,8 @@ use clap::{Parser, Subcommand};
 use tavola_env::Error;
 
 use output::Output;
+#[doc(hidden)]
+pub use output::tell_the_log;
 
 /// Train, rate and play agents for traditional board games.
 #[derive(Parser)]
@@ -85,6 +87,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
             return if error.use_stderr() { 2 } else { 0 };
         }
     };
+    tell_the_log();
     let output = &mut Output::new(arguments.json);
     let result = match arguments.command {
         #[cfg(feature = "train")]
@@ -106,9 +109,13 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     match result {
         Ok(()) => 0,
         Err(_) if output.is_closed() => 0,
+        Err(Error::Input(error)) => {
+            output::tell(format_args!("error: {}", error.spelt(output::flag)));
+            2
+        }
         Err(error) => {
             output::tell(format_args!("error: {error}"));
-            if matches!(error, Error::Input(_)) { 2 } else { 1 }
+            1
         }
     }
 }

@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::io::{ErrorKind, IsTerminal, Write};
 
 use serde::Serialize;
-use tavola_env::Error;
 use tavola_env::scene::Scene;
+use tavola_env::{Error, OptionName};
 
 pub struct Output {
     pub json: bool,
@@ -61,4 +61,43 @@ fn shows_colour() -> bool {
 /// Prints a prompt on stderr, and stays on its line.
 pub fn prompt(text: &str) {
     let _ = write!(std::io::stderr(), "{text}");
+}
+
+pub fn warn(text: impl Display) {
+    tell(format_args!("warning: {text}"));
+}
+
+/// From now on, what Tavola's crates log is told on stderr, unless the program has a logger of its own.
+pub fn tell_the_log() {
+    struct Teller;
+    impl log::Log for Teller {
+        fn enabled(&self, metadata: &log::Metadata) -> bool {
+            metadata.target().starts_with("tavola")
+        }
+
+        fn log(&self, record: &log::Record) {
+            match record.level() {
+                _ if !self.enabled(record.metadata()) => {}
+                log::Level::Info => tell(record.args()),
+                _ => warn(record.args()),
+            }
+        }
+
+        fn flush(&self) {}
+    }
+    if log::set_logger(&Teller).is_ok() {
+        log::set_max_level(log::LevelFilter::Info);
+    }
+}
+
+/// An option as it is typed after the command.
+pub fn flag(option: &OptionName) -> String {
+    let value = option.value.as_deref().map_or(String::new(), |value| format!(" {}", shell_word(value)));
+    format!("`--{}{value}`", option.name)
+}
+
+/// Quoted, if a shell would read it as anything but text.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "-_./:=,".contains(c) || c == std::path::MAIN_SEPARATOR);
+    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

@@ -1,47 +1,35 @@
-//! How far a long command has come: a line that is redrawn on a terminal, and a line now and then in a log.
+//! What a match or a ladder has to tell: a line that is redrawn on a terminal, and a line now and then in a log.
 
 use std::io::IsTerminal;
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::output;
+use super::{interrupt, output};
+use crate::{Event, GameRecord, Monitor};
 
-pub struct Progress {
-    bar: Option<ProgressBar>,
-    shown: Instant,
-}
-
-impl Progress {
-    pub fn new() -> Progress {
-        let style = ProgressStyle::with_template("{wide_msg}").expect("the template is valid");
-        let bar = std::io::stderr().is_terminal().then(|| ProgressBar::no_length().with_style(style));
-        Progress { bar, shown: Instant::now() }
-    }
-
-    /// Calls `text` only when it is time to show it.
-    pub fn show(&mut self, text: impl FnOnce() -> String) {
-        let every = Duration::from_millis(if self.bar.is_some() { 100 } else { 5000 });
-        if self.shown.elapsed() >= every {
-            self.shown = Instant::now();
-            match &self.bar {
-                Some(bar) => bar.set_message(text()),
-                None => output::tell(text()),
+/// Runs a job until it ends or the user stops it. Gives its result, and the games that it reported.
+pub fn follow<T>(job: impl FnOnce(Monitor) -> T) -> (T, Vec<GameRecord>) {
+    let style = ProgressStyle::with_template("{wide_msg}").expect("the template is valid");
+    let bar = ProgressBar::no_length().with_style(style);
+    let is_live = std::io::stderr().is_terminal();
+    let every = Duration::from_millis(if is_live { 100 } else { 5000 });
+    let state = Mutex::new((Instant::now(), Vec::new()));
+    let on_event = |event: Event| {
+        let (shown, games) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
+        match event {
+            Event::Notice(text) => bar.suspend(|| output::tell(text)),
+            Event::Warning(text) => bar.suspend(|| output::warn(text)),
+            Event::Game(game) => games.push(game),
+            Event::Progress(line) if shown.elapsed() >= every => {
+                *shown = Instant::now();
+                if is_live { bar.set_message(line.to_string()) } else { output::tell(line) }
             }
+            _ => {}
         }
-    }
-
-    /// Prints a line that stays.
-    pub fn tell(&self, text: &str) {
-        match &self.bar {
-            Some(bar) => bar.suspend(|| output::tell(text)),
-            None => output::tell(text),
-        }
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
-    }
+    };
+    let result = job(Monitor { stop: interrupt::stop(), on_event: &on_event });
+    bar.finish_and_clear();
+    (result, state.into_inner().unwrap_or_else(PoisonError::into_inner).1)
 }

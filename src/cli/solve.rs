@@ -4,12 +4,12 @@ use std::path::Path;
 
 use clap::Args;
 use serde_json::json;
-use tavola_arena::{Agent, Sample, Truth};
-use tavola_env::{Error, Outcome, Player, Record};
-use tavola_search::{Solution, Solver, SolverBudget};
+use tavola_arena::{Sample, Truth};
+use tavola_search::Solver;
 
 use super::flags::{Seed, Threads};
 use super::{Output, records};
+use crate::{Agent, Error, Monitor, Outcome, Player, Record, Solution, SolveOptions};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -19,9 +19,9 @@ pub struct Arguments {
     /// Give the value of each legal step too
     #[arg(long, conflicts_with = "agent")]
     each_step: bool,
-    /// The memory for building a table; the positions that a search may look at grow in proportion
-    #[arg(long, value_name = "GB", default_value_t = SolverBudget::DEFAULT_GIGABYTES, value_parser = gigabytes)]
-    budget: f64,
+    /// The memory for building a table; the positions that a search may look at grow in proportion [default: 4]
+    #[arg(long, value_name = "GB", allow_negative_numbers = true)]
+    budget: Option<f64>,
     /// Measure this agent's mistake rate instead; give it again for more agents, on the same positions
     #[arg(long)]
     agent: Vec<String>,
@@ -41,22 +41,20 @@ pub struct Arguments {
     threads: Threads,
 }
 
-fn gigabytes(text: &str) -> Result<f64, String> {
-    let (least, most) = (0.001, SolverBudget::MOST_GIGABYTES);
-    let number = text.parse().ok().filter(|number| (least..=most).contains(number));
-    number.ok_or_else(|| format!("give a number of gigabytes from {least} to {most}"))
-}
-
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
-    let (budget, mut kept) = (SolverBudget::of_gigabytes(arguments.budget), None);
+    let options = SolveOptions { each_step: arguments.each_step, budget: arguments.budget };
+    let budget = options.solver_budget()?;
     let mut answer = |record: Record| {
-        kept.take_if(|solver: &mut Solver| solver.rules().spec() != record.rules().spec());
-        let solver = kept.get_or_insert_with(|| Solver::with(record.rules(), budget, Solver::default_folder()));
-        if arguments.agent.is_empty() {
-            solve(solver, &record, arguments.each_step, output)
-        } else {
-            measure(solver, &record, &arguments, output)
+        if !arguments.agent.is_empty() {
+            return measure(
+                &mut Solver::new(record.rules(), budget, crate::jobs::tables()),
+                &record,
+                &arguments,
+                output,
+            );
         }
+        let solution = crate::solve(&record, &options, Monitor::default())?;
+        output.result(&solution, || text(&record, &solution))
     };
     let text = arguments.record.join(" ");
     match Record::parse(&text) {
@@ -65,20 +63,16 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
     }
 }
 
-fn solve(solver: &mut Solver, record: &Record, each_step: bool, output: &mut Output) -> Result<(), Error> {
-    let position = record.end();
-    let solution = solver.solve(position, &|| false)?;
-    let mut values = each_step.then(|| solver.values(position, &|| false)).transpose()?;
-    let data = tavola_arena::report::solution(position, record.steps(), &solution, values.as_deref_mut());
-    let mut text = format!("{record}\n{}", verdict(record, &solution));
-    if let Some(values) = values {
+fn text(record: &Record, solution: &Solution) -> String {
+    let mut text = format!("{record}\n{}", verdict(record, solution));
+    if !solution.values.is_empty() {
         text += "\nEach step, for the player to move:";
-        for equal in values.chunk_by(|a, b| number(a.1) == number(b.1)) {
-            let tokens: Vec<String> = equal.iter().map(|&(action, _)| position.token(action)).collect();
-            text += &format!("\n{:>10}  {}", number(equal[0].1), tokens.join(" "));
-        }
     }
-    output.result(&data, || text)
+    for equal in solution.values.chunk_by(|a, b| number(a.1) == number(b.1)) {
+        let tokens: Vec<&str> = equal.iter().map(|(token, _)| token.as_str()).collect();
+        text += &format!("\n{:>10}  {}", number(equal[0].1), tokens.join(" "));
+    }
+    text
 }
 
 fn number(value: f64) -> String {
@@ -88,7 +82,7 @@ fn number(value: f64) -> String {
 fn verdict(record: &Record, solution: &Solution) -> String {
     let sides = record.end().scene().sides;
     let side = |player: Player| format!("{} (player {})", sides[player.index()].name, player.index());
-    let result = match (solution.outcome, solution.turns) {
+    let result = match (solution.result, solution.turns) {
         _ if record.end().outcome().is_some() => record.end().standing(),
         (Some(Outcome::Win(winner)), Some(1)) => format!("{} wins in 1 turn", side(winner)),
         (Some(Outcome::Win(winner)), Some(turns)) => format!("{} wins in {turns} turns", side(winner)),
@@ -96,7 +90,7 @@ fn verdict(record: &Record, solution: &Solution) -> String {
         (None, _) => format!("{} expects to score {:.4}%", side(Player::Zero), 50.0 + 50.0 * solution.value),
     };
     let table = solution.positions.map(|count| format!(" of {count} positions")).unwrap_or_default();
-    format!("{result}: the value for player 0 is {}, by {}{table}", number(solution.value), solution.method.name())
+    format!("{result}: the value for player 0 is {}, by {}{table}", number(solution.value), solution.method)
 }
 
 fn measure(solver: &mut Solver, record: &Record, arguments: &Arguments, output: &mut Output) -> Result<(), Error> {
@@ -109,7 +103,7 @@ fn measure(solver: &mut Solver, record: &Record, arguments: &Arguments, output: 
     if steps.is_empty() {
         return Err(Error::input("--until is less than --after; make it the same or more"));
     }
-    let load = |name: &String| Agent::load(name, record.rules());
+    let load = |name: &String| crate::load_agent(name, record.rules());
     let agents: Vec<Agent> = arguments.agent.iter().map(load).collect::<Result<_, _>>()?;
     let sample = Sample { positions: arguments.positions as usize, steps, seed: arguments.seed.or_random() };
     let truth = Truth::new(solver, sample, &|| false)?;

@@ -6,13 +6,12 @@ use std::time::Duration;
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
-use tavola_arena::Comparison;
-use tavola_env::Error;
-use tavola_train::{Allowance, Assessment, Report, Strength, Summary, TrainOptions};
+use tavola_arena::StopCondition;
 
 use super::flags::{Seed, Threads, minutes};
-use super::output::tell;
+use super::output::{shell_word, tell};
 use super::{Output, interrupt};
+use crate::{Assessment, Checkpoint, Comparison, Error, Event, Monitor, Strength, Summary, TrainOptions};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -46,53 +45,51 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
     let options = TrainOptions {
-        what: arguments.what,
         out: arguments.out,
+        games: arguments.games,
+        time: arguments.minutes,
         settings: arguments.settings,
-        seed: arguments.seed.seed,
         start: arguments.from,
-        device: arguments.device,
-        spell_out: |folder| format!("--out {}", shell_word(folder)),
+        device: Some(arguments.device),
+        seed: arguments.seed.seed,
+        threads: arguments.threads.count(),
+        worker_pool: None,
     };
-    let (request, folder) = options.resolve()?;
-    let allowance = Allowance { time: arguments.minutes, games: arguments.games }.or_usual();
-
-    let (stop, display) = (interrupt::flag(), Display::new(allowance));
-    let summary = arguments
-        .threads
-        .install(|| tavola_train::train(&request, &folder, allowance, stop, &|report| display.show(report)));
+    let stop = interrupt::stop();
+    let display = Display::new(StopCondition { games: options.games, time: options.time }.or_default(None).time);
+    let summary = crate::train(&arguments.what, &options, Monitor { stop, on_event: &|event| display.show(event) });
     display.bar.finish_and_clear();
     let summary = summary?;
-    output.result(&summary, || farewell(&summary, &folder))
+    output.result(&summary, || farewell(&summary))
 }
 
 /// A line for each checkpoint and, on a terminal, a live bar below them.
 struct Display {
-    allowance: Allowance,
+    time: Option<Duration>,
     bar: ProgressBar,
     latest: Mutex<(Duration, Option<Strength>)>,
 }
 
 impl Display {
-    fn new(allowance: Allowance) -> Display {
-        let template = if allowance.time.is_some() { "{bar:20} {wide_msg}" } else { "{spinner} {wide_msg}" };
-        let bar = ProgressBar::new(allowance.time.map_or(1, |time| time.as_millis() as u64));
+    fn new(time: Option<Duration>) -> Display {
+        let template = if time.is_some() { "{bar:20} {wide_msg}" } else { "{spinner} {wide_msg}" };
+        let bar = ProgressBar::new(time.map_or(1, |time| time.as_millis() as u64));
         let bar = bar.with_style(ProgressStyle::with_template(template).expect("the template is valid"));
-        Display { allowance, bar, latest: Mutex::default() }
+        Display { time, bar, latest: Mutex::default() }
     }
 
-    fn show(&self, report: Report) {
+    fn show(&self, event: Event) {
         let (since_start, strength) = &mut *self.latest.lock().unwrap_or_else(PoisonError::into_inner);
         let line = |text: String| self.bar.suspend(|| tell(text));
-        match report {
-            Report::Notice(notice) => line(notice),
-            Report::Round { elapsed, games } => {
+        match event {
+            Event::Notice(notice) => line(notice),
+            Event::Round { elapsed, games } => {
                 *since_start = elapsed;
                 let (left, rate) = (self.left(elapsed), games as f64 / elapsed.as_secs_f64());
                 self.bar.set_position(elapsed.as_millis() as u64);
                 self.bar.set_message(format!("{left}{rate:.1} games/s  {}  Ctrl-C saves and stops", elo(*strength)));
             }
-            Report::Checkpoint { number, seconds, games, metrics, strength: rated } => {
+            Event::Checkpoint(Checkpoint { number, seconds, games, metrics, strength: rated, .. }) => {
                 *strength = rated.or(*strength);
                 let (trained, left, rate) =
                     (clock(Duration::from_secs_f64(seconds)), self.left(*since_start), metrics.games_per_second());
@@ -110,7 +107,7 @@ impl Display {
     }
 
     fn left(&self, elapsed: Duration) -> String {
-        self.allowance.time.map_or(String::new(), |time| format!("{:>5} left  ", clock(time.saturating_sub(elapsed))))
+        self.time.map_or(String::new(), |time| format!("{:>5} left  ", clock(time.saturating_sub(elapsed))))
     }
 }
 
@@ -129,7 +126,7 @@ fn elo(strength: Option<Strength>) -> String {
 
 /// A line on whether the run still gains, and one on the zoo, as far as they are known.
 fn standing(assessment: &Assessment) -> String {
-    let line = |opponent: &str, Comparison { elo, games }, [below, level, above]: [&str; 3]| {
+    let line = |opponent: &str, Comparison { elo, games, .. }, [below, level, above]: [&str; 3]| {
         let verdict = match (elo.high < 0.0, elo.low > 0.0) {
             (true, _) => below,
             (_, true) => above,
@@ -145,7 +142,8 @@ fn standing(assessment: &Assessment) -> String {
     gain.into_iter().chain(assessment.zoo.map(|zoo| line("the zoo's agent", zoo, verdicts))).collect()
 }
 
-fn farewell(summary: &Summary, folder: &Path) -> String {
+fn farewell(summary: &Summary) -> String {
+    let folder = summary.model.parent().expect("a run's model is in its folder");
     let (spec, agent) = (shell_word(&summary.spec), shell_word(&as_agent(folder)));
     let strength = summary
         .assessment
@@ -166,10 +164,4 @@ fn farewell(summary: &Summary, folder: &Path) -> String {
 fn as_agent(folder: &Path) -> String {
     let is_bare = folder.is_relative() && !folder.starts_with(".") && !folder.starts_with("runs");
     if is_bare { Path::new(".").join(folder) } else { folder.into() }.display().to_string()
-}
-
-/// Quoted, if a shell would read it as anything but text.
-fn shell_word(text: &str) -> String {
-    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "-_./:=,".contains(c) || c == std::path::MAIN_SEPARATOR);
-    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

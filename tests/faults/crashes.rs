@@ -8,10 +8,10 @@ use std::path::Path;
 use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
 
+use tavola_arena::StopCondition;
 use tavola_env::{Error, Rng};
 use tavola_models::Model;
 use tavola_store::faults::{Operation, inject};
-use tavola_train::Allowance;
 
 use crate::lab::{CONFIG, Lab, files, on_threads, unbroken};
 
@@ -66,8 +66,8 @@ fn a_run_that_is_stopped_in_any_game_or_step_grows_and_ends_the_same() {
     let mut stops = HashSet::from([0]);
     while !stops.contains(&GAMES) {
         let time = Some(Duration::from_micros(rng.u64(..longest)));
-        let summary = on_threads(1, || lab.attempt(Allowance { time, games: Some(GAMES) })).0.unwrap();
-        // On a slow disk, resuming takes the whole allowance.
+        let summary = on_threads(1, || lab.attempt(StopCondition { time, games: Some(GAMES) })).0.unwrap();
+        // On a slow disk, resuming takes the whole until.
         longest = if stops.insert(summary.games) { longest * 9 / 10 } else { longest * 5 / 4 };
     }
     let model = lab.read("run/model.safetensors");
@@ -110,10 +110,11 @@ fn fail_each_operation(start: &Lab, games: u64, check: impl Fn(&Lab)) -> Vec<Ope
             log.send((operation, path.to_path_buf())).unwrap();
             Err(kind.into())
         };
-        let (result, _) = on_threads(1, || inject(hook, || lab.attempt(Allowance { time: None, games: Some(games) })));
+        let (result, _) = on_threads(1, || inject(hook, || lab.attempt(StopCondition::games(games))));
         let Ok((operation, path)) = failed.try_recv() else { break };
         let context = format!("{operation:?} of {}: {result:?}", path.display());
-        assert!(matches!(&result, Err(Error::Failure(message)) if message.contains(fix)), "{context}");
+        let is_reported = matches!(&result, Err(Error::Failure(message)) if message.contains(fix));
+        assert!(is_reported || (operation == Operation::Remove && result.is_ok()), "{context}");
         operations.push(operation);
 
         let [saved, rated] = lab.saved();

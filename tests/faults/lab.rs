@@ -5,13 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
 
 use serde_json::Value;
-use tavola_arena::{Ladder, checkpoint_files};
+use tavola_arena::{Ladder, RunFolder, StopCondition};
 use tavola_env::Error;
 use tavola_models::Model;
-use tavola_train::{Allowance, Report, Request, Summary};
+use tavola_train::{Report, Request, Summary};
 
 /// A round is about ten games. The network gains blocks within 30 games, and channels within 100.
 pub const CONFIG: &str = "spec = 'hex:size=3'
@@ -107,20 +106,20 @@ impl Lab {
     }
 
     /// Trains in this process, on the current pool, and gives the notices too.
-    pub fn attempt(&self, allowance: Allowance) -> (Result<Summary, Error>, Vec<String>) {
+    pub fn attempt(&self, until: StopCondition) -> (Result<Summary, Error>, Vec<String>) {
         let (request, notices) = (Request::of_file(&self.path("tiny.toml")).unwrap(), Mutex::new(Vec::new()));
         let note = |report| {
             if let Report::Notice(notice) = report {
                 notices.lock().unwrap().push(notice);
             }
         };
-        let result = tavola_train::train(&request, &self.path("run"), allowance, &AtomicBool::new(false), &note);
+        let result = tavola_train::train(&request, &self.path("run"), until, &|| false, &note);
         (result, notices.into_inner().unwrap())
     }
 
     /// Trains on one thread until the run has so many games, and gives the notices.
     pub fn train(&self, games: u64) -> String {
-        let (result, notices) = on_threads(1, || self.attempt(Allowance { time: None, games: Some(games) }));
+        let (result, notices) = on_threads(1, || self.attempt(StopCondition::games(games)));
         assert_eq!(result.unwrap().games, games);
         notices.join("\n")
     }
@@ -129,7 +128,7 @@ impl Lab {
     pub fn saved(&self) -> [u64; 2] {
         let (run, ladder) = (self.path("run"), self.path("run/ladder"));
         let published = Some(run.join("model.safetensors")).filter(|path| path.exists());
-        let newest = checkpoint_files(&run).unwrap().pop();
+        let newest = RunFolder::new(&run).checkpoint_models().unwrap().pop();
         let [_, newest] = [published, newest].map(|path| path.map(|path| Model::load(&path).unwrap().card().games));
         let rated = ladder.exists().then(|| Ladder::read_standings(&ladder).unwrap()).flatten();
         [newest.unwrap_or(0), rated.map_or(0, |standings| standings.games)]
@@ -146,7 +145,7 @@ impl Lab {
         assert_eq!(events.values().filter(|bytes| !bytes.is_empty()).count(), 1);
         let steps = self.curve();
         assert!(steps.is_sorted_by(|a, b| a < b), "{steps:?}");
-        for model in checkpoint_files(&self.path("run")).unwrap() {
+        for model in RunFolder::new(self.path("run")).checkpoint_models().unwrap() {
             assert!(steps.contains(&Model::load(&model).unwrap().card().games), "{}: {steps:?}", model.display());
         }
     }

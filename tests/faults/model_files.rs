@@ -50,9 +50,9 @@ fn tiny(channels: usize, precision: Precision) -> Vec<u8> {
 
 fn assert_plays(model: Model) {
     let (start, mut search) = (model.rules().start(), Gumbel::new(GumbelSettings::PLAY));
-    let advice =
+    let result =
         search.search(&start, &mut Inference::new(Arc::new(model)), Budget::Sims(4), &mut Rng::with_seed(1), &|| false);
-    assert!(start.legal().contains(&advice.best));
+    assert!(start.legal().contains(&result.best));
 }
 
 #[test]

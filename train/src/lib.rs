@@ -2,13 +2,12 @@
 //! game, and prints nothing: it reports to a callback.
 //!
 //! ```
-//! use std::sync::atomic::AtomicBool;
-//! use tavola_train::{Allowance, Request, train};
+//! use tavola_arena::StopCondition;
+//! use tavola_train::{Request, train};
 //!
 //! let folder = tempfile::tempdir()?;
 //! let request = Request::of_spec("hex:size=3")?;
-//! let allowance = Allowance { time: None, games: Some(20) };
-//! let summary = train(&request, folder.path(), allowance, &AtomicBool::new(false), &|_| {})?;
+//! let summary = train(&request, folder.path(), StopCondition::games(20), &|| false, &|_| {})?;
 //! assert_eq!(summary.games, 20);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -24,12 +23,12 @@ mod run;
 mod schedule;
 mod strength;
 mod targets;
+mod timetable;
 mod trainer;
-mod usual;
 
 use config::Config;
 pub use config::{Request, TrainOptions};
-pub use play::{Crew, play_order};
-pub use report::{Assessment, Gain, Metrics, Report, Strength, Summary};
+pub use play::{WorkerPool, play_order};
+pub use report::{Assessment, Checkpoint, Gain, Metrics, Report, Strength, Summary};
 pub use tavola_models::learn::Device;
-pub use trainer::{Allowance, train};
+pub use trainer::train;

@@ -54,7 +54,6 @@ pub struct Strength {
 }
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Report {
     /// Something that the user should know: a run taken up again, or a damaged file.
     Notice(String),
@@ -63,13 +62,18 @@ pub enum Report {
         elapsed: Duration,
         games: u64,
     },
-    Checkpoint {
-        number: u64,
-        seconds: f64,
-        games: u64,
-        metrics: Metrics,
-        strength: Option<Strength>,
-    },
+    Checkpoint(Checkpoint),
+}
+
+/// A checkpoint that has just been saved. Its figures count over the whole run.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Checkpoint {
+    pub number: u64,
+    pub seconds: f64,
+    pub games: u64,
+    pub metrics: Metrics,
+    pub strength: Option<Strength>,
 }
 
 /// Sums over the time between two checkpoints.

@@ -4,41 +4,40 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use tavola_arena::{Agent, Effort, Ladder, Rating, Stop, checkpoint_files};
+use tavola_arena::{Agent, Ladder, Rating, RunFolder, Stop, StopCondition};
 use tavola_env::{Error, Rules};
 use tavola_models::Model;
 
-use crate::run::Run;
 use crate::{Assessment, Gain, Strength};
 
 /// However quick the games, so that the ladder's files stay small: for a checkpoint, and for each part of an assessment.
-const QUICK_PAIRS: u64 = 64;
-const CLOSE_PAIRS: u64 = 256;
+const QUICK_GAMES: u64 = 128;
+const CLOSE_GAMES: u64 = 512;
 /// About so many earlier checkpoints play again when a run goes on.
 const RECALLED: usize = 16;
 
 pub struct Rater {
     ladder: Ladder,
-    folder: PathBuf,
+    run: RunFolder,
 }
 
 impl Rater {
     /// Opens the run's ladder, on which its rated checkpoints can then play again.
-    pub fn open(run: &Run, rules: &Rules, seed: u64, notify: &dyn Fn(String)) -> Result<Rater, Error> {
+    pub fn open(run: &RunFolder, rules: &Rules, seed: u64, notify: &dyn Fn(String)) -> Result<Rater, Error> {
         let mut ladder = Ladder::open(&run.ladder(), rules, seed, notify)?;
-        let files = checkpoint_files(run.path())?;
+        let files = run.checkpoint_models()?;
         for checkpoint in files.iter().step_by(files.len() / RECALLED + 1).filter_map(|file| load(file, rules)) {
             if ladder.rating_of(&checkpoint).is_some() {
                 ladder.enter_checkpoint(checkpoint);
             }
         }
-        Ok(Rater { ladder, folder: run.path().into() })
+        Ok(Rater { ladder, run: run.clone() })
     }
 
     /// Takes about `time`, on the current rayon pool.
     pub fn rate(&mut self, number: u64, model: Model, time: Duration, stop: Stop) -> Result<Option<Strength>, Error> {
         let checkpoint = agent(format!("{number:06}"), model);
-        self.ladder.rate(checkpoint.clone(), effort(QUICK_PAIRS, time), stop)?;
+        self.ladder.rate(checkpoint.clone(), within(QUICK_GAMES, time), stop)?;
         Ok(self.ladder.rating_of(&checkpoint).map(strength))
     }
 
@@ -54,7 +53,7 @@ impl Rater {
         let mut slice = || {
             let time = deadline.saturating_duration_since(Instant::now()) / parts;
             parts -= 1;
-            effort(CLOSE_PAIRS, time)
+            within(CLOSE_GAMES, time)
         };
         self.ladder.rate(checkpoint.clone(), slice(), stop)?;
         if let Some(zoo) = &zoo {
@@ -78,7 +77,7 @@ impl Rater {
 
     /// Of the checkpoints before this number, the one that was trained for about so many seconds, and for how many.
     fn checkpoint_near(&self, seconds: f64, before: u64) -> Result<Option<(Agent, f64)>, Error> {
-        let mut files = checkpoint_files(&self.folder)?;
+        let mut files = self.run.checkpoint_models()?;
         files.retain(|file| name_of(file).parse().is_ok_and(|number: u64| number < before));
         let aged = |file: &PathBuf| {
             let checkpoint = load(file, self.ladder.rules())?;
@@ -105,8 +104,8 @@ fn agent(name: String, model: Model) -> Agent {
     Agent::from_model(name, Arc::new(model), Ladder::CHECKPOINT_BUDGET)
 }
 
-fn effort(pairs: u64, time: Duration) -> Effort {
-    Effort { pairs, time: Some(time), top: u32::MAX }
+fn within(games: u64, time: Duration) -> StopCondition {
+    StopCondition { games: Some(games), time: Some(time) }
 }
 
 fn strength(Rating { elo, low, high, .. }: Rating) -> Strength {

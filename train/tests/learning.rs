@@ -2,18 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
-use tavola_arena::Agent;
+use tavola_arena::{Agent, StopCondition};
 use tavola_env::{Error, Outcome, Player, Position, Rng};
 use tavola_models::Model;
-use tavola_train::{Allowance, Crew, Device, Request, Summary, play_order, train};
+use tavola_train::{Device, Request, Summary, WorkerPool, play_order, train};
 
 fn train_for(request: &Request, folder: &Path, games: u64, threads: usize) -> Summary {
-    let allowance = Allowance { time: None, games: Some(games) };
+    let until = StopCondition::games(games);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    pool.install(|| train(request, folder, allowance, &AtomicBool::new(false), &|_| {})).unwrap()
+    pool.install(|| train(request, folder, until, &|| false, &|_| {})).unwrap()
 }
 
 fn after(position: &Position, action: u16) -> Position {
@@ -38,12 +37,12 @@ fn winner(position: &Position, known: &mut HashMap<u64, (Position, Player)>) -> 
 /// For each player, how often the bare network keeps the win where some step would lose it.
 fn accuracy(request: &Request, model: &Path) -> [f64; 2] {
     let (mut known, mut counts) = (HashMap::new(), [[0.0; 2]; 2]);
-    let mut player = Agent::load(&format!("{}:sims=0", model.display()), request.rules()).unwrap().player();
+    let mut player = Agent::load(&format!("{}:sims=0", model.display()), request.rules(), None).unwrap().player();
     winner(&request.rules().start(), &mut known);
     for (position, won_by) in known.clone().into_values() {
         let mut wins = |action| winner(&after(&position, action), &mut known) == won_by;
         if position.actor().player() == Some(won_by) && !position.legal().into_iter().all(&mut wins) {
-            let best = player.advise(&position, &[], &mut Rng::with_seed(1), &|| false).unwrap().best;
+            let best = player.think(&position, &[], &mut Rng::with_seed(1), &|| false).unwrap().best;
             counts[won_by.index()][usize::from(wins(best))] += 1.0;
         }
     }
@@ -65,15 +64,13 @@ fn the_bare_network_of_each_family_learns_to_win_small_hex_from_both_sides() {
 
 /// How many games go by while the learner is busy depends on the machine, so this trains by its steps.
 fn assert_learns_and_plays_exactly_its_games(request: &Request, folder: &Path, threads: usize) {
-    let mut games = 0;
-    let summary = loop {
-        games += 5000;
-        let summary = train_for(request, folder, games, threads);
-        assert_eq!(summary.games, games);
-        if Model::load(&summary.model).unwrap().card().steps >= 600 {
-            break summary;
-        }
-    };
+    let mut summaries = (1..=40).map(|part| {
+        let summary = train_for(request, folder, 5000 * part, threads);
+        assert_eq!(summary.games, 5000 * part);
+        summary
+    });
+    let has_learnt = |summary: &Summary| Model::load(&summary.model).unwrap().card().steps >= 600;
+    let summary = summaries.find(has_learnt).expect("the learner has stalled");
     let accuracy = accuracy(request, &summary.model);
     assert!(accuracy.iter().all(|&share| share > 0.95), "{accuracy:?}");
 }
@@ -109,17 +106,17 @@ fn a_run_on_wgpu_learns() {
 
 /// Plays its newest order first, so that games come back late, out of order and from old networks.
 #[derive(Default)]
-struct UnfairCrew {
+struct UnfairPool {
     model_and_orders: Mutex<(Vec<u8>, Vec<String>)>,
     garbles: bool,
 }
 
-impl Crew for UnfairCrew {
+impl WorkerPool for UnfairPool {
     fn size(&self) -> usize {
         3
     }
 
-    fn trade(&self, new_model: Option<Vec<u8>>, new_orders: Vec<String>) -> Result<Vec<Vec<u8>>, Error> {
+    fn submit(&self, new_model: Option<Vec<u8>>, new_orders: Vec<String>) -> Result<Vec<Vec<u8>>, Error> {
         let (model, orders) = &mut *self.model_and_orders.lock().unwrap();
         *model = new_model.unwrap_or_else(|| std::mem::take(model));
         orders.extend(new_orders);
@@ -132,15 +129,15 @@ impl Crew for UnfairCrew {
 #[test]
 fn a_run_whose_games_are_played_elsewhere_learns() {
     let (request, folder) = small_hex();
-    assert_learns_and_plays_exactly_its_games(&request.played_by(Arc::new(UnfairCrew::default())), folder.path(), 2);
+    assert_learns_and_plays_exactly_its_games(&request.played_by(Arc::new(UnfairPool::default())), folder.path(), 2);
 }
 
 #[test]
 fn a_worker_of_another_release_or_garbled_games_stop_the_run_by_name() {
     let (request, folder) = small_hex();
-    let request = request.played_by(Arc::new(UnfairCrew { garbles: true, ..UnfairCrew::default() }));
-    let allowance = Allowance { time: None, games: Some(10) };
-    let error = train(&request, folder.path(), allowance, &AtomicBool::new(false), &|_| {}).unwrap_err();
+    let request = request.played_by(Arc::new(UnfairPool { garbles: true, ..UnfairPool::default() }));
+    let until = StopCondition::games(10);
+    let error = train(&request, folder.path(), until, &|| false, &|_| {}).unwrap_err();
     assert!(error.to_string().contains("cannot read a worker's games"), "{error}");
     assert!(play_order("99.0.0 {}", &[]).unwrap_err().to_string().contains("the learner 99.0.0"));
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use tavola_arena::{Agent, Forfeit, Stop};
 use tavola_env::{Action, Actor, Player, Position, Rng, Value};
-use tavola_search::{Advice, Budget};
+use tavola_search::{Budget, SearchResult};
 
 use crate::limits::SEARCH_TIME;
 use crate::refusal::Refusal;
@@ -90,7 +90,7 @@ impl Level {
         if legal.len() == 1 || rng.f32() < self.epsilon {
             return Ok(position.token(legal[rng.usize(..legal.len())]));
         }
-        let (Advice { best, policy, .. }, _) = self.advise(opponent, position, steps, rng, stop)?;
+        let (SearchResult { best, policy, .. }, _) = self.think(opponent, position, steps, rng, stop)?;
         if agent.model().is_none() || self.sims.is_none() || position.turns() >= OPENING_TURNS {
             return Ok(position.token(best));
         }
@@ -113,7 +113,7 @@ impl Level {
             return Ok(bare(outcome.value_for(Player::Zero), true));
         }
         if let Some(mover) = position.actor().player() {
-            let (Advice { best, rivals, value, policy }, sims) = self.advise(opponent, position, steps, rng, stop)?;
+            let (SearchResult { best, rivals, value, policy }, sims) = self.think(opponent, position, steps, rng, stop)?;
             let sure = opponent.agent.model().is_some() || top_probability(&policy) * sims >= FEWEST_ROLLOUTS;
             let policy = policy.into_iter().map(|(action, p)| (position.token(action), p)).collect();
             return Ok(Judgement {
@@ -150,20 +150,20 @@ impl Level {
     }
 
     /// The advice, and about how many simulations are behind it, if that is known to be limited.
-    fn advise(
+    fn think(
         self,
         opponent: &Opponent,
         position: &Position,
         steps: &[String],
         rng: &mut Rng,
         stop: Stop,
-    ) -> Result<(Advice, f32), Forfeit> {
+    ) -> Result<(SearchResult, f32), Forfeit> {
         let agent = &opponent.agent;
         let started = Instant::now();
         let mut player = agent.player();
         let mut search = |budget| {
             player.budget = budget;
-            player.advise(position, steps, rng, stop)
+            player.think(position, steps, rng, stop)
         };
         match self.sims_of(agent) {
             _ if !opponent.has_levels => Ok((search(agent.budget())?, f32::INFINITY)),
@@ -174,12 +174,12 @@ impl Level {
                 let mut sims = wanted.min(2);
                 loop {
                     let before = started.elapsed();
-                    let advice = search(Budget::Sims(sims))?;
+                    let result = search(Budget::Sims(sims))?;
                     let lap = started.elapsed() - before;
                     let next = wanted.min(sims * 8);
                     let left = self.time.saturating_sub(started.elapsed());
                     if sims == wanted || left < lap || stop() {
-                        return Ok((advice, sims as f32));
+                        return Ok((result, sims as f32));
                     }
                     if lap * 2 * next / sims > left {
                         let expected = sims as f32 * left.div_duration_f32(lap);

@@ -90,7 +90,7 @@ impl Roster {
 
     fn load(&self, name: &str, rules: &Rules) -> Result<Agent, Error> {
         let key = (name.into(), rules.spec().to_string(), modified(Path::new(name)));
-        self.loaded.get_or_make(key, || Agent::load(name, rules))
+        self.loaded.get_or_make(key, || Agent::load(name, rules, None))
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use tavola_arena::{Agent, Ladder, Standings, checkpoint_files};
+use tavola_arena::{Ladder, RunFolder, Standings};
 use tavola_env::Spec;
 use tavola_models::{Card, Model};
 
@@ -44,11 +44,11 @@ impl Runs {
 
     /// The most recently changed first.
     pub fn all(&self) -> Vec<Arc<Run>> {
-        let read = self.folders().into_iter().map(|(name, path)| {
+        let read = self.folders().into_iter().map(|(name, folder)| {
             // Files are renamed into place, which touches their folder.
-            let times = [Agent::MODEL_FILE, "checkpoints", Ladder::FOLDER].map(|part| modified(&path.join(part)));
-            let read = || Ok::<_, Infallible>(Arc::new(Run { changed: times[0], ..Run::read(name, &path) }));
-            let Ok(run) = self.read.get_or_make((path.clone(), times), read);
+            let times = [folder.model(), folder.checkpoints(), folder.ladder()].map(|part| modified(&part));
+            let read = || Ok::<_, Infallible>(Arc::new(Run { changed: times[0], ..Run::read(name, &folder) }));
+            let Ok(run) = self.read.get_or_make((folder.path().into(), times), read);
             run
         });
         let mut runs: Vec<_> = read.collect();
@@ -63,31 +63,37 @@ impl Runs {
 
     /// The file of the run or the checkpoint with this id.
     pub fn model(&self, id: &str) -> Option<PathBuf> {
-        self.folders().into_iter().find_map(|(name, path)| match id.strip_prefix(&run_id(&name))? {
-            "" => Some(path.join(Agent::MODEL_FILE)),
-            _ => checkpoint_files(&path).ok()?.into_iter().find(|file| Checkpoint::of(&name, file).id == id),
+        self.folders().into_iter().find_map(|(name, folder)| match id.strip_prefix(&run_id(&name))? {
+            "" => Some(folder.model()),
+            _ => folder.checkpoint_models().ok()?.into_iter().find(|file| Checkpoint::of(&name, file).id == id),
         })
     }
 
-    fn folders(&self) -> Vec<(String, PathBuf)> {
-        let is_run = |path: &PathBuf| path.join("checkpoints").is_dir() || path.join(Agent::MODEL_FILE).is_file();
+    fn folders(&self) -> Vec<(String, RunFolder)> {
+        let is_run = |path: &PathBuf| {
+            let run = RunFolder::new(path);
+            run.has_begun() || run.model().is_file()
+        };
         let paths: Vec<PathBuf> = match std::fs::read_dir(&self.folder) {
             Ok(_) if is_run(&self.folder) => self.folder.canonicalize().into_iter().collect(),
             Ok(entries) => entries.flatten().map(|entry| entry.path()).filter(is_run).collect(),
             Err(_) => Vec::new(),
         };
-        paths.into_iter().filter_map(|path| Some((path.file_name()?.to_string_lossy().into_owned(), path))).collect()
+        paths
+            .into_iter()
+            .filter_map(|path| Some((path.file_name()?.to_string_lossy().into_owned(), RunFolder::new(path))))
+            .collect()
     }
 }
 
 impl Run {
-    fn read(name: String, path: &Path) -> Run {
+    fn read(name: String, folder: &RunFolder) -> Run {
         let mut problems = Vec::new();
         let mut note = |error: tavola_env::Error| problems.push(error.to_string());
-        let (model, ladder) = (path.join(Agent::MODEL_FILE), path.join(Ladder::FOLDER));
+        let (model, ladder) = (folder.model(), folder.ladder());
         let model = model.exists().then(|| Model::load(&model).map_err(&mut note).ok()).flatten();
         let standings = ladder.is_dir().then(|| Ladder::read_standings(&ladder).map_err(&mut note).ok()?).flatten();
-        let files = checkpoint_files(path).map_err(&mut note).unwrap_or_default();
+        let files = folder.checkpoint_models().map_err(&mut note).unwrap_or_default();
         Run {
             spec: model.as_ref().map(|model| model.rules().spec().clone()),
             training: model.map(|model| *model.card()),

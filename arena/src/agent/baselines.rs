@@ -1,15 +1,16 @@
 //! The agents that know nothing but the rules.
 
 use tavola_env::{InputError, Rng, Rules, Value};
-use tavola_search::{Advice, Budget, Uct};
+use tavola_search::{Budget, SearchResult, Uct};
 
-use super::{Advisor, Agent, Forfeit, Kind, Query};
+use super::{Agent, Forfeit, Kind, Query, Strategy};
 
 const DEFAULT_SIMS: u32 = 1000;
 
 impl Agent {
     /// `mcts` with as many simulations as a moment allows, for an opinion where no network has one. They are counted
     /// from the length of the game and not by the clock, so that a seed fixes the opinion.
+    #[doc(hidden)]
     pub fn rollout_analyst(rules: &Rules) -> Agent {
         const STEPS: u32 = 2_000_000;
         const GAMES: u32 = 8;
@@ -45,17 +46,17 @@ pub fn mcts(budget: Option<Budget>) -> Result<Kind, InputError> {
 
 struct Random;
 
-impl Advisor for Random {
-    fn advise(&mut self, query: Query) -> Result<Advice, Forfeit> {
+impl Strategy for Random {
+    fn think(&mut self, query: Query) -> Result<SearchResult, Forfeit> {
         let mut rivals = query.position.legal();
         let policy = rivals.iter().map(|&action| (action, 1.0 / rivals.len() as f32)).collect();
         let best = rivals.remove(query.rng.u32(..rivals.len() as u32) as usize);
-        Ok(Advice { best, rivals, value: Value(0.0), policy })
+        Ok(SearchResult { best, rivals, value: Value(0.0), policy })
     }
 }
 
-impl Advisor for Uct {
-    fn advise(&mut self, query: Query) -> Result<Advice, Forfeit> {
+impl Strategy for Uct {
+    fn think(&mut self, query: Query) -> Result<SearchResult, Forfeit> {
         Ok(self.search(query.position, query.budget, query.rng, query.stop).clone())
     }
 }

@@ -2,17 +2,18 @@
 
 use tavola_env::Rules;
 
-use super::{Advisor, Agent, Kind};
+use super::{Agent, Kind, Strategy};
 
 impl Agent {
-    /// An agent that plays as the advisors do which `advisor` makes, one for each pair of games. It takes no budget. A
+    /// An agent that plays as the strategies do which `strategy` makes, one for each pair of games. It takes no budget. A
     /// stored ladder gives it the games of any earlier agent with the same `identity`.
-    pub fn custom<A: Advisor + 'static>(
+    #[doc(hidden)]
+    pub fn custom<A: Strategy + 'static>(
         name: impl Into<String>,
         identity: &str,
         rules: &Rules,
-        advisor: impl Fn() -> A + Send + Sync + 'static,
+        strategy: impl Fn() -> A + Send + Sync + 'static,
     ) -> Agent {
-        Agent::new(name, rules, None, Kind::new(format!("custom-{identity}"), None, advisor))
+        Agent::new(name, rules, None, Kind::new(format!("custom-{identity}"), None, strategy))
     }
 }

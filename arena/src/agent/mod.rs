@@ -1,6 +1,5 @@
 //! Agents: what a name such as `mcts:sims=200` or `runs/hex` stands for.
 
-mod advisor;
 mod baselines;
 mod check;
 mod custom;
@@ -8,6 +7,7 @@ mod name;
 pub(crate) mod network;
 mod perfect;
 mod player;
+mod strategy;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -19,9 +19,9 @@ use tavola_models::Model;
 use tavola_search::Budget;
 
 use crate::gtp;
-pub use advisor::{Advisor, Choice, Forfeit, Query};
 pub(crate) use name::{Name, budget_of, budget_text};
 pub use player::AgentPlayer;
+pub use strategy::{Choice, Forfeit, Query, Strategy};
 
 /// An agent that is ready to play by one set of rules. Clones are cheap, and share the model.
 #[derive(Clone)]
@@ -40,7 +40,7 @@ pub(crate) struct Kind {
     pub identity: String,
     /// The budget when the name gives none, or `None` if it takes no budget.
     pub default_budget: Option<Budget>,
-    pub advisor: Box<dyn Fn() -> Box<dyn Advisor> + Send + Sync>,
+    pub strategy: Box<dyn Fn() -> Box<dyn Strategy> + Send + Sync>,
     /// The files that it is made from.
     pub files: Vec<PathBuf>,
     /// Whether any of its players has ever chosen a legal step, or resigned.
@@ -48,15 +48,15 @@ pub(crate) struct Kind {
 }
 
 impl Kind {
-    pub fn new<A: Advisor + 'static>(
+    pub fn new<A: Strategy + 'static>(
         identity: impl Into<String>,
         default_budget: Option<Budget>,
-        advisor: impl Fn() -> A + Send + Sync + 'static,
+        strategy: impl Fn() -> A + Send + Sync + 'static,
     ) -> Kind {
         Kind {
             identity: identity.into(),
             default_budget,
-            advisor: Box::new(move || Box::new(advisor())),
+            strategy: Box::new(move || Box::new(strategy())),
             files: Vec::new(),
             has_moved: AtomicBool::new(false),
         }
@@ -67,12 +67,14 @@ impl Agent {
     const WORDS: [&str; 4] = ["random", "mcts", "perfect", "zoo"];
 
     /// The agent that `text` names: a word, a run folder or a model file, then optionally `:sims=N` or `:ms=N`.
-    pub fn load(text: &str, rules: &Rules) -> Result<Agent, Error> {
+    /// `perfect` keeps what it solves in the folder `tables`.
+    #[doc(hidden)]
+    pub fn load(text: &str, rules: &Rules, tables: Option<&Path>) -> Result<Agent, Error> {
         let Name { base, budget } = Name::parse(text)?;
         let kind = match base.to_lowercase().as_str() {
             "random" => baselines::random(),
             "mcts" => baselines::mcts(budget)?,
-            "perfect" => perfect::perfect(rules),
+            "perfect" => perfect::perfect(rules, tables),
             "zoo" => return Agent::with_model(text.trim(), rules, budget, Model::from_zoo(rules)?.into(), None),
             _ if let Some(command) = name::command_of(base) => gtp::controller::kind(command, rules)?,
             _ if Path::new(base).exists() => return network::load(text.trim(), Path::new(base), Some(rules), budget),
@@ -124,16 +126,19 @@ impl Agent {
     }
 
     /// The budget that its name or its maker gave, as against its kind's default.
+    #[doc(hidden)]
     pub fn own_budget(&self) -> Option<Budget> {
         self.budget
     }
 
     /// Whether its search has a budget, and so gives a step whenever it is stopped.
+    #[doc(hidden)]
     pub fn takes_a_budget(&self) -> bool {
         self.kind.default_budget.is_some()
     }
 
     /// The files that it is made from: a model, or an engine and those that its command names.
+    #[doc(hidden)]
     pub fn files(&self) -> &[PathBuf] {
         &self.kind.files
     }

@@ -5,25 +5,31 @@ use std::sync::Arc;
 
 use tavola_env::{Error, InputError, Rules};
 use tavola_models::{Card, Inference, Model};
-use tavola_search::{Advice, Budget, Gumbel, GumbelSettings};
+use tavola_search::{Budget, Gumbel, GumbelSettings, SearchResult};
 use twox_hash::XxHash64;
 
-use super::{Advisor, Agent, Forfeit, Kind, Query};
+use super::{Agent, Forfeit, Kind, Query, Strategy};
+use crate::RunFolder;
 
 pub const DEFAULT_BUDGET: Budget = Budget::Sims(200);
 const IDENTITY: &str = "model-";
 
 impl Agent {
-    /// The newest model of a run folder.
-    pub const MODEL_FILE: &str = "model.safetensors";
+    /// The network of a model file or a run folder, at the game that it was trained on.
+    #[doc(hidden)]
+    pub fn from_file(path: &Path) -> Result<Agent, Error> {
+        load(&path.to_string_lossy(), path, None, None)
+    }
 
     /// An agent for the game that the model was trained on.
+    #[doc(hidden)]
     pub fn from_model(name: impl Into<String>, model: Arc<Model>, budget: Budget) -> Agent {
         let rules = model.rules().clone();
         Agent::with_model(name, &rules, Some(budget), model, None).expect("a model fits its own game")
     }
 
     /// An agent for any game that the model fits. `file` is where the model came from.
+    #[doc(hidden)]
     pub fn with_model(
         name: impl Into<String>,
         rules: &Rules,
@@ -37,11 +43,13 @@ impl Agent {
     }
 
     /// The network of the agent with this name.
+    #[doc(hidden)]
     pub fn network_of(name: &str, rules: &Rules) -> Result<Arc<Model>, Error> {
-        Agent::load(name, rules)?.model.ok_or_else(|| has_none(name))
+        Agent::load(name, rules, None)?.model.ok_or_else(|| has_none(name))
     }
 
     /// The network that it plays with, if it has one.
+    #[doc(hidden)]
     pub fn model(&self) -> Option<&Arc<Model>> {
         self.model.as_ref()
     }
@@ -63,9 +71,9 @@ pub fn has_none(agent: &str) -> Error {
 
 /// From a model file or a run folder. Without `rules`, it plays the game that it was trained on.
 pub fn load(name: &str, path: &Path, rules: Option<&Rules>, budget: Option<Budget>) -> Result<Agent, Error> {
-    let file = if path.is_dir() { path.join(Agent::MODEL_FILE) } else { path.to_path_buf() };
+    let file = if path.is_dir() { RunFolder::new(path).model() } else { path.to_path_buf() };
     if !file.exists() {
-        let problem = format!("this folder has no {}; give one that `tavola train` made", Agent::MODEL_FILE);
+        let problem = format!("this folder has no {}; give a run that has saved one", RunFolder::MODEL);
         return Err(InputError::new(problem).at(path.display()).into());
     }
     let model = Model::load(&file)?;
@@ -98,19 +106,19 @@ struct Guided {
     networks: Vec<Inference>,
 }
 
-impl Advisor for Guided {
-    fn advise(&mut self, query: Query) -> Result<Advice, Forfeit> {
+impl Strategy for Guided {
+    fn think(&mut self, query: Query) -> Result<SearchResult, Forfeit> {
         let Query { position, budget, varies, rng, stop, .. } = query;
         self.search.set_noise(if varies { 1.0 } else { 0.0 });
         let threads = if matches!(budget, Budget::Time(_)) { self.threads } else { 1 };
         self.networks.resize_with(threads, || network(&self.model));
-        let advice = match (budget, &mut self.networks[..]) {
+        let result = match (budget, &mut self.networks[..]) {
             (Budget::Time(time), networks @ [_, _, ..]) => {
                 self.search.search_on_threads(position, networks, time, rng, stop)
             }
             (_, networks) => self.search.search(position, &mut networks[0], budget, rng, stop),
         };
-        Ok(advice.clone())
+        Ok(result.clone())
     }
 
     fn use_threads(&mut self, threads: usize) {

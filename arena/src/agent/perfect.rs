@@ -1,20 +1,23 @@
 //! The agent that makes no mistake, where a solver reaches.
 
-use tavola_env::{Actor, Error, Player, Rng, Rules, Value};
-use tavola_search::{Advice, Solver, Stop};
+use std::path::Path;
 
-use super::{Advisor, Agent, Forfeit, Kind, Query};
+use tavola_env::{Actor, Error, Player, Rng, Rules, Value};
+use tavola_search::{SearchResult, Solver, SolverBudget, Stop};
+
+use super::{Agent, Forfeit, Kind, Query, Strategy};
 
 const IDENTITY: &str = "perfect";
 
 /// Nothing is solved until it is asked: a game that is too large at its start may not be at its end.
-pub fn perfect(rules: &Rules) -> Kind {
-    let solver = Solver::new(rules);
+pub fn perfect(rules: &Rules, tables: Option<&Path>) -> Kind {
+    let solver = Solver::new(rules, SolverBudget::default(), tables.map(Path::to_path_buf));
     Kind::new(IDENTITY, None, move || solver.clone())
 }
 
 impl Agent {
     /// Refuses `perfect` for a game that it cannot solve from the start, where it could only forfeit.
+    #[doc(hidden)]
     pub fn check_plays_whole_games(&self, stop: Stop) -> Result<(), Error> {
         if self.kind.identity != IDENTITY {
             return Ok(());
@@ -23,15 +26,15 @@ impl Agent {
         while position.actor() == Actor::Chance {
             position.play(position.random_action(&mut rng, &mut Vec::new()));
         }
-        match self.player().advise(&position, &[], &mut rng, stop) {
+        match self.player().think(&position, &[], &mut rng, stop) {
             Err(Forfeit::Fault(reason)) => Err(Error::input(format!("`perfect` cannot play whole games: {reason}"))),
             _ => Ok(()),
         }
     }
 }
 
-impl Advisor for Solver {
-    fn advise(&mut self, Query { position, rng, stop, .. }: Query) -> Result<Advice, Forfeit> {
+impl Strategy for Solver {
+    fn think(&mut self, Query { position, rng, stop, .. }: Query) -> Result<SearchResult, Forfeit> {
         let (equals, solution) = self.best(position, stop).map_err(|error| match error {
             Error::Input(refusal) => Forfeit::Fault(refusal.to_string()),
             _ => Forfeit::Stopped,
@@ -39,7 +42,7 @@ impl Advisor for Solver {
         let share = |action| if equals.contains(&action) { 1.0 / equals.len() as f32 } else { 0.0 };
         let mover = position.actor().player().expect("the solver found steps");
         let best = equals[rng.u32(..equals.len() as u32) as usize];
-        Ok(Advice {
+        Ok(SearchResult {
             best,
             rivals: equals.iter().copied().filter(|&action| action != best).collect(),
             // Adding 0 turns −0 into 0.

@@ -1,19 +1,19 @@
-//! An agent at work. It holds its advisor to the rules.
+//! An agent at work. It holds its strategy to the rules.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use tavola_env::{Error, InputError, Position, Rng};
-use tavola_search::{Advice, Budget, Stop};
+use tavola_env::{Error, InputError, Position, Record, Rng};
+use tavola_search::{Budget, SearchResult, Stop};
 
-use super::{Advisor, Agent, Choice, Forfeit, Kind, Query};
+use super::{Agent, Choice, Forfeit, Kind, Query, Strategy};
 
 const ILLEGAL: &str = "it chose an illegal step";
 const NO_MOVER: &str = "no player is to move";
 
 /// An [`Agent`] at work.
 pub struct AgentPlayer {
-    advisor: Box<dyn Advisor>,
+    strategy: Box<dyn Strategy>,
     kind: Arc<Kind>,
     /// The effort for each step. It starts as the agent's.
     pub budget: Budget,
@@ -24,36 +24,39 @@ pub struct AgentPlayer {
 impl AgentPlayer {
     pub(super) fn new(agent: &Agent) -> AgentPlayer {
         let kind = Arc::clone(&agent.kind);
-        AgentPlayer { advisor: (kind.advisor)(), kind, budget: agent.budget(), varies: false }
+        AgentPlayer { strategy: (kind.strategy)(), kind, budget: agent.budget(), varies: false }
     }
 
     pub(super) fn use_threads(&mut self, threads: usize) {
-        self.advisor.use_threads(threads);
+        self.strategy.use_threads(threads);
     }
 
     /// A forfeit as an error, for a command that needs an answer.
+    #[doc(hidden)]
     pub fn error(&self, forfeit: Forfeit) -> Error {
-        self.advisor.error(forfeit)
+        self.strategy.error(forfeit)
     }
 
-    /// Judges a position in which a player is to move, and which `steps` led to. The step advised is legal.
-    pub fn advise(
+    /// Judges a position in which a player is to move, and which `steps` led to. Its step is legal.
+    #[doc(hidden)]
+    pub fn think(
         &mut self,
         position: &Position,
         steps: &[String],
         rng: &mut Rng,
         stop: Stop,
-    ) -> Result<Advice, Forfeit> {
+    ) -> Result<SearchResult, Forfeit> {
         if position.actor().player().is_none() {
             return Err(Forfeit::Fault(NO_MOVER.into()));
         }
         let query = Query { position, steps, budget: self.budget, varies: self.varies, rng, stop };
-        let advice = self.advisor.advise(query)?;
-        if position.legal().contains(&advice.best) { Ok(advice) } else { Err(Forfeit::Fault(ILLEGAL.into())) }
+        let result = self.strategy.think(query)?;
+        if position.legal().contains(&result.best) { Ok(result) } else { Err(Forfeit::Fault(ILLEGAL.into())) }
     }
 
-    /// Makes the agent's step, and gives its token. A forced step is made without asking. Unlike advice, the step of
+    /// Makes the agent's step, and gives its token. A forced step is made without asking. Unlike in a judgement, the step of
     /// an outside engine may be any continuous one.
+    #[doc(hidden)]
     pub fn step(
         &mut self,
         position: &mut Position,
@@ -70,11 +73,17 @@ impl AgentPlayer {
             return play(position, Choice::Action(forced));
         }
         let query = Query { position, steps, budget: self.budget, varies: self.varies, rng, stop };
-        let step = self.advisor.choose(query).and_then(|choice| play(position, choice));
+        let step = self.strategy.choose(query).and_then(|choice| play(position, choice));
         if matches!(step, Ok(_) | Err(Forfeit::Resigned)) {
             self.kind.has_moved.store(true, Relaxed);
         }
         step
+    }
+
+    /// Adds the agent's step to a game in which a player is to move. It ends its search early if it is told to `stop`.
+    pub fn play(&mut self, game: &mut Record, rng: &mut Rng, stop: Stop) -> Result<(), Error> {
+        let token = self.step(&mut game.end().clone(), game.steps(), rng, stop).map_err(|why| self.error(why))?;
+        Ok(game.push(&token)?)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What follows `gtp:` in an agent's name: perhaps `timeout=SECONDS`, then a program and its arguments.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use tavola_env::InputError;
@@ -29,16 +29,10 @@ impl Command {
 
     /// Refuses a program that cannot be found, without starting anything.
     pub fn check(&self) -> Result<(), InputError> {
-        let program = Path::new(&self.program);
-        let is_found = if self.program.contains(std::path::is_separator) {
-            is_program(program)
-        } else {
-            let folders = std::env::var_os("PATH").unwrap_or_default();
-            std::env::split_paths(&folders).any(|folder| is_program(&folder.join(program)))
-        };
         let quoted = InputError::quote(&self.program);
         let fix = "give its path, such as `./engine`, and make it executable";
-        is_found.then_some(()).ok_or_else(|| InputError::new(format!("there is no program {quoted} to run; {fix}")))
+        let missing = |_| InputError::new(format!("there is no program {quoted} to run; {fix}"));
+        which::which(&self.program).map(drop).map_err(missing)
     }
 
     /// The files that the words name, alone or after `=`, as in `--net=best.safetensors`.
@@ -80,17 +74,6 @@ fn split(text: &str) -> Result<Vec<String>, InputError> {
         Some(open) => Err(InputError::new(format!("the engine's command has an open {open}; close it"))),
         None => Ok(words),
     }
-}
-
-#[cfg(unix)]
-fn is_program(path: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
-    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-}
-
-#[cfg(not(unix))]
-fn is_program(path: &Path) -> bool {
-    path.is_file() || path.with_added_extension(std::env::consts::EXE_EXTENSION).is_file()
 }
 
 #[cfg(test)]

@@ -2,14 +2,15 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use tavola_env::{InputError, Moves, Position, Record, Rules};
-use tavola_search::Advice;
+use tavola_env::{InputError, Position, Record, Rules};
+use tavola_search::SearchResult;
 
 use super::command::Command;
+use super::dialect::{Dialect, Moves};
 use super::process::Process;
 use super::{colour, game_name};
 use crate::agent::{Choice, Kind, Query};
-use crate::{Advisor, Forfeit, Stop};
+use crate::{Forfeit, Stop, Strategy};
 
 /// `command` is what follows `gtp:`. No process starts before it is needed.
 pub fn kind(command: &str, rules: &Rules) -> Result<Kind, InputError> {
@@ -49,11 +50,11 @@ struct Session {
     board: Option<Moves>,
 }
 
-impl Advisor for Controller {
-    fn advise(&mut self, Query { position, steps, stop, .. }: Query) -> Result<Advice, Forfeit> {
+impl Strategy for Controller {
+    fn think(&mut self, Query { position, steps, stop, .. }: Query) -> Result<SearchResult, Forfeit> {
         let token = self.generate(position, steps, stop)?;
         let unusable = |error| Forfeit::Fault(format!("its step cannot be used: {error}"));
-        Ok(Advice::of_step(position, position.action(&token).map_err(unusable)?))
+        Ok(SearchResult::of_step(position, position.action(&token).map_err(unusable)?))
     }
 
     fn choose(&mut self, query: Query) -> Result<Choice, Forfeit> {
@@ -64,7 +65,7 @@ impl Advisor for Controller {
 impl Controller {
     /// The engine's step as a token, which may be illegal.
     fn generate(&mut self, position: &Position, steps: &[String], stop: Stop) -> Result<String, Forfeit> {
-        let (rules, dialect) = (position.rules(), position.rules().dialect());
+        let (rules, dialect) = (position.rules(), Dialect::of(position.rules()));
         let mut moves =
             self.follow(steps).map_err(|error| Forfeit::Fault(format!("it cannot be told the game: {error}")))?;
         moves.retain(|(_, token)| Some(&**token) != dialect.unspoken);
@@ -127,9 +128,9 @@ impl Session {
             session.demand(&format!("set_game {}", game_name(rules)), stop)?;
         }
         let grid = rules.encoding().layout().grid;
-        let ranks = (rules.dialect().two_sizes || grid.files != grid.ranks).then(|| format!(" {}", grid.ranks));
+        let ranks = (Dialect::of(rules).two_sizes || grid.files != grid.ranks).then(|| format!(" {}", grid.ranks));
         session.demand(&format!("boardsize {}{}", grid.files, ranks.unwrap_or_default()), stop)?;
-        if let Some(setup) = (rules.dialect().setup)(rules)
+        if let Some(setup) = (Dialect::of(rules).setup)(rules)
             && session.knows(setup.split(' ').next().unwrap_or(setup), stop)?
         {
             // Another engine may have a command of that name with other settings, and play by the rules all the same.

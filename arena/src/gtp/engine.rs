@@ -9,6 +9,7 @@ use tavola_env::{Actor, Error, InputError, Outcome, Player, Record, Rng, Rules, 
 use tavola_search::Budget;
 
 use super::clock::{Clock, Period};
+use super::dialect::Dialect;
 use super::{LONGEST, colour, game_name, read_line};
 use crate::{Agent, AgentPlayer, Forfeit};
 
@@ -79,7 +80,7 @@ impl Frame {
     }
 
     fn token(self, rules: &Rules, token: String) -> String {
-        let image = self.exchanged_at.and(rules.dialect().exchange).and_then(|(_, image)| image(rules, &token));
+        let image = self.exchanged_at.and(Dialect::of(rules).exchange).and_then(|(_, image)| image(rules, &token));
         image.unwrap_or(token)
     }
 }
@@ -137,7 +138,7 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
 
     fn obey(&mut self, command: &[&str]) -> Result<String, Refusal> {
         let (rules, end) = (self.game.rules().clone(), self.game.end());
-        let mut known = COMMANDS.iter().chain(rules.dialect().empty_commands).copied();
+        let mut known = COMMANDS.iter().chain(Dialect::of(&rules).empty_commands).copied();
         let done = |()| String::new();
         match *command {
             ["protocol_version", ..] => Ok("2".into()),
@@ -188,11 +189,11 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
             ["set_game", ref name @ ..] => self.confirm_game(&name.join(" ")).map(done),
             ["tavola-actor", ..] => Ok(colour(self.frame().actor(end.actor())).into()),
             ["tavola-legal", ..] => {
-                let word = |token: String| rules.dialect().word(&self.frame().token(&rules, token));
+                let word = |token: String| Dialect::of(&rules).word(&self.frame().token(&rules, token));
                 Ok(end.legal_tokens().into_iter().map(word).collect::<Vec<_>>().join(" "))
             }
             ["tavola-record", ..] => Ok(self.game.to_string()),
-            [name, ..] if rules.dialect().empty_commands.contains(&name) => Ok(String::new()),
+            [name, ..] if Dialect::of(&rules).empty_commands.contains(&name) => Ok(String::new()),
             [name, ..] if COMMANDS.contains(&name) => {
                 Err(Refusal("syntax error", format!("`{name}` has the wrong arguments")))
             }
@@ -214,7 +215,7 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
     /// The frame of a move by this colour. The colour that follows an exchanging step shows how the controller took it.
     fn frame_for(&self, actor: Actor) -> Frame {
         let steps = self.game.steps();
-        let is_exchange = self.game.rules().dialect().exchange.is_some_and(|(token, _)| match self.history.last() {
+        let is_exchange = Dialect::of(self.game.rules()).exchange.is_some_and(|(token, _)| match self.history.last() {
             Some(&before) => steps[before..] == [token],
             None => false,
         });
@@ -264,7 +265,7 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
     fn game_for(&self, actor: Actor) -> Result<Record, InputError> {
         let mut game = self.game.clone();
         let is_turn = |game: &Record| [actor, Actor::Chance, Actor::Nobody].contains(&game.end().actor());
-        if let Some(token) = game.rules().dialect().unspoken.filter(|_| !is_turn(&game)) {
+        if let Some(token) = Dialect::of(game.rules()).unspoken.filter(|_| !is_turn(&game)) {
             // It is legal only where it is forced, and otherwise changes nothing.
             let _ = game.push(token);
         }
@@ -274,7 +275,7 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
     }
 
     fn play(&mut self, actor: Actor, word: &str) -> Result<(), Refusal> {
-        let dialect = self.game.rules().dialect();
+        let dialect = Dialect::of(self.game.rules());
         let frame = self.frame_for(actor);
         let actor = frame.actor(actor);
         let token = frame.token(self.game.rules(), dialect.token(word));
@@ -297,7 +298,7 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
     fn generate(&mut self, colour: Actor) -> Result<((Record, Frame), String), Refusal> {
         let frame = self.frame_for(colour);
         let mut game = self.game_for(frame.actor(colour)).map_err(because("out of turn"))?;
-        let dialect = game.rules().dialect();
+        let dialect = Dialect::of(game.rules());
         let token = match game.end().actor() {
             Actor::Nobody => return Ok(((game, frame), dialect.when_over.into())),
             Actor::Chance => game.end().token(game.end().random_action(&mut self.rng, &mut Vec::new())),
@@ -331,7 +332,7 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
         match end.outcome().ok_or("the game is not over").map_err(because("cannot score"))? {
             Outcome::Draw => Ok("0".into()),
             Outcome::Win(winner) => {
-                let margin = (end.rules().dialect().margin)(end).map(|margin| margin.to_string());
+                let margin = (Dialect::of(end.rules()).margin)(end).map(|margin| margin.to_string());
                 Ok(format!("{}+{}", ["B", "W"][self.frame().player(winner).index()], margin.unwrap_or_default()))
             }
         }

@@ -1,11 +1,12 @@
 //! The Go Text Protocol, version 2, from both ends: [`Engine`] answers it, and the agent `gtp:COMMAND` asks.
 //!
 //! A move is one step. Black is player 0, white is player 1, and the dice have the colour `chance`. Whatever else a
-//! game's own programs expect, the game declares as its [`tavola_env::Dialect`].
+//! game's own programs expect is its dialect.
 
 mod clock;
 mod command;
 pub(crate) mod controller;
+mod dialect;
 mod engine;
 mod process;
 
@@ -13,6 +14,7 @@ use std::io::{self, BufRead, Read};
 
 use tavola_env::{Actor, Player, Rules};
 
+use dialect::Dialect;
 pub use engine::{Engine, Reply};
 
 /// The most bytes that a command or a response may have.
@@ -29,7 +31,7 @@ fn colour(actor: Actor) -> &'static str {
 
 /// The name that `set_game` takes.
 fn game_name(rules: &Rules) -> String {
-    rules.dialect().game.map_or_else(|| rules.spec().to_string(), String::from)
+    Dialect::of(rules).game.map_or_else(|| rules.spec().to_string(), String::from)
 }
 
 /// A line, or the first [`LONGEST`] bytes of one.

@@ -11,8 +11,8 @@ use tavola_env::{Error, InputError, Rules};
 use tavola_store::Lock;
 
 use super::Entrant;
-use super::checkpoints::numbered_files;
 use crate::GameRecord;
+use crate::run_folder::numbered_files;
 
 const INDEX: &str = "ladder.json";
 const VERSION: u32 = 1;
@@ -163,10 +163,6 @@ impl Archive {
     pub fn add(&mut self, games: Vec<GameRecord>) {
         self.newest.extend(games);
         self.unsaved = true;
-    }
-
-    pub fn is_kept(&self) -> bool {
-        self.folder.is_some()
     }
 
     pub fn save(&mut self, rules: &Rules, entrants: &[Entrant]) -> Result<(), Error> {

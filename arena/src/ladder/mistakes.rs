@@ -24,7 +24,8 @@ impl Ladder {
         lacking.sort_by(|a, b| a.thinking.unwrap_or(f64::MAX).total_cmp(&b.thinking.unwrap_or(f64::MAX)));
         let count = lacking.len();
         let is_past = |due: Option<Instant>| stop() || due.is_some_and(|due| Instant::now() >= due);
-        let truth = (count > 0).then(|| Truth::if_cheap(&self.rules, SEED, &|| is_past(deadline)));
+        let truth =
+            (count > 0).then(|| Truth::if_cheap(&self.rules, self.tables.as_deref(), SEED, &|| is_past(deadline)));
         let Some(truth) = truth.flatten() else { return Vec::new() };
         let mut failures = Vec::new();
         let mut late = 0;

@@ -2,16 +2,15 @@
 
 mod archive;
 mod chain;
-mod checkpoints;
 mod entering;
 mod mistakes;
 mod newcomer;
-mod sitting;
+mod options;
 mod standings;
 mod tournament;
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use tavola_env::{Error, Player, Rng, Rules, derive_seed};
@@ -22,13 +21,16 @@ use crate::statistics::{Fit, Results};
 use crate::{Agent, GameRecord, Pair};
 use archive::Archive;
 use chain::Pace;
-pub use checkpoints::checkpoint_files;
 pub use newcomer::Comparison;
-pub use sitting::Sitting;
+pub use options::LadderOptions;
 pub use standings::{Encounter, Rating, Standings};
-pub use tournament::{Effort, Stage};
+pub use tournament::Stage;
 
 pub struct Ladder {
+    /// The most simulations of a level that it adds by itself.
+    pub top: u32,
+    /// Where the solver keeps the tables that mistake rates need.
+    pub tables: Option<PathBuf>,
     rules: Rules,
     seed: u64,
     /// In the order of their coming. The first is `random`.
@@ -71,12 +73,11 @@ struct Entrant {
 }
 
 impl Ladder {
-    /// Where a run folder keeps its ladder.
-    pub const FOLDER: &str = "ladder";
-
     /// A ladder that lives in memory only.
     pub fn new(rules: &Rules, seed: u64) -> Ladder {
         let mut ladder = Ladder {
+            top: u32::MAX,
+            tables: None,
             rules: rules.clone(),
             seed,
             entrants: Vec::new(),
@@ -117,11 +118,6 @@ impl Ladder {
     /// Whether a file of this name in a ladder's folder is the ladder's.
     pub(crate) fn owns(name: &str) -> bool {
         archive::owns(name)
-    }
-
-    /// Whether it has a folder.
-    pub fn is_kept(&self) -> bool {
-        self.archive.is_kept()
     }
 
     /// The standings of the ladder in `folder`, which another process may be adding to. It takes no lock and changes

@@ -9,9 +9,9 @@ use serde::Serialize;
 use tavola_env::Error;
 use tavola_search::Budget;
 
-use super::{Effort, Ladder, Rating, chain, ordered};
+use super::{Ladder, Rating, chain, ordered};
 use crate::statistics::{ELO_PER_LOGIT, Fit, Planner, Uncertainty};
-use crate::{Agent, Estimate, Stop};
+use crate::{Agent, Estimate, Stop, StopCondition};
 
 /// Checkpoints stay in memory as opponents at most this far apart.
 const STEP: f64 = 250.0 / ELO_PER_LOGIT;
@@ -26,6 +26,7 @@ const MOST_OVERRUN: f64 = 30.0;
 
 /// How much stronger one agent is than another, by their games against each other alone.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Comparison {
     #[serde(flatten)]
     pub elo: Estimate,
@@ -36,14 +37,14 @@ impl Ladder {
     /// Enters a checkpoint, and plays the pairs that narrow its interval most for their cost, on the current rayon
     /// pool. A pair that runs over the time is finished, and the next checkpoint gets that much less. Call
     /// [`Ladder::save`] to keep the games.
-    pub fn rate(&mut self, newcomer: Agent, effort: Effort, stop: Stop) -> Result<(), Error> {
+    pub fn rate(&mut self, newcomer: Agent, until: StopCondition, stop: Stop) -> Result<(), Error> {
         let started = Instant::now();
         let newcomer = self.invite_checkpoint(newcomer);
-        let last_pair = self.next_pair + effort.pairs;
-        let allowed = effort.time.map_or(f64::INFINITY, |time| time.as_secs_f64()) - self.overrun;
+        let last_pair = self.next_pair + until.pairs();
+        let allowed = until.time.map_or(f64::INFINITY, |time| time.as_secs_f64()) - self.overrun;
         let left = || allowed - started.elapsed().as_secs_f64();
         while self.next_pair < last_pair && left() > 0.0 && !stop() {
-            let mut round = self.plan_for(newcomer, effort, left());
+            let mut round = self.plan_for(newcomer, until, left());
             if round.is_empty() {
                 break;
             }
@@ -56,13 +57,19 @@ impl Ladder {
     }
 
     /// Plays a checkpoint that was just rated against one opponent, as [`Ladder::rate`] plays.
-    pub fn challenge(&mut self, checkpoint: Agent, opponent: Agent, effort: Effort, stop: Stop) -> Result<(), Error> {
+    pub fn challenge(
+        &mut self,
+        checkpoint: Agent,
+        opponent: Agent,
+        until: StopCondition,
+        stop: Stop,
+    ) -> Result<(), Error> {
         let started = Instant::now();
         let couple = [self.ready(checkpoint), self.ready(opponent)];
         // No pair is started that would end long after the time.
         let pair_time = Duration::from_secs_f64(self.entrants[couple[0]].thinking.unwrap_or(0.0));
-        let in_time = |_: &_| effort.time.is_none_or(|time| started.elapsed() + pair_time < time);
-        let pairs = if couple[0] == couple[1] { 0 } else { effort.pairs as usize };
+        let in_time = |_: &_| until.time.is_none_or(|time| started.elapsed() + pair_time < time);
+        let pairs = if couple[0] == couple[1] { 0 } else { until.pairs() as usize };
         self.play_round(std::iter::repeat_n(couple, pairs).take_while(in_time), stop, |_| Ok(()))
     }
 
@@ -82,12 +89,12 @@ impl Ladder {
     }
 
     /// The next pairs, none of which should take more than the seconds that are `left`.
-    fn plan_for(&mut self, newcomer: usize, effort: Effort, left: f64) -> Vec<[usize; 2]> {
+    fn plan_for(&mut self, newcomer: usize, until: StopCondition, left: f64) -> Vec<[usize; 2]> {
         let fit = self.fit();
         let threads = rayon::current_num_threads();
-        let core_seconds = effort.time.map(|time| time.as_secs_f64() * threads as f64);
+        let core_seconds = until.time.map(|time| time.as_secs_f64() * threads as f64);
         let affordable = |seconds| self.pace.affordable_sims(&self.rules, seconds / PAIRS_OF_A_LEVEL);
-        let top = core_seconds.map_or(u32::MAX, affordable).min(effort.top);
+        let top = core_seconds.map_or(u32::MAX, affordable).min(self.top);
         let levels = self.chain(&fit, &[newcomer], top);
         let rivals = self.rivals(&fit);
         if !fit.is_anchored(newcomer) {
@@ -103,7 +110,7 @@ impl Ladder {
         // Every pair also uses up one of those that are allowed.
         let cost = |[one, other]: [usize; 2]| match core_seconds {
             Some(total) if seconds(one) + seconds(other) <= left => {
-                Some(seconds(one) + seconds(other) + total / effort.pairs as f64)
+                Some(seconds(one) + seconds(other) + total / until.pairs() as f64)
             }
             Some(_) => None,
             None => Some(1.0),
@@ -120,7 +127,7 @@ impl Ladder {
             let mut players = [levels, bridges, rivals].concat();
             players.retain(|&player| fit.is_anchored(player));
             let mut planner = Planner::new(&fit, &players, &[newcomer]);
-            let size = ROUND.max(2 * threads).max(effort.pairs as usize / 32);
+            let size = ROUND.max(2 * threads).max(until.pairs() as usize / 32);
             round.extend(std::iter::from_fn(|| planner.next(cost)).take(size));
         }
         round

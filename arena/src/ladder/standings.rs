@@ -17,6 +17,7 @@ use crate::{Estimate, Tally};
 const PATH_ERROR: f64 = 0.05;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Rating {
     pub agent: String,
     /// As after a name, such as `sims=32`, if it takes one.
@@ -42,6 +43,7 @@ pub struct Rating {
 
 /// The games between two agents, from the view of the higher rated.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Encounter {
     /// Places in the ratings, from 0.
     pub places: [usize; 2],
@@ -54,6 +56,7 @@ pub struct Encounter {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Standings {
     pub spec: String,
     pub games: u64,

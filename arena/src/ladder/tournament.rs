@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use tavola_env::Error;
 
 use super::Ladder;
-use crate::Stop;
 use crate::play::play_in_order;
 use crate::statistics::{Planner, graph};
+use crate::{Stop, StopCondition};
 
 /// The fewest pairs between two fits. It must not depend on the threads, or the games would.
 const ROUND: u64 = 16;
@@ -18,15 +18,6 @@ const SAVE_EVERY: Duration = Duration::from_secs(10);
 const PAIRS_OF_A_LEVEL: f64 = 100.0;
 /// The part of the time after which mistake rates get their turn. Games get what those leave.
 const BEFORE_MISTAKES: f64 = 0.6;
-
-/// How much to play. The first limit that is reached ends it.
-#[derive(Clone, Copy, Debug)]
-pub struct Effort {
-    pub pairs: u64,
-    pub time: Option<Duration>,
-    /// The most simulations of a level that the ladder adds by itself.
-    pub top: u32,
-}
 
 /// How far a ladder has come.
 #[derive(Clone, Copy, Debug)]
@@ -40,27 +31,27 @@ impl Ladder {
     /// under way is dropped. Gives the reasons for which any agents got no mistake rate.
     pub fn play(
         &mut self,
-        effort: Effort,
+        until: StopCondition,
         stop: Stop,
         mut watch: impl FnMut(Stage) + Send,
     ) -> Result<Vec<String>, Error> {
         let started = Instant::now();
         let first_pair = self.next_pair;
-        let is_past = |part: f64| stop() || effort.time.is_some_and(|time| started.elapsed() >= time.mul_f64(part));
+        let is_past = |part: f64| stop() || until.time.is_some_and(|time| started.elapsed() >= time.mul_f64(part));
         let is_over = || is_past(1.0);
         // A folder that cannot be written is better found before the games than after.
         self.save()?;
-        self.play_rounds(effort, first_pair, &|| is_past(BEFORE_MISTAKES), &is_over, &mut watch)?;
-        let deadline = effort.time.map(|time| started + time);
+        self.play_rounds(until, first_pair, &|| is_past(BEFORE_MISTAKES), &is_over, &mut watch)?;
+        let deadline = until.time.map(|time| started + time);
         let failures = self.measure_mistakes(deadline, stop, |done, count| watch(Stage::MistakeRates { done, count }));
-        self.play_rounds(effort, first_pair, &is_over, &is_over, &mut watch)?;
+        self.play_rounds(until, first_pair, &is_over, &is_over, &mut watch)?;
         Ok(failures)
     }
 
-    /// Plays what `effort` has left of the pairs from `first_pair` on. None starts after a `pause`.
+    /// Plays what `until` has left of the pairs from `first_pair` on. None starts after a `pause`.
     fn play_rounds(
         &mut self,
-        effort: Effort,
+        until: StopCondition,
         first_pair: u64,
         pause: Stop,
         stop: Stop,
@@ -69,8 +60,8 @@ impl Ladder {
         let mut saved = Instant::now();
         let mut played = Ok(());
         while played.is_ok() && !pause() {
-            let left = effort.pairs - (self.next_pair - first_pair);
-            let round = if left > 0 { self.plan_round(effort) } else { Vec::new() };
+            let left = until.pairs() - (self.next_pair - first_pair);
+            let round = if left > 0 { self.plan_round(until) } else { Vec::new() };
             if round.is_empty() {
                 break;
             }
@@ -108,12 +99,12 @@ impl Ladder {
     }
 
     /// The next pairs. Those that link new agents to the rest come first, in a round of their own.
-    fn plan_round(&mut self, effort: Effort) -> Vec<[usize; 2]> {
+    fn plan_round(&mut self, until: StopCondition) -> Vec<[usize; 2]> {
         let (fit, invited) = (self.fit(), self.invited());
         let seconds =
-            effort.time.map(|time| time.as_secs_f64() * rayon::current_num_threads() as f64 / PAIRS_OF_A_LEVEL);
+            until.time.map(|time| time.as_secs_f64() * rayon::current_num_threads() as f64 / PAIRS_OF_A_LEVEL);
         let affordable = seconds.map_or(u32::MAX, |seconds| self.pace.affordable_sims(&self.rules, seconds));
-        let mut players = self.chain(&fit, &invited, effort.top.min(affordable));
+        let mut players = self.chain(&fit, &invited, self.top.min(affordable));
         let others: Vec<usize> = invited.into_iter().filter(|agent| !players.contains(agent)).collect();
         players.extend(others);
         // The agent before a new one is the best guess at its like: the level below, or the checkpoint before.
@@ -124,7 +115,7 @@ impl Ladder {
         }
         let targets = self.targets(&players);
         let mut planner = Planner::new(&fit, &players, &targets);
-        let size = ROUND.max(players.len() as u64).max(self.next_pair / 20).min(effort.pairs).min(1000 * ROUND);
+        let size = ROUND.max(players.len() as u64).max(self.next_pair / 20).min(until.pairs()).min(1000 * ROUND);
         // The others can still be told apart from their neighbours, so each keeps its share of the games.
         let neighbours: Vec<[usize; 2]> = planner.neighbours().filter(|[_, upper]| !targets.contains(upper)).collect();
         let shared = neighbours.repeat(size as usize / players.len());

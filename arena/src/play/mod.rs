@@ -13,7 +13,7 @@ pub use pair::{Pair, PlayedGame};
 pub(crate) use pair::{Pairing, Thinking, half_points};
 pub(crate) use parallel::play_in_order;
 pub use record::GameRecord;
-pub use summary::MatchSummary;
+pub use summary::{Forfeited, MatchSummary, SprtResult};
 
 /// An agent that spoils this many pairs in a row plays no more.
 pub(crate) const MOST_FORFEITS_IN_A_ROW: u32 = 10;

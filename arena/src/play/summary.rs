@@ -10,7 +10,8 @@ use crate::report::{percent, printable};
 use crate::{Agent, Estimate, Sprt, Stop, Tally, Verdict};
 
 /// The result, from the first agent's view. Pairs with a forfeit are left out of every figure.
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct MatchSummary {
     pub games: u64,
     pub wins: u64,
@@ -29,7 +30,7 @@ pub struct MatchSummary {
     pub first_side_low: f64,
     pub first_side_high: f64,
     pub pairs: [f64; 5],
-    pub sprt: Option<Test>,
+    pub sprt: Option<SprtResult>,
     pub forfeits: Vec<Forfeited>,
     pub interrupted: bool,
     pub spec: String,
@@ -37,8 +38,9 @@ pub struct MatchSummary {
     pub seed: u64,
 }
 
-#[derive(Serialize)]
-pub struct Test {
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct SprtResult {
     pub elo0: f64,
     pub elo1: f64,
     pub llr: f64,
@@ -46,7 +48,8 @@ pub struct Test {
     pub verdict: Option<Verdict>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Forfeited {
     /// Counted from 1.
     pub game: u64,
@@ -55,16 +58,11 @@ pub struct Forfeited {
 }
 
 impl Match {
-    /// How many games to play when the user does not say.
-    pub fn usual_games(sprt: Option<Sprt>) -> u64 {
-        if sprt.is_some() { 100_000 } else { 100 }
-    }
-
-    /// Plays as [`Match::play`] does, and adds the games to `records`. `watch` hears of each pair, and its forfeits.
+    /// Plays as [`Match::play`] does, and shows `record` each game. `watch` hears of each pair, and its forfeits.
     pub fn summarise(
         &self,
         stop: Stop,
-        mut records: Option<&mut Vec<GameRecord>>,
+        record: Option<&(dyn Fn(GameRecord) + Sync)>,
         mut watch: impl FnMut(&Tally, &[Forfeited]) + Send,
     ) -> Result<MatchSummary, Error> {
         let rules = self.agents[0].rules();
@@ -87,9 +85,9 @@ impl Match {
             if pair.is_rated() {
                 first_side.add(pair.games.iter().map(|game| half_points(game.outcome, Player::Zero)));
             }
-            if let Some(records) = &mut records {
+            if let Some(record) = record {
                 let identities = self.agents.each_ref().map(Agent::identity);
-                records.extend(GameRecord::of_pair(pairs, rules, names.clone(), identities, pair));
+                GameRecord::of_pair(pairs, rules, names.clone(), identities, pair).for_each(record);
             }
             pairs += 1;
             watch(tally, &forfeits[earlier..]);
@@ -120,7 +118,7 @@ impl Match {
             first_side_low,
             first_side_high,
             pairs: tally.pairs(),
-            sprt: self.sprt.map(|sprt| Test::new(sprt, &tally)),
+            sprt: self.sprt.map(|sprt| SprtResult::new(sprt, &tally)),
             forfeits,
             interrupted: stop(),
             spec: rules.spec().to_string(),
@@ -137,6 +135,7 @@ impl fmt::Display for Forfeited {
 }
 
 impl MatchSummary {
+    #[doc(hidden)]
     pub fn text(&self, rules: &Rules) -> String {
         let MatchSummary { games, wins, draws, losses, elo, spec, agents: [a, b], seed, .. } = self;
         let within = |shares: [Option<f64>; 3]| {
@@ -169,14 +168,14 @@ impl MatchSummary {
     }
 }
 
-impl Test {
-    fn new(sprt: Sprt, tally: &Tally) -> Test {
+impl SprtResult {
+    fn new(sprt: Sprt, tally: &Tally) -> SprtResult {
         let [elo0, elo1] = sprt.hypotheses();
-        Test { elo0, elo1, llr: sprt.llr(tally), bound: sprt.bound(), verdict: sprt.verdict(tally) }
+        SprtResult { elo0, elo1, llr: sprt.llr(tally), bound: sprt.bound(), verdict: sprt.verdict(tally) }
     }
 
     fn text(&self) -> String {
-        let Test { elo0, elo1, llr, bound, verdict } = self;
+        let SprtResult { elo0, elo1, llr, bound, verdict } = self;
         let finding = match verdict {
             Some(Verdict::H0) => format!("H0 accepted: {elo0:+} Elo rather than {elo1:+}"),
             Some(Verdict::H1) => format!("H1 accepted: {elo1:+} Elo rather than {elo0:+}"),

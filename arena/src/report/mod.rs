@@ -2,13 +2,11 @@
 
 mod csv;
 mod pgn;
-mod solution;
 mod svg;
 mod table;
 
 pub use csv::csv;
 pub use pgn::pgn;
-pub use solution::solution;
 pub use svg::svg;
 pub use table::{percent, table};
 

@@ -55,7 +55,7 @@ fn ratings(ratings: &[Rating]) -> String {
 fn crosstable(standings: &Standings) -> String {
     let count = standings.ratings.len();
     if count > MOST_IN_CROSSTABLE {
-        return "The crosstable is too wide to show; --json has it.".into();
+        return "The crosstable is too wide to show; the JSON has it.".into();
     }
     let mut rows = vec![vec![".".to_string(); count + 1]; count + 1];
     let headings: Vec<String> = ["#".into()].into_iter().chain((1..=count).map(|place| place.to_string())).collect();

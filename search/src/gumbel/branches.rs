@@ -1,4 +1,4 @@
-//! The search on several threads. Sequential halving keeps the root's candidates apart, so each grows a tree of its
+//! The phases of one search, on several threads. Sequential halving keeps the root's candidates apart, so each grows a tree of its
 //! own, and no thread waits for another within a phase.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use tavola_env::{Outcome, Player, Position, Rng};
 
-use super::Gumbel;
 use super::tree::Tree;
-use crate::{Advice, Budget, Evaluator, Stop};
+use super::{Gumbel, Stage};
+use crate::{Budget, Evaluator, SearchResult, Stop};
 
 /// One candidate's tree, which holds the root and that step alone.
 struct Branch {
@@ -27,37 +27,48 @@ impl Gumbel {
         time: Duration,
         rng: &mut Rng,
         stop: Stop,
-    ) -> &Advice {
-        let (started, threads, value_scale) = (Instant::now(), evaluators.len(), self.settings.value_scale);
-        let (mover, mut width) = self.begin(position, &mut evaluators[0], Budget::Time(time), rng);
-        // Halving below the number of threads would leave some of them idle.
-        let narrower = |width: usize| width.div_ceil(2).max(threads).max(2);
-        let phases = std::iter::successors(Some(width), |&w| (narrower(w) < w).then(|| narrower(w))).count() as u32;
-        let mut branches: Vec<Branch> = Vec::new();
-        for phase in 1..=phases {
-            let (deadline, mut is_first) = (started + time / phases * phase, true);
-            // While the phase lasts, candidates that are proven to lose give way to others.
+    ) -> &SearchResult {
+        self.start(position, Budget::Time(time));
+        self.evaluate(&mut evaluators[0]);
+        self.begin_halving(evaluators.len(), rng);
+        let mut branches = Vec::new();
+        while self.stage != Stage::Done {
+            let deadline = self.deadline(self.phase.number).expect("the search goes by the clock");
+            self.assign(&mut branches, position, &mut evaluators[0], rng);
             while !self.is_settled() && !stop() {
-                (0..width).for_each(|slot| self.replace_if_lost(slot, width, mover));
-                let edges: Vec<u32> = self.candidates[..width].iter().map(|candidate| candidate.edge).collect();
-                let has_branch = |branches: &[Branch], edge| branches.iter().any(|branch| branch.edge == edge);
-                let has_newcomer = edges.iter().any(|&edge| !has_branch(&branches, edge));
-                if !(std::mem::take(&mut is_first) || has_newcomer && Instant::now() < deadline) {
+                self.simulations +=
+                    grow(&mut branches, evaluators, self.mover(), self.settings.value_scale, deadline, stop);
+                branches.iter().for_each(|branch| self.tree.graft(branch.edge, &branch.tree));
+                // While the phase lasts, candidates that are proven to lose give way to others.
+                if Instant::now() >= deadline || !self.assign(&mut branches, position, &mut evaluators[0], rng) {
                     break;
                 }
-                branches.retain(|branch| edges.contains(&branch.edge));
-                for edge in edges {
-                    if !has_branch(&branches, edge) {
-                        let branch = branches.push_mut(Branch { edge, tree: Tree::default(), rng: rng.fork() });
-                        branch.tree.plant(position, &mut evaluators[0]);
-                    }
-                }
-                self.simulations += grow(&mut branches, evaluators, mover, value_scale, deadline, stop);
-                branches.iter().for_each(|branch| self.tree.graft(branch.edge, &branch.tree, &mut evaluators[0]));
             }
-            width = self.narrow(width, if phase == phases { 1 } else { narrower(width) }, mover);
+            self.end_phase();
         }
-        self.advise(mover)
+        self.result()
+    }
+
+    /// Leaves a branch for each candidate of this phase, and tells whether any is new.
+    fn assign(
+        &mut self,
+        branches: &mut Vec<Branch>,
+        root: &Position,
+        evaluator: &mut impl Evaluator,
+        rng: &mut Rng,
+    ) -> bool {
+        let width = self.phase.width;
+        (0..width).for_each(|slot| self.replace_if_lost(slot, width));
+        let mut edges: Vec<u32> = self.candidates[..width].iter().map(|candidate| candidate.edge).collect();
+        branches.retain(|branch| edges.contains(&branch.edge));
+        edges.retain(|&edge| branches.iter().all(|branch| branch.edge != edge));
+        for &edge in &edges {
+            let mut tree = Tree::default();
+            tree.plant(root);
+            tree.evaluate(evaluator);
+            branches.push(Branch { edge, tree, rng: rng.fork() });
+        }
+        !edges.is_empty()
     }
 }
 
@@ -79,7 +90,9 @@ fn grow<E: Evaluator + Send>(
         while let Some(Branch { edge, tree, rng }) = next() {
             let (due, mut simulations) = (deadline.min(Instant::now() + slice), 0);
             while !is_won.load(Relaxed) {
-                tree.simulate(*edge, value_scale, evaluator, rng);
+                if tree.select(*edge, value_scale, rng) {
+                    tree.evaluate(evaluator);
+                }
                 simulations += 1;
                 let proven = tree.proven(*edge);
                 if proven == Some(Outcome::Win(mover)) {

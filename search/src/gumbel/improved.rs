@@ -12,10 +12,11 @@ const CERTAINTY: f32 = 60.0;
 /// The improved policy never returns to a step whose first value was too low, so a node with this many visits
 /// explores as AlphaZero does.
 const VISITS_TO_EXPLORE: f32 = 8.0;
-/// AlphaZero's c_puct, the share of the prior that is spread evenly, and how far an untried step is thought to lag.
-const EXPLORATION: f32 = 1.5;
-const EVEN_SHARE: f32 = 0.3;
-const UNTRIED_LAG: f32 = 0.1;
+/// The weight of exploration, the part of the prior that is spread evenly, and the first-play urgency: how far an
+/// untried step is thought to lag.
+const C_PUCT: f32 = 1.5;
+const UNIFORM_MIX: f32 = 0.3;
+const FPU_REDUCTION: f32 = 0.1;
 
 pub struct Improved<'a> {
     tree: &'a Tree,
@@ -73,15 +74,15 @@ impl<'a> Improved<'a> {
     /// The step with the highest upper bound on its value (PUCT).
     fn most_promising_edge(&self) -> u32 {
         let (tree, edges) = (self.tree, self.tree.node(self.id).edges.clone());
-        let (even, reach) = (EVEN_SHARE / edges.len() as f32, EXPLORATION * (1.0 + self.visits).sqrt());
+        let (even, reach) = (UNIFORM_MIX / edges.len() as f32, C_PUCT * (1.0 + self.visits).sqrt());
         let mut best = (f32::NEG_INFINITY, edges.start);
         for (index, edge) in edges.zip(tree.edges(self.id)) {
             let (value, visits) = match tree.child(edge) {
                 Some(child) if is_lost(child, self.mover) => continue,
                 Some(child) => (child.value_for(self.mover).0, child.visits as f32),
-                None => (self.mixed - UNTRIED_LAG, 0.0),
+                None => (self.mixed - FPU_REDUCTION, 0.0),
             };
-            let bound = value + reach * (edge.prior * (1.0 - EVEN_SHARE) + even) / (1.0 + visits);
+            let bound = value + reach * (edge.prior * (1.0 - UNIFORM_MIX) + even) / (1.0 + visits);
             if bound > best.0 {
                 best = (bound, index);
             }

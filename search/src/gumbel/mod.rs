@@ -1,7 +1,11 @@
 //! Gumbel AlphaZero's search (Danihelka et al., 2022), with chance nodes and proofs: sequential halving at the root,
 //! and the improved policy below it until a node has visits enough to explore.
+//!
+//! [`Gumbel::search`] does a whole search. To gather the leaves of many searches in one batch, call [`Gumbel::start`],
+//! then [`Gumbel::expand`] each [leaf](Gumbel::leaf) for as long as [`Gumbel::select`] finds one.
 
 mod branches;
+mod halving;
 mod improved;
 mod tree;
 
@@ -9,7 +13,8 @@ use std::time::Instant;
 
 use tavola_env::{Player, Position, Rng, Value};
 
-use crate::{Advice, Budget, Evaluator, Stop};
+use crate::{Budget, Evaluator, Leaf, SearchResult, Stop};
+use halving::Phase;
 use improved::{Improved, is_lost};
 use tree::{ROOT, Tree};
 
@@ -38,18 +43,49 @@ struct Candidate {
     score: f32,
 }
 
+/// Where a search has got to.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    /// The root is yet to be evaluated, and then its candidates to be drawn.
+    Root,
+    Candidates,
+    /// The candidate in this slot is the next to be visited.
+    Halving {
+        slot: usize,
+    },
+    Done,
+}
+
 /// A search and its memory. Keep one for each thread.
 pub struct Gumbel {
     settings: GumbelSettings,
     tree: Tree,
     candidates: Vec<Candidate>,
-    advice: Advice,
+    budget: Budget,
+    /// When the search began, if it goes by the clock.
+    started: Option<Instant>,
+    stage: Stage,
+    phase: Phase,
+    /// The simulations of this search, and of all so far.
+    done: u32,
     simulations: u64,
+    result: SearchResult,
 }
 
 impl Gumbel {
     pub fn new(settings: GumbelSettings) -> Gumbel {
-        Gumbel { settings, tree: Tree::default(), candidates: Vec::new(), advice: Advice::default(), simulations: 0 }
+        Gumbel {
+            settings,
+            tree: Tree::default(),
+            candidates: Vec::new(),
+            budget: Budget::Sims(0),
+            started: None,
+            stage: Stage::Done,
+            phase: Phase::default(),
+            done: 0,
+            simulations: 0,
+            result: SearchResult::default(),
+        }
     }
 
     pub fn set_noise(&mut self, noise: f32) {
@@ -73,61 +109,113 @@ impl Gumbel {
         budget: Budget,
         rng: &mut Rng,
         stop: Stop,
-    ) -> &Advice {
-        let started = matches!(budget, Budget::Time(_)).then(Instant::now);
-        let (mover, mut width) = self.begin(position, evaluator, budget, rng);
-        let phases = width.next_power_of_two().ilog2().max(1);
-        let mut done = 0;
-        for phase in 1..=phases {
-            let spent = |done: u32, phase: u32| match budget {
-                _ if stop() => true,
-                Budget::Sims(sims) => u64::from(done) * u64::from(phases) >= u64::from(sims) * u64::from(phase),
-                Budget::Time(time) => started.is_some_and(|started| started.elapsed() >= time / phases * phase),
-            };
-            // A phase ends after a whole sweep, so that its candidates have had equal visits.
-            while !spent(done, phase) && !self.is_settled() && self.tree.fullness() * (phases as f32) < phase as f32 {
-                for slot in 0..width {
-                    if spent(done, phases) || self.is_settled() {
-                        break;
-                    }
-                    self.replace_if_lost(slot, width, mover);
-                    self.tree.simulate(self.candidates[slot].edge, self.settings.value_scale, evaluator, rng);
-                    done += 1;
-                }
-            }
-            width = self.narrow(width, if phase == phases { 1 } else { width.div_ceil(2) }, mover);
+    ) -> &SearchResult {
+        self.start(position, budget);
+        while self.select(rng, stop) {
+            self.evaluate(evaluator);
         }
-        self.simulations += u64::from(done);
-        self.advise(mover)
+        self.result()
     }
 
-    /// Evaluates the root, and picks the candidates. Gives the mover, and how many there are.
-    fn begin(
-        &mut self,
-        position: &Position,
-        evaluator: &mut impl Evaluator,
-        budget: Budget,
-        rng: &mut Rng,
-    ) -> (Player, usize) {
-        let mover = position.actor().player().expect("a search starts where a player is to move");
-        self.tree.plant(position, evaluator);
+    /// Begins a search, as [`Gumbel::search`] does.
+    pub fn start(&mut self, position: &Position, budget: Budget) {
+        assert!(position.actor().player().is_some(), "a search starts where a player is to move");
+        self.started = matches!(budget, Budget::Time(_)).then(Instant::now);
+        self.budget = budget;
+        self.stage = Stage::Root;
+        self.done = 0;
+        self.tree.plant(position);
+    }
+
+    /// Simulates until there is a leaf to evaluate, and tells whether there is. If not, the search is over.
+    pub fn select(&mut self, rng: &mut Rng, stop: Stop) -> bool {
+        loop {
+            match self.stage {
+                Stage::Root => {
+                    self.stage = Stage::Candidates;
+                    return true;
+                }
+                Stage::Candidates => self.begin_halving(1, rng),
+                // A phase ends after a whole sweep, so that its candidates have had equal visits.
+                Stage::Halving { slot: 0 } if self.has_spent(self.phase.number) => self.end_phase(),
+                Stage::Halving { .. } if self.has_spent_budget(self.phase.count) || self.is_settled() || stop() => {
+                    self.end_phase();
+                }
+                Stage::Halving { slot } => {
+                    self.stage = Stage::Halving { slot: if slot + 1 < self.phase.width { slot + 1 } else { 0 } };
+                    self.replace_if_lost(slot, self.phase.width);
+                    self.done += 1;
+                    self.simulations += 1;
+                    if self.tree.select(self.candidates[slot].edge, self.settings.value_scale, rng) {
+                        return true;
+                    }
+                }
+                Stage::Done => return false,
+            }
+        }
+    }
+
+    /// The leaf that [`Gumbel::select`] has found.
+    pub fn leaf(&self) -> Leaf<'_> {
+        self.tree.leaf()
+    }
+
+    /// Takes in what an [`Evaluator`] would give for the leaf.
+    pub fn expand(&mut self, value: Value, logits: &[f32]) {
+        self.tree.expand(value, logits);
+    }
+
+    /// Expands the leaf with what `evaluator` says of it.
+    pub fn evaluate(&mut self, evaluator: &mut impl Evaluator) {
+        self.tree.evaluate(evaluator);
+    }
+
+    fn mover(&self) -> Player {
+        self.tree.node(ROOT).actor.player().expect("a player is to move at the root")
+    }
+
+    /// Picks the candidates of the first phase.
+    fn begin_halving(&mut self, threads: usize, rng: &mut Rng) {
         self.draw_candidates(rng);
-        if budget != Budget::Sims(0)
+        if self.budget != Budget::Sims(0)
             && let Some(edge) = self.tree.winning_edge(ROOT)
         {
-            self.tree.simulate(edge, self.settings.value_scale, evaluator, rng);
+            self.tree.select(edge, self.settings.value_scale, rng);
         }
-        let affordable = if let Budget::Sims(sims) = budget { (sims as usize / 2).max(2) } else { usize::MAX };
+        let affordable = if let Budget::Sims(sims) = self.budget { (sims as usize / 2).max(2) } else { usize::MAX };
         let width = self.settings.considered.min(affordable).clamp(1, self.candidates.len());
         self.promote(width, self.candidates.len());
-        (mover, width)
+        self.phase = Phase::first(width, threads);
+        self.stage = Stage::Halving { slot: 0 };
     }
 
-    /// Ends a phase: of the first `width` candidates, the best `kept` go on.
-    fn narrow(&mut self, width: usize, kept: usize, mover: Player) -> usize {
-        self.rescore(width, mover);
-        self.promote(kept, width);
-        kept
+    /// Whether so many phases' slices of the budget or of the memory are used up.
+    fn has_spent(&self, phases: u32) -> bool {
+        self.has_spent_budget(phases) || self.tree.fullness() * self.phase.count as f32 >= phases as f32
+    }
+
+    fn has_spent_budget(&self, phases: u32) -> bool {
+        match self.budget {
+            Budget::Sims(sims) => {
+                u64::from(self.done) * u64::from(self.phase.count) >= u64::from(sims) * u64::from(phases)
+            }
+            Budget::Time(_) => self.deadline(phases).is_some_and(|deadline| Instant::now() >= deadline),
+        }
+    }
+
+    /// When so many phases are over, in a search that goes by the clock.
+    fn deadline(&self, phases: u32) -> Option<Instant> {
+        let Budget::Time(time) = self.budget else { return None };
+        Some(self.started? + time / self.phase.count * phases)
+    }
+
+    /// The better candidates go on to the next phase, or the best one is the choice.
+    fn end_phase(&mut self) {
+        let next = self.phase.next();
+        self.rescore(self.phase.width);
+        self.promote(next.map_or(1, |next| next.width), self.phase.width);
+        self.stage = if next.is_some() { Stage::Halving { slot: 0 } } else { Stage::Done };
+        self.phase = next.unwrap_or(self.phase);
     }
 
     fn is_settled(&self) -> bool {
@@ -153,18 +241,19 @@ impl Gumbel {
         self.candidates[..kept].sort_unstable_by(better);
     }
 
-    fn rescore(&mut self, width: usize, mover: Player) {
-        let improved = Improved::at(&self.tree, ROOT, mover, self.settings.value_scale);
+    fn rescore(&mut self, width: usize) {
+        let improved = Improved::at(&self.tree, ROOT, self.mover(), self.settings.value_scale);
         for candidate in &mut self.candidates[..width] {
             candidate.score = candidate.noise + improved.logit(self.tree.edge(candidate.edge));
         }
     }
 
     /// A candidate that is proven to lose gives its slot to the best step outside the first `width` that is not.
-    fn replace_if_lost(&mut self, slot: usize, width: usize, mover: Player) {
+    fn replace_if_lost(&mut self, slot: usize, width: usize) {
+        let mover = self.mover();
         let lost = |tree: &Tree, c: Candidate| tree.child(tree.edge(c.edge)).is_some_and(|child| is_lost(child, mover));
         if lost(&self.tree, self.candidates[slot]) {
-            self.rescore(self.candidates.len(), mover);
+            self.rescore(self.candidates.len());
             let hopeful = (width..self.candidates.len()).filter(|&other| !lost(&self.tree, self.candidates[other]));
             if let Some(best) = hopeful.max_by(|&a, &b| self.candidates[a].score.total_cmp(&self.candidates[b].score)) {
                 self.candidates.swap(slot, best);
@@ -172,33 +261,35 @@ impl Gumbel {
         }
     }
 
-    fn advise(&mut self, mover: Player) -> &Advice {
-        self.replace_if_lost(0, 1, mover);
-        let (tree, advice) = (&self.tree, &mut self.advice);
+    /// What a search that is over has found.
+    pub fn result(&mut self) -> &SearchResult {
+        let mover = self.mover();
+        self.replace_if_lost(0, 1);
+        let (tree, result) = (&self.tree, &mut self.result);
         let improved = Improved::at(tree, ROOT, mover, self.settings.value_scale);
-        advice.policy.clear();
-        advice.policy.extend(tree.edges(ROOT).iter().map(|edge| (edge.action, improved.logit(edge))));
-        let greatest = advice.policy.iter().fold(f32::MIN, |greatest, &(_, logit)| greatest.max(logit));
-        advice.policy.iter_mut().for_each(|(_, share)| *share = (*share - greatest).exp());
-        let sum: f32 = advice.policy.iter().map(|&(_, share)| share).sum();
-        advice.policy.iter_mut().for_each(|(_, share)| *share /= sum);
+        result.policy.clear();
+        result.policy.extend(tree.edges(ROOT).iter().map(|edge| (edge.action, improved.logit(edge))));
+        let greatest = result.policy.iter().fold(f32::MIN, |greatest, &(_, logit)| greatest.max(logit));
+        result.policy.iter_mut().for_each(|(_, share)| *share = (*share - greatest).exp());
+        let sum: f32 = result.policy.iter().map(|&(_, share)| share).sum();
+        result.policy.iter_mut().for_each(|(_, share)| *share /= sum);
 
         let mut best = self.candidates[0].edge;
         if let Some(proof) = tree.node(ROOT).proof {
             let surest = tree.children(ROOT).max_by_key(|child| child.proof.map(|proof| proof.rank(mover)));
             best = surest.map_or(best, |child| child.edge);
-            advice.value = proof.outcome.value_for(mover);
+            result.value = proof.outcome.value_for(mover);
         } else {
-            let terms = tree.edges(ROOT).iter().zip(&advice.policy);
+            let terms = tree.edges(ROOT).iter().zip(&result.policy);
             let expected: f32 = terms.map(|(edge, (_, share))| share * improved.completed_value(edge).0).sum();
-            advice.value = Value(expected.clamp(-1.0, 1.0));
+            result.value = Value(expected.clamp(-1.0, 1.0));
         }
-        advice.best = tree.edge(best).action;
-        let least = RIVAL_ODDS * advice.policy[best as usize].1;
-        let contenders = advice.policy.iter().filter(|&&(action, share)| action != advice.best && share >= least);
-        advice.rivals.clear();
-        advice.rivals.extend(contenders.map(|&(action, _)| action));
-        advice
+        result.best = tree.edge(best).action;
+        let least = RIVAL_ODDS * result.policy[best as usize].1;
+        let contenders = result.policy.iter().filter(|&&(action, share)| action != result.best && share >= least);
+        result.rivals.clear();
+        result.rivals.extend(contenders.map(|&(action, _)| action));
+        result
     }
 }
 

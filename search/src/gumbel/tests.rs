@@ -56,7 +56,7 @@ fn late_positions(spec: &str, turns: u32, count: usize) -> Vec<(Position, Player
     one.flatten().take(count).collect()
 }
 
-fn search(position: &Position, evaluator: &mut Blank, sims: u32) -> Advice {
+fn search(position: &Position, evaluator: &mut Blank, sims: u32) -> SearchResult {
     Gumbel::new(GumbelSettings::PLAY)
         .search(position, evaluator, Budget::Sims(sims), &mut Rng::with_seed(1), &|| false)
         .clone()
@@ -68,12 +68,12 @@ fn endgames_get_the_value_and_a_best_step_of_brute_force() {
     for (spec, turns) in [("quarto", 13), ("othello:size=4", 6), ("hex:size=3", 3), ("hex:size=3", 4)] {
         let mut seen = Vec::new();
         for (mut position, mover) in late_positions(spec, turns, 40) {
-            let (advice, value) = (search(&position, &mut Blank::default(), 20_000), truth(&position));
+            let (result, value) = (search(&position, &mut Blank::default(), 20_000), truth(&position));
             assert!(
-                (advice.value.handed(mover, Player::Zero).0 - value).abs() < 0.05,
-                "{spec}: {advice:?} is not {value}"
+                (result.value.handed(mover, Player::Zero).0 - value).abs() < 0.05,
+                "{spec}: {result:?} is not {value}"
             );
-            position.play(advice.best);
+            position.play(result.best);
             assert_eq!(truth(&position), value, "{spec}");
             seen.push(value);
         }
@@ -102,10 +102,10 @@ fn the_policy_is_a_distribution_whatever_the_network_says() {
         {
             let mut network = Blank { logit: number, value: number, ..Blank::default() };
             let mut search = Gumbel::new(GumbelSettings { noise, ..GumbelSettings::PLAY });
-            let advice = search.search(&position, &mut network, Budget::Sims(sims), &mut Rng::with_seed(1), &|| false);
-            assert_eq!(advice.policy.iter().map(|&(action, _)| action).collect::<Vec<_>>(), position.legal());
-            assert!((advice.policy.iter().map(|&(_, share)| share).sum::<f32>() - 1.0).abs() < 1e-4, "{advice:?}");
-            assert!(position.legal().contains(&advice.best) && advice.value.0.abs() <= 1.0);
+            let result = search.search(&position, &mut network, Budget::Sims(sims), &mut Rng::with_seed(1), &|| false);
+            assert_eq!(result.policy.iter().map(|&(action, _)| action).collect::<Vec<_>>(), position.legal());
+            assert!((result.policy.iter().map(|&(_, share)| share).sum::<f32>() - 1.0).abs() < 1e-4, "{result:?}");
+            assert!(position.legal().contains(&result.best) && result.value.0.abs() <= 1.0);
             assert_eq!(network.calls, sims + 1);
         }
     }
@@ -163,9 +163,12 @@ fn a_line_thousands_of_steps_deep_fits_a_tiny_stack() {
     let position = Rules::parse("chinese-checkers:max_turns=10000").unwrap().start();
     let deepest = move || {
         let (mut network, mut tree) = (Stubborn { deepest: 0 }, Tree::default());
-        tree.plant(&position, &mut network);
+        tree.plant(&position);
+        tree.evaluate(&mut network);
         for _ in 0..3000 {
-            tree.simulate(0, 1.0, &mut network, &mut Rng::with_seed(1));
+            if tree.select(0, 1.0, &mut Rng::with_seed(1)) {
+                tree.evaluate(&mut network);
+            }
             tree.forget_visits();
         }
         network.deepest
@@ -176,10 +179,10 @@ fn a_line_thousands_of_steps_deep_fits_a_tiny_stack() {
 #[test]
 fn a_search_with_no_time_still_gives_a_legal_step() {
     let (position, mut search) = (Rules::parse("tablut").unwrap().start(), Gumbel::new(GumbelSettings::PLAY));
-    let advice =
+    let result =
         search
             .search(&position, &mut Blank::default(), Budget::Time(Duration::ZERO), &mut Rng::with_seed(1), &|| false);
-    assert!(position.legal().contains(&advice.best));
+    assert!(position.legal().contains(&result.best));
 }
 
 /// The time is ample, and a proof ends each search long before it is up.
@@ -191,10 +194,10 @@ fn a_search_on_several_threads_finds_the_wins_of_brute_force() {
         let mut search = Gumbel::new(GumbelSettings { considered, ..GumbelSettings::PLAY });
         let value = Value(truth(&position));
         let (mut networks, time) = ([(); 3].map(|()| Blank::default()), Duration::from_secs(60));
-        let advice = search.search_on_threads(&position, &mut networks, time, &mut Rng::with_seed(1), &|| false);
-        assert_eq!(advice.value.handed(mover, Player::Zero), value);
-        wins += u32::from(advice.value.0 == 1.0);
-        position.play(advice.best);
+        let result = search.search_on_threads(&position, &mut networks, time, &mut Rng::with_seed(1), &|| false);
+        assert_eq!(result.value.handed(mover, Player::Zero), value);
+        wins += u32::from(result.value.0 == 1.0);
+        position.play(result.best);
         assert_eq!(truth(&position), value.0);
     }
     assert!(wins > 5);
@@ -236,14 +239,14 @@ fn a_win_that_the_prior_is_blind_to_is_both_taken_and_avoided() {
     }
     let (rules, game) = (Rules::parse("othello").unwrap(), ["e6", "f4", "e3", "f6", "g5", "d6", "e7", "f5", "c5"]);
     assert_eq!(rules.after(game).unwrap().outcome(), Some(tavola_env::Outcome::Win(Player::Zero)));
-    let advise = |steps: usize, sims| {
+    let think = |steps: usize, sims| {
         let (position, mut search) = (rules.after(&game[..steps]).unwrap(), Gumbel::new(GumbelSettings::PLAY));
         (search.search(&position, &mut Blind, Budget::Sims(sims), &mut Rng::with_seed(1), &|| false).clone(), position)
     };
-    let (advice, position) = advise(8, 1);
-    assert_eq!((position.token(advice.best).as_str(), advice.value), ("c5", Value(1.0)));
-    let (advice, position) = advise(8, 0);
-    assert_ne!(position.token(advice.best), "c5", "the bare network does not look ahead");
-    let (advice, position) = advise(7, 200);
-    assert!(advice.policy.iter().any(|&(action, share)| position.token(action) == "f5" && share < 1e-6));
+    let (result, position) = think(8, 1);
+    assert_eq!((position.token(result.best).as_str(), result.value), ("c5", Value(1.0)));
+    let (result, position) = think(8, 0);
+    assert_ne!(position.token(result.best), "c5", "the bare network does not look ahead");
+    let (result, position) = think(7, 200);
+    assert!(result.policy.iter().any(|&(action, share)| position.token(action) == "f5" && share < 1e-6));
 }

@@ -1,11 +1,14 @@
-//! The tree of a guided search: its arenas, one simulation, and proofs. Nothing here recurses.
+//! The tree of a guided search: its arenas, and proofs. Nothing here recurses, or waits for a network.
+//!
+//! A simulation has two halves. [`Tree::select`] goes down to a leaf. Whoever drives the search has that evaluated, at
+//! once or in a batch, and [`Tree::expand`] then takes the answer in and backs it up.
 
 use std::ops::Range;
 
 use tavola_env::{Action, Actor, Outcome, Player, Position, Rng, Value};
 
 use super::improved::Improved;
-use crate::Evaluator;
+use crate::{Evaluator, Leaf};
 
 pub type NodeId = u32;
 pub const ROOT: NodeId = 0;
@@ -79,18 +82,17 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// Starts again from `position`, in which a player is to move.
-    pub fn plant(&mut self, position: &Position, evaluator: &mut impl Evaluator) {
+    /// Starts again from `position`, in which a player is to move. The root is then the leaf.
+    pub fn plant(&mut self, position: &Position) {
         self.nodes.clear();
         self.edges.clear();
+        self.path.clear();
         match self.positions.first_mut() {
             Some(root) => root.clone_from(position),
             None => self.positions.push(position.clone()),
         }
         position.legal_into(&mut self.legal);
-        self.add_node(0, NONE, evaluator);
-        self.back_up(ROOT);
-        self.work_out_priors(ROOT);
+        self.add_node(0, NONE);
     }
 
     pub fn node(&self, id: NodeId) -> &Node {
@@ -126,40 +128,81 @@ impl Tree {
     }
 
     /// Takes over what another tree of the same root has found beyond one of the root's edges.
-    pub fn graft(&mut self, edge: u32, other: &Tree, evaluator: &mut impl Evaluator) {
+    pub fn graft(&mut self, edge: u32, other: &Tree) {
         let Some(found) = other.child(other.edge(edge)) else { return };
-        let id = if self.edge(edge).child == NONE { self.grow(ROOT, edge, evaluator) } else { self.edge(edge).child };
+        let id = if self.edge(edge).child == NONE { self.grow(ROOT, edge) } else { self.edge(edge).child };
         let child = &mut self.nodes[id as usize];
-        (child.visits, child.total, child.proof) = (found.visits, found.total, found.proof);
+        child.visits = found.visits;
+        child.total = found.total;
+        child.proof = found.proof;
         self.nodes[ROOT as usize].proof = self.prove(ROOT);
     }
 
-    /// Goes down from the root through `edge` to a new position or a proven one, and backs up its value.
-    pub fn simulate(&mut self, mut edge: u32, value_scale: f32, evaluator: &mut impl Evaluator, rng: &mut Rng) {
+    /// Goes down from the root through `edge`, and tells whether it has found a [leaf](Tree::leaf) to evaluate. If not,
+    /// it has reached a proven position, and backed up its value.
+    pub fn select(&mut self, mut edge: u32, value_scale: f32, rng: &mut Rng) -> bool {
         let mut parent = ROOT;
-        let leaf = loop {
+        loop {
             self.path.push(parent);
             let id = match self.edge(edge).child {
-                NONE => self.grow(parent, edge, evaluator),
+                NONE => self.grow(parent, edge),
                 child => child,
             };
             let node = self.node(id);
             edge = match node.actor {
-                _ if node.proof.is_some() => break id,
-                Actor::Player(_) if node.visits == 0 => break id,
-                Actor::Player(mover) => {
-                    let is_new = node.first_child == NONE;
-                    if is_new {
-                        self.work_out_priors(id);
-                    }
-                    let win = if is_new && self.edges(id).len() <= MOST_TRIED { self.winning_edge(id) } else { None };
-                    win.unwrap_or_else(|| Improved::at(self, id, mover, value_scale).next_edge())
+                _ if node.proof.is_some() => {
+                    self.back_up(id);
+                    return false;
                 }
+                Actor::Player(_) if node.visits == 0 => return true,
+                Actor::Player(mover) => self.choose(id, mover, value_scale),
                 Actor::Chance | Actor::Nobody => self.throw(id, rng),
             };
             parent = id;
-        };
-        self.back_up(leaf);
+        }
+    }
+
+    /// The newest node, which waits for its evaluation.
+    pub fn leaf(&self) -> Leaf<'_> {
+        let id = self.nodes.len() - 1;
+        let mover = self.nodes[id].actor.player().expect("a leaf has a player to move");
+        Leaf { position: &self.positions[id], mover, legal: &self.legal }
+    }
+
+    /// Gives the leaf its value for the player to move and a logit for each legal step, and backs the value up.
+    pub fn expand(&mut self, value: Value, logits: &[f32]) {
+        let mover = self.leaf().mover;
+        let id = self.nodes.len() - 1;
+        let node = &mut self.nodes[id];
+        node.estimate = Value(bounded(value.0, 1.0)).handed(mover, Player::Zero);
+        let edges = &mut self.edges[node.edges.start as usize..];
+        edges.iter_mut().zip(logits).for_each(|(edge, &logit)| edge.logit = logit);
+        self.back_up(id as NodeId);
+        if id as NodeId == ROOT {
+            self.work_out_priors(ROOT);
+        }
+    }
+
+    /// Expands the leaf with what `evaluator` says of it.
+    pub fn evaluate(&mut self, evaluator: &mut impl Evaluator) {
+        let mut logits = std::mem::take(&mut self.logits);
+        logits.resize(self.legal.len(), 0.0);
+        let Leaf { position, mover, legal } = self.leaf();
+        let value = evaluator.evaluate(position, mover, legal, &mut logits);
+        self.expand(value, &logits);
+        self.logits = logits;
+    }
+
+    fn choose(&mut self, id: NodeId, mover: Player, value_scale: f32) -> u32 {
+        if self.node(id).first_child == NONE {
+            self.work_out_priors(id);
+            if self.edges(id).len() <= MOST_TRIED
+                && let Some(win) = self.winning_edge(id)
+            {
+                return win;
+            }
+        }
+        Improved::at(self, id, mover, value_scale).next_edge()
     }
 
     /// A step that wins at once. The prior may be blind to it: two equal players can both overlook a way to win, and
@@ -193,7 +236,7 @@ impl Tree {
     }
 
     /// Adds the node beyond `edge`. Forced steps are made at once: they cost neither a node nor an evaluation.
-    fn grow(&mut self, parent: NodeId, edge: u32, evaluator: &mut impl Evaluator) -> NodeId {
+    fn grow(&mut self, parent: NodeId, edge: u32) -> NodeId {
         let id = self.nodes.len();
         if id == self.positions.len() {
             self.positions.push(self.positions[parent as usize].clone());
@@ -212,24 +255,20 @@ impl Tree {
         }
         self.edges[edge as usize].child = id as NodeId;
         let sibling = std::mem::replace(&mut self.nodes[parent as usize].first_child, id as NodeId);
-        self.add_node(edge, sibling, evaluator);
+        self.add_node(edge, sibling);
         id as NodeId
     }
 
     /// Makes a node of the next position in the arena, whose steps are in `self.legal`.
-    fn add_node(&mut self, edge: u32, next_sibling: NodeId, evaluator: &mut impl Evaluator) {
+    fn add_node(&mut self, edge: u32, next_sibling: NodeId) {
         let position = &self.positions[self.nodes.len()];
-        let (actor, first_edge) = (position.actor(), self.edges.len() as u32);
-        let mut estimate = Value(0.0);
-        if let Actor::Player(mover) = actor {
-            self.logits.resize(self.legal.len(), 0.0);
-            let value = evaluator.evaluate(position, mover, &self.legal, &mut self.logits);
-            estimate = Value(bounded(value.0, 1.0)).handed(mover, Player::Zero);
-            let steps = self.legal.iter().zip(&self.logits);
-            self.edges.extend(steps.map(|(&action, &logit)| Edge { action, logit, prior: 0.0, child: NONE }));
+        let actor = position.actor();
+        let first_edge = self.edges.len() as u32;
+        let unvisited = |action, prior| Edge { action, logit: 0.0, prior, child: NONE };
+        if actor == Actor::Chance {
+            self.edges.extend(self.legal.iter().map(|&throw| unvisited(throw, position.odds(throw) as f32)));
         } else {
-            let throw = |&action| Edge { action, logit: 0.0, prior: position.odds(action) as f32, child: NONE };
-            self.edges.extend(self.legal.iter().map(throw));
+            self.edges.extend(self.legal.iter().map(|&action| unvisited(action, 0.0)));
         }
         self.nodes.push(Node {
             actor,
@@ -238,7 +277,7 @@ impl Tree {
             first_child: NONE,
             next_sibling,
             visits: 0,
-            estimate,
+            estimate: Value(0.0),
             total: 0.0,
             proof: position.outcome().map(|outcome| Proof { outcome, distance: 0 }),
         });

@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use tavola_env::{Error, Rng, Rules, derive_seed};
 
 use super::iteration::Expectations;
-use super::notify;
 use super::table::{Table, Values};
 
 const MAGIC: &[u8; 8] = b"TAVOLA-T";
@@ -19,15 +18,6 @@ const DISTANCES: u8 = 0;
 const SCORED_DISTANCES: u8 = 1;
 const EXPECTATIONS: u8 = 2;
 
-/// Where tables are kept: `tables` in `$TAVOLA_CACHE`, or else in `tavola` in the user's cache folder.
-pub fn default_folder() -> Option<PathBuf> {
-    let named = |variable| std::env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let at_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
-    let users = named(if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_CACHE_HOME" });
-    let users = users.or_else(|| Some(std::env::home_dir()?.join(at_home)));
-    Some(named("TAVOLA_CACHE").or(users.map(|folder| folder.join("tavola")))?.join("tables"))
-}
-
 fn path(folder: &Path, rules: &Rules) -> PathBuf {
     folder.join(rules.spec().to_string().replace(|c: char| !c.is_alphanumeric() && c != '-', "_") + ".table")
 }
@@ -35,12 +25,12 @@ fn path(folder: &Path, rules: &Rules) -> PathBuf {
 /// A table of other rules or another version is passed over, and a damaged one is set aside.
 pub fn load(folder: &Path, rules: &Rules) -> Option<Table> {
     let path = Some(path(folder, rules)).filter(|path| path.exists())?;
-    let bytes = tavola_store::read(&path, LARGEST).map_err(|error| notify(format_args!("warning: {error}"))).ok()?;
+    let bytes = tavola_store::read(&path, LARGEST).map_err(|error| log::warn!("{error}")).ok()?;
     let whole = bytes.split_last_chunk().filter(|&(body, sum)| crc32fast::hash(body).to_le_bytes() == *sum);
     let Some((body, _)) = whole else {
         match tavola_store::set_aside(&path) {
-            Ok(aside) => notify(format_args!("warning: a damaged table is set aside as {}", aside.display())),
-            Err(error) => notify(format_args!("warning: a table is damaged, and {error}")),
+            Ok(aside) => log::warn!("a damaged table is set aside as {}", aside.display()),
+            Err(error) => log::warn!("a table is damaged, and {error}"),
         }
         return None;
     };

@@ -15,11 +15,10 @@ mod table;
 mod tests;
 mod transpositions;
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use tavola_env::{Action, Error, InputError, Limits, Outcome, Player, Position, Rules};
+use tavola_env::{Action, Error, InputError, Limits, OptionName, Outcome, Player, Position, Rules};
 
 use crate::Stop;
 use judge::Judge;
@@ -33,8 +32,8 @@ const NEVER: u32 = u32::MAX;
 /// A table of so many positions is made in a moment.
 const SMALL_TABLE: usize = 300_000;
 
-/// Value iteration passes over its table hundreds of times, so the table gets this fraction of the budget.
-const DICE_SHARE: usize = 8;
+/// Value iteration passes over its table hundreds of times, so the table's budget is divided by this.
+const DICE_DIVISOR: usize = 8;
 
 /// How much a [`Solver`] may spend before it refuses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,7 +111,7 @@ fn go_on_after(done: usize, stop: Stop) -> Result<(), Refusal> {
 }
 
 /// Solves positions of one set of rules, under their turn limit and repetition. Make a clone for each thread: clones
-/// share the whole game's table. What takes long, and any trouble with the cache, is told on stderr. A question
+/// share the whole game's table. What takes long, and any trouble with the cache, is logged. A question
 /// that is told to stop ends in a failure, and can be asked again.
 pub struct Solver {
     game: Arc<WholeGame>,
@@ -137,20 +136,10 @@ impl Clone for Solver {
 }
 
 impl Solver {
-    /// With the default budget and cache folder. Nothing is loaded or solved until it is asked for.
-    pub fn new(rules: &Rules) -> Solver {
-        Solver::with(rules, SolverBudget::default(), Solver::default_folder())
-    }
-
-    /// Tables are cached in `folder`, if there is one.
-    pub fn with(rules: &Rules, budget: SolverBudget, folder: Option<PathBuf>) -> Solver {
+    /// Tables are cached in `folder`, if there is one. Nothing is loaded or solved until it is asked for.
+    pub fn new(rules: &Rules, budget: SolverBudget, folder: Option<PathBuf>) -> Solver {
         let game = WholeGame { rules: rules.clone(), budget, folder, cheap: Shared::new(), large: Shared::new() };
         Solver { game: Arc::new(game), late: None, prover: Prover::default() }
-    }
-
-    /// `tables` in `$TAVOLA_CACHE`, or else in `tavola` in the user's cache folder.
-    pub fn default_folder() -> Option<PathBuf> {
-        cache::default_folder()
     }
 
     pub fn rules(&self) -> &Rules {
@@ -262,7 +251,7 @@ impl WholeGame {
     }
 
     fn largest(&self) -> usize {
-        self.budget.table / if self.rules.throws().is_empty() { 1 } else { DICE_SHARE }
+        self.budget.table / if self.rules.throws().is_empty() { 1 } else { DICE_DIVISOR }
     }
 
     fn small(&self) -> usize {
@@ -283,13 +272,13 @@ impl WholeGame {
     fn build_large(&self, root: &Position, stop: Stop) -> Result<Arc<Table>, Refusal> {
         census::refuse_if_larger(root, self.largest(), stop)?;
         let (spec, gigabytes) = (self.rules.spec(), self.gigabytes());
-        notify(format_args!("building a table for {spec}, which may take a few minutes and up to {gigabytes} GB"));
+        log::info!("building a table for {spec}, which may take a few minutes and up to {gigabytes} GB");
         Table::build(root, self.largest(), stop).map(Arc::new)
     }
 
     fn keep(&self, table: &Table) {
         if let Some(Err(error)) = self.folder.as_ref().map(|folder| cache::save(folder, &self.rules, table)) {
-            notify(format_args!("warning: the table is not cached: {error} (TAVOLA_CACHE names the folder)"));
+            log::warn!("the table is not cached: {error} (TAVOLA_CACHE names the folder)");
         }
     }
 
@@ -310,10 +299,12 @@ impl WholeGame {
             0 => "from its start".into(),
             turns => format!("after turn {turns}"),
         };
-        InputError::new(format!(
-            "{spec} is too large to solve {from}: the budget is {budget}; choose smaller options or a later \
-             position, or give `tavola solve` a larger --budget"
-        ))
+        InputError::naming(OptionName::new("budget"), |option| {
+            format!(
+                "{spec} is too large to solve {from}: the budget is {budget}; choose smaller options or a later \
+                 position, or solve it with a larger {option}"
+            )
+        })
     }
 }
 
@@ -323,9 +314,4 @@ fn mover(position: &Position) -> Result<Player, InputError> {
 
 fn turns_left(position: &Position) -> u32 {
     position.rules().limits().max_turns.map_or(NEVER, |limit| limit - position.turns())
-}
-
-fn notify(text: std::fmt::Arguments) {
-    // The work goes on even if nobody is listening.
-    let _ = writeln!(std::io::stderr(), "{text}");
 }

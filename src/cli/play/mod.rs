@@ -9,7 +9,6 @@ use clap::Args;
 use tavola_arena::Agent;
 use tavola_env::scene::Side;
 use tavola_env::{Error, InputError, Player, Record, Rng, Spec};
-use tavola_models::Model;
 use tavola_store::Lines;
 
 use super::flags::{Seed, Threads, house_agent};
@@ -46,7 +45,7 @@ fn run_on_pool(arguments: &Arguments, output: &mut Output) -> Result<(), Error> 
     let (house, why_not_zoo) = house_agent(&rules)?;
     let opponent = match arguments.against.as_deref().or(named) {
         Some(name) if name.trim().eq_ignore_ascii_case("human") => None,
-        Some(name) => Some(Agent::load(name, &rules)?),
+        Some(name) => Some(crate::load_agent(name, &rules)?),
         None => {
             why_not_zoo.iter().for_each(|why| output::tell(format_args!("You play `mcts`, since {why}.")));
             Some(house.clone())
@@ -70,12 +69,7 @@ fn subject(words: &[String]) -> Result<(Record, Option<&str>), Error> {
     if !path.exists() {
         return Err(InputError::new("there is no such run or model file; check the path").at(path.display()).into());
     }
-    let file = if path.is_dir() { path.join(Agent::MODEL_FILE) } else { path.into() };
-    if !file.exists() {
-        let problem = format!("this folder has no {}; give a run that has saved one, or a game", Agent::MODEL_FILE);
-        return Err(InputError::new(problem).at(path.display()).into());
-    }
-    let spec = Model::load(&file)?.rules().spec().to_string();
+    let spec = Agent::from_file(path)?.rules().spec().to_string();
     let record = Record::parse(&format!("{spec} {}", words[1..].join(" ")))?;
     Ok((record, Some(&words[0])))
 }

@@ -158,15 +158,15 @@ impl Table {
 
     fn hint(&mut self) -> String {
         let mut rng = self.rng();
-        match self.helper.advise(self.record.end(), self.record.steps(), &mut rng, &|| false) {
-            Ok(advice) => {
-                let score = 50.0 * (advice.value.0 + 1.0);
-                let doubt = match advice.rivals.len() {
+        match self.helper.think(self.record.end(), self.record.steps(), &mut rng, &|| false) {
+            Ok(result) => {
+                let score = 50.0 * (result.value.0 + 1.0);
+                let doubt = match result.rivals.len() {
                     0 => String::new(),
                     1 => "; one other step looks as good".into(),
                     rivals => format!("; {rivals} other steps look as good"),
                 };
-                format!("Hint: {}, with an expected score of {score:.0}%{doubt}", self.describe(advice.best))
+                format!("Hint: {}, with an expected score of {score:.0}%{doubt}", self.describe(result.best))
             }
             Err(forfeit) => format!("There is no hint: {forfeit}"),
         }

@@ -21,6 +21,7 @@ use layer::Layer;
 pub use options::TrainOptions;
 pub use request::Request;
 pub use settings::{LearnerSettings, SelfPlaySettings, TargetSettings};
+pub use settle::how_to_start_a_new_run;
 
 const VERSION: u32 = 1;
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../configs");

@@ -1,51 +1,64 @@
 //! What a user typed, and the request and the folder that it stands for.
 
 use std::path::{Path, PathBuf, is_separator};
+use std::sync::Arc;
+use std::time::Duration;
 
-use tavola_env::{Error, InputError};
+use tavola_arena::RunFolder;
+use tavola_env::{Error, InputError, OptionName};
 use tavola_models::learn::Device;
 
 use super::{ConfigFile, Request};
-use crate::run;
+use crate::{WorkerPool, run};
 
-/// The options that the command and Python share.
-#[derive(Clone, Debug)]
+/// How to train. More fields may come, so end a literal with `..Default::default()`.
+#[derive(Clone, Debug, Default)]
 pub struct TrainOptions {
-    /// A spec, a config file or a run's folder.
-    pub what: String,
+    /// The run's folder. By default it is `runs/GAME`, where a run may go on but not change.
     pub out: Option<PathBuf>,
-    /// Each is `KEY=VALUE`.
+    /// Stop when the run has this many games in all, or after this long. With neither, it takes five minutes.
+    pub games: Option<u64>,
+    pub time: Option<Duration>,
+    /// Each is `KEY=VALUE`, such as `self_play.sims=8`.
     pub settings: Vec<String>,
-    pub seed: Option<u64>,
     /// The agent whose network a new run starts from.
     pub start: Option<String>,
-    pub device: String,
-    /// How the user would write this folder as `out`, for messages.
-    pub spell_out: fn(&str) -> String,
+    /// `wgpu` or `cuda`, in a build with that feature.
+    pub device: Option<String>,
+    /// By default a new seed, and every core.
+    pub seed: Option<u64>,
+    pub threads: Option<usize>,
+    /// Who plays the games, if this machine does not.
+    #[doc(hidden)]
+    pub worker_pool: Option<Arc<dyn WorkerPool>>,
 }
 
 impl TrainOptions {
-    /// The request, and its run's folder. A run that the user has not named may go on, but not change.
-    pub fn resolve(&self) -> Result<(Request, PathBuf), Error> {
-        let (request, own_folder) = self.subject()?;
-        let mut request = request.with_settings(&self.settings)?.with_seed(self.seed).on(Device::open(&self.device)?);
+    /// The request for a spec, a config file or a run's folder; and the folder to train in.
+    #[doc(hidden)]
+    pub fn resolve(&self, what: &str) -> Result<(Request, PathBuf), Error> {
+        let (request, own_folder) = self.subject(what)?;
+        let device = self.device.as_deref().map(Device::open).transpose()?.unwrap_or_default();
+        let mut request = request.with_settings(&self.settings)?.with_seed(self.seed).on(device);
+        if let Some(pool) = &self.worker_pool {
+            request = request.played_by(Arc::clone(pool));
+        }
         if let Some(agent) = &self.start {
             request = request.starting_from(agent)?;
         }
         let named = self.out.clone().or(own_folder);
         request.may_change_run = named.is_some();
-        request.spell_out = self.spell_out;
         let folder = named.unwrap_or_else(|| Path::new("runs").join(request.rules().spec().entry().name));
         Ok((request, folder))
     }
 
     /// What `what` asks for, and the run that it names, if it names one.
-    fn subject(&self) -> Result<(Request, Option<PathBuf>), Error> {
-        let path = Path::new(&self.what);
+    fn subject(&self, what: &str) -> Result<(Request, Option<PathBuf>), Error> {
+        let path = Path::new(what);
         let is_toml = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
         // A game's name ignores punctuation, so `./hex` would pass for a spec.
-        if !self.what.contains(is_separator) {
-            match Request::of_spec(&self.what) {
+        if !what.contains(is_separator) {
+            match Request::of_spec(what) {
                 Err(_) if is_toml || path.exists() => {}
                 request => return Ok((request?, None)),
             }
@@ -61,12 +74,14 @@ impl TrainOptions {
     }
 
     fn of_run(&self, folder: &Path) -> Result<Request, Error> {
-        let config = folder.join(run::CONFIG);
+        let config = RunFolder::new(folder).config();
         if !config.exists() {
-            let out = (self.spell_out)(&folder.display().to_string());
-            let problem =
-                format!("it has no {}, so it is not a run; to start one, give a game and `{out}`", run::CONFIG);
-            return Err(InputError::new(problem).at(folder.display()).into());
+            let problem = |out: &_| {
+                format!("it has no {}, so it is not a run; to start one, give a game and {out}", RunFolder::CONFIG)
+            };
+            return Err(InputError::naming(OptionName::with("out", folder.display()), problem)
+                .at(folder.display())
+                .into());
         }
         if let Some(out) = self.out.as_ref().filter(|out| out.canonicalize().ok() != folder.canonicalize().ok()) {
             return Err(Error::input(format!(

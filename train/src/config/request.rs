@@ -10,7 +10,7 @@ use tavola_models::learn::Device;
 
 use super::ConfigFile;
 use super::overrides::Overrides;
-use crate::Crew;
+use crate::WorkerPool;
 
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -22,10 +22,9 @@ pub struct Request {
     start: Option<Start>,
     device: Device,
     /// Who plays the games, if this machine does not.
-    crew: Option<Arc<dyn Crew>>,
+    worker_pool: Option<Arc<dyn WorkerPool>>,
     /// False where the folder is only the default one, so that the user may not know of a run that is there.
     pub(super) may_change_run: bool,
-    pub(super) spell_out: fn(&str) -> String,
 }
 
 /// The network that a new run starts from.
@@ -48,9 +47,8 @@ impl Request {
             seed: None,
             start: None,
             device: Device::default(),
-            crew: None,
+            worker_pool: None,
             may_change_run: true,
-            spell_out: str::to_owned,
         }
     }
 
@@ -88,16 +86,16 @@ impl Request {
         Request { device, ..self }
     }
 
-    pub fn played_by(self, crew: Arc<dyn Crew>) -> Request {
-        Request { crew: Some(crew), ..self }
+    pub fn played_by(self, worker_pool: Arc<dyn WorkerPool>) -> Request {
+        Request { worker_pool: Some(worker_pool), ..self }
     }
 
     pub(crate) fn device(&self) -> &Device {
         &self.device
     }
 
-    pub(crate) fn crew(&self) -> Option<&Arc<dyn Crew>> {
-        self.crew.as_ref()
+    pub(crate) fn worker_pool(&self) -> Option<&Arc<dyn WorkerPool>> {
+        self.worker_pool.as_ref()
     }
 
     pub(crate) fn start(&self) -> Option<&Start> {

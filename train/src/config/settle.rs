@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tavola_env::{InputError, Rng};
+use tavola_env::{InputError, OptionName, Rng};
 use tavola_models::Architecture;
 
 use super::{Change, Config, ConfigFile, Request};
@@ -20,14 +20,9 @@ impl Request {
         stored: &ConfigFile,
         has_network: bool,
     ) -> Result<(Config, Vec<Change>), InputError> {
-        let refusal = |problem: String| Err(InputError::new(problem).at(folder.display()));
-        let new_run = self.how_to_start_a_new_run();
+        let refusal = |problem: String| InputError::new(problem).at(folder.display()).and(how_to_start_a_new_run());
         if stored.rules.spec() != self.rules().spec() {
-            return refusal(format!(
-                "this is a run of `{}`, not `{}`. {new_run}",
-                stored.rules.spec(),
-                self.rules().spec()
-            ));
+            return Err(refusal(format!("this is a run of `{}`, not `{}`.", stored.rules.spec(), self.rules().spec())));
         }
         let defaults = self.defaults();
         let stored = stored.over(&defaults)?;
@@ -39,21 +34,16 @@ impl Request {
         let changes = Change::between(&stored, &config);
         let listed = changes.iter().map(Change::to_string).collect::<Vec<_>>().join(", ");
         if has_network && !stored.network.can_grow_into(config.network) {
-            return refusal(format!(
-                "a run's [network] can only gain channels and blocks, and this would change {listed}. {new_run}"
-            ));
+            return Err(refusal(format!(
+                "a run's [network] can only gain channels and blocks, and this would change {listed}."
+            )));
         }
         if !self.may_change_run && !changes.is_empty() {
-            let out = (self.spell_out)(&folder.display().to_string());
-            return refusal(format!(
-                "a run is here already, and this would change its {listed}. {new_run} To change this one, use `{out}`."
-            ));
+            let out = OptionName::with("out", folder.display());
+            let change = InputError::naming(out, |out| format!("To change this one, use {out}."));
+            return Err(refusal(format!("a run is here already, and this would change its {listed}.")).and(change));
         }
         Ok((config, changes))
-    }
-
-    pub(crate) fn how_to_start_a_new_run(&self) -> String {
-        format!("To start a new run, give a new or empty folder with `{}`.", (self.spell_out)("FOLDER"))
     }
 
     fn defaults(&self) -> Config {
@@ -75,4 +65,9 @@ impl Request {
         }
         Ok(config)
     }
+}
+
+pub fn how_to_start_a_new_run() -> InputError {
+    let out = OptionName::with("out", "FOLDER");
+    InputError::naming(out, |out| format!("To start a new run, give a new or empty folder with {out}."))
 }

@@ -4,9 +4,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
+use tavola_env::Error;
 use tavola_models::Model;
 
-use super::{Played, Shift, Worker};
+use super::{Backend, Played, RoundState, Worker};
 
 pub struct Local {
     /// One for each thread of the pool.
@@ -19,17 +20,22 @@ impl Local {
     pub fn new(worker: impl Fn() -> Worker, learners: usize) -> Local {
         Local { workers: (0..rayon::current_num_threads()).map(|_| Mutex::new(worker())).collect(), learners }
     }
+}
 
-    pub fn play(&self, model: &Arc<Model>, shift: &Shift) -> Vec<Played> {
+impl Backend for Local {
+    fn play(&self, model: &Arc<Model>, round: &RoundState) -> Result<Vec<Played>, Error> {
         let arrived = AtomicUsize::new(0);
         let of_one_worker = |worker: &Mutex<Worker>| {
             // The learner's own thread arrives last, and these leave their cores to its helpers.
             if arrived.fetch_add(1, Relaxed) >= self.workers.len() - self.learners {
-                shift.learnt.wait();
+                round.learnt.wait();
             }
             let mut worker = worker.lock().unwrap_or_else(PoisonError::into_inner);
-            worker.work(&mut Worker::network(model), shift, &|| shift.is_over())
+            let mut network = Worker::network(model);
+            std::iter::from_fn(|| worker.play(&mut network, round))
+                .inspect(|game| round.count(game))
+                .collect::<Vec<_>>()
         };
-        self.workers.par_iter().flat_map_iter(of_one_worker).collect()
+        Ok(self.workers.par_iter().flat_map_iter(of_one_worker).collect())
     }
 }

@@ -1,5 +1,5 @@
 //! Self-play on other machines. An order and a model go out as bytes, and games come back as bytes. Where an order is
-//! played, and what happens when that machine fails, is the business of the [`Crew`].
+//! played, and what happens when that machine fails, is the business of the [`WorkerPool`].
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use tavola_env::{Error, Rules};
 use tavola_models::Model;
 
-use super::{Played, Shift, Worker};
+use super::{Backend, Learn, OneGame, Orders, Played, RoundState, Worker};
 use crate::Config;
 use crate::replay::parquet;
 use crate::targets::LeadScale;
@@ -17,18 +17,18 @@ use crate::targets::LeadScale;
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 /// Whatever can run [`play_order`] elsewhere.
-pub trait Crew: Send + Sync {
+pub trait WorkerPool: Send + Sync {
     /// How many orders it works on at once.
     fn size(&self) -> usize;
 
     /// Starts on `orders`, with `model` or else the one that it was last given. It waits a moment at most, and gives
     /// the results that have come in. Every order gives one in the end, unless the run is stopped.
-    fn trade(&self, model: Option<Vec<u8>>, orders: Vec<String>) -> Result<Vec<Vec<u8>>, Error>;
+    fn submit(&self, model: Option<Vec<u8>>, orders: Vec<String>) -> Result<Vec<Vec<u8>>, Error>;
 }
 
-impl std::fmt::Debug for dyn Crew {
+impl std::fmt::Debug for dyn WorkerPool {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "a crew of {}", self.size())
+        write!(f, "a pool of {}", self.size())
     }
 }
 
@@ -49,18 +49,19 @@ pub fn play_order(order: &str, model: &[u8]) -> Result<Vec<u8>, Error> {
             "a worker has Tavola {RELEASE}, and the learner {release}; install the same release on every machine"
         )));
     };
-    let (model, rules) = (Arc::new(Model::from_bytes(model)?), Rules::parse(&config.spec)?);
-    let (mut worker, mut network) = (Worker::new(&config, &rules, scale), Worker::network(&model));
-    let played: Vec<_> =
-        games.filter_map(|number| worker.play(&|| Some(number), &mut network, age, &|| false, &|| false)).collect();
+    let model = Arc::new(Model::from_bytes(model)?);
+    let rules = model.rules();
+    let mut worker = Worker::new(&config, rules, scale);
+    let mut network = Worker::network(&model);
+    let played: Vec<_> = games.filter_map(|number| worker.play(&mut network, &OneGame { number, age })).collect();
     let simulations: u64 = played.iter().map(|game| game.simulations).sum();
-    let file = parquet::write(&rules, played.iter().map(|game| (game.number, &game.episode)));
+    let file = parquet::write(rules, played.iter().map(|game| (game.number, &game.episode)));
     let file = file.map_err(|error| Error::Failure(format!("cannot encode a worker's games: {error}")))?;
     Ok([&simulations.to_le_bytes()[..], &file].concat())
 }
 
 pub struct Remote {
-    crew: Arc<dyn Crew>,
+    pool: Arc<dyn WorkerPool>,
     config: Config,
     rules: Rules,
     scale: LeadScale,
@@ -71,33 +72,13 @@ pub struct Remote {
 }
 
 impl Remote {
-    pub fn new(crew: Arc<dyn Crew>, config: &Config, rules: &Rules, scale: LeadScale) -> Remote {
-        Remote { crew, config: config.clone(), rules: rules.clone(), scale, out: 0.into(), games_in_an_order: 1.into() }
+    pub fn new(pool: Arc<dyn WorkerPool>, config: &Config, rules: &Rules, scale: LeadScale) -> Remote {
+        Remote { pool, config: config.clone(), rules: rules.clone(), scale, out: 0.into(), games_in_an_order: 1.into() }
     }
 
-    pub fn play(&self, model: &Model, shift: &Shift) -> Result<Vec<Played>, Error> {
-        let (mut model, mut played) = (Some(model.to_bytes()), Vec::new());
-        while !shift.is_over() {
-            let idle = self.out.load(Relaxed)..self.crew.size();
-            let orders: Vec<_> = idle.map_while(|_| self.order(shift)).collect();
-            if self.out.fetch_add(orders.len(), Relaxed) + orders.len() == 0 {
-                break;
-            }
-            for result in self.crew.trade(model.take(), orders)? {
-                self.out.fetch_sub(1, Relaxed);
-                let games = self.unpack(result)?;
-                games.iter().for_each(|game| shift.count(game));
-                let samples = games.iter().map(Played::worth).sum::<u64>().max(1);
-                self.games_in_an_order.store((shift.round * games.len() as u64).div_ceil(samples).max(1), Relaxed);
-                played.extend(games);
-            }
-        }
-        Ok(played)
-    }
-
-    fn order(&self, shift: &Shift) -> Option<String> {
-        let games = Some(shift.numbers.take(self.games_in_an_order.load(Relaxed))).filter(|games| !games.is_empty())?;
-        let order = Order { config: self.config.clone(), scale: self.scale, age: shift.age, games };
+    fn order(&self, round: &RoundState) -> Option<String> {
+        let games = Some(round.numbers.take(self.games_in_an_order.load(Relaxed))).filter(|games| !games.is_empty())?;
+        let order = Order { config: self.config.clone(), scale: self.scale, age: round.age, games };
         Some(format!("{RELEASE} {}", serde_json::to_string(&order).expect("an order is JSON")))
     }
 
@@ -110,5 +91,36 @@ impl Remote {
             |number, episode| games.push(Played { number, episode, simulations: std::mem::take(&mut simulations) });
         parquet::read(&self.rules, file.to_vec(), add).map_err(|error| unreadable(error.to_string()))?;
         Ok(games)
+    }
+}
+
+impl Backend for Remote {
+    fn play(&self, model: &Arc<Model>, round: &RoundState) -> Result<Vec<Played>, Error> {
+        let (mut model, mut played) = (Some(model.to_bytes()), Vec::new());
+        while !round.is_paused() {
+            let idle = self.out.load(Relaxed)..self.pool.size();
+            let orders: Vec<_> = idle.map_while(|_| self.order(round)).collect();
+            if self.out.fetch_add(orders.len(), Relaxed) + orders.len() == 0 {
+                break;
+            }
+            for result in self.pool.submit(model.take(), orders)? {
+                self.out.fetch_sub(1, Relaxed);
+                let games = self.unpack(result)?;
+                games.iter().for_each(|game| round.count(game));
+                let samples = games.iter().map(Played::worth).sum::<u64>().max(1);
+                self.games_in_an_order.store((round.wanted * games.len() as u64).div_ceil(samples).max(1), Relaxed);
+                played.extend(games);
+            }
+        }
+        Ok(played)
+    }
+
+    /// Waiting for other machines takes no core, so it has a thread outside the pool.
+    fn play_beside(&self, learn: Learn, model: &Arc<Model>, round: &RoundState) -> Result<Vec<Played>, Error> {
+        std::thread::scope(|scope| {
+            let playing = scope.spawn(|| self.play(model, round));
+            learn();
+            playing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
     }
 }

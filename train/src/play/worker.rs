@@ -6,7 +6,6 @@ use tavola_env::{Action, Actor, Features, Position, Rng, Rules, derive_seed};
 use tavola_models::{Inference, Model};
 use tavola_search::{Budget, Evaluator, Gumbel, GumbelSettings, Stop};
 
-use super::Shift;
 use crate::Config;
 use crate::episode::Episode;
 use crate::targets::{self, LeadScale, Trace};
@@ -16,12 +15,56 @@ const REMEMBERED: usize = 256;
 /// A search of no more simulations than this is over too soon to be worth stopping.
 const QUICK_SIMS: u32 = 32;
 
-/// Plays games on one thread, and keeps its memory from one to the next.
+/// Where a worker gets its games, and when it should leave off.
+pub trait Orders {
+    /// The number that fixes all the luck of the next game, if there is one.
+    fn next_game(&self) -> Option<u64>;
+
+    /// The number of samples that the network has learnt from.
+    fn age(&self) -> u64;
+
+    /// Whether to put the game aside before the next search.
+    fn is_paused(&self) -> bool {
+        false
+    }
+
+    /// Tells whether to drop the game at once.
+    fn halt(&self) -> Stop<'_> {
+        &|| false
+    }
+}
+
+/// One game, with no pause.
+pub struct OneGame {
+    pub number: u64,
+    pub age: u64,
+}
+
+impl Orders for OneGame {
+    fn next_game(&self) -> Option<u64> {
+        Some(self.number)
+    }
+
+    fn age(&self) -> u64 {
+        self.age
+    }
+}
+
+/// What a worker has come to.
+pub enum Pending {
+    /// Its search has a leaf, which must be expanded before it goes on.
+    Leaf,
+    Game(Played),
+    /// It is paused, or has no more games.
+    Nothing,
+}
+
+/// Plays one game at a time, and keeps its memory from one to the next.
 pub struct Worker {
     config: Config,
     rules: Rules,
     scale: LeadScale,
-    search: Gumbel,
+    pub search: Gumbel,
     /// The game in hand. It may go on in a later round, with a newer network.
     game: Option<Game>,
     episode: Episode,
@@ -34,6 +77,7 @@ struct Game {
     number: u64,
     rng: Rng,
     position: Position,
+    is_searching: bool,
     /// How many more steps are random.
     opening: u32,
     simulations_before: u64,
@@ -74,74 +118,96 @@ impl Worker {
         Inference::new(Arc::clone(model)).remembering(REMEMBERED)
     }
 
-    /// Plays until the `shift` has no more games, or until a `pause`. Gives the games that ended.
-    pub fn work(&mut self, network: &mut impl Evaluator, shift: &Shift, pause: &impl Fn() -> bool) -> Vec<Played> {
-        let next_game = || self.play(&|| shift.numbers.take(1).next(), network, shift.age, pause, shift.halted);
-        std::iter::from_fn(next_game).inspect(|game| shift.count(game)).collect()
+    /// Plays the game in hand to its end, or else a new one. Gives it, unless the `orders` have it leave off.
+    pub fn play(&mut self, network: &mut impl Evaluator, orders: &impl Orders) -> Option<Played> {
+        loop {
+            match self.advance(orders) {
+                Pending::Leaf => self.search.evaluate(network),
+                Pending::Game(played) => return Some(played),
+                Pending::Nothing => return None,
+            }
+        }
     }
 
-    /// Plays the game in hand to its end, or else a new one, whose number fixes all its luck. There is none if
-    /// `next_number` has none, if the game is put aside for a `pause` between two steps, or if it is dropped for a `halt`.
-    pub fn play(
-        &mut self,
-        next_number: &impl Fn() -> Option<u64>,
-        network: &mut impl Evaluator,
-        age: u64,
-        pause: &impl Fn() -> bool,
-        halt: Stop,
-    ) -> Option<Played> {
-        let settings = self.config.self_play;
-        let halt: Stop = if settings.sims > QUICK_SIMS { halt } else { &|| false };
-        if self.game.is_none() && !pause() {
-            let number = next_number()?;
-            let mut rng = Rng::with_seed(derive_seed(self.config.seed, 2 * number + 1));
-            let (opening, simulations_before) = (rng.u32(..=settings.opening_steps), self.search.simulations());
-            self.game = Some(Game { number, rng, position: self.rules.start(), opening, simulations_before });
-            self.episode.clear();
-            self.traces.clear();
+    /// Plays on for as long as it can without the network.
+    #[inline]
+    pub fn advance(&mut self, orders: &impl Orders) -> Pending {
+        let sims = self.config.self_play.sims;
+        let halt: Stop = if sims > QUICK_SIMS { orders.halt() } else { &|| false };
+        if self.game.is_none() && !orders.is_paused() {
+            self.game = orders.next_game().map(|number| self.new_game(number));
         }
-        let Game { rng, position, opening, .. } = self.game.as_mut()?;
-        let outcome = loop {
-            position.legal_into(&mut self.legal);
-            let action = match (position.actor(), &self.legal[..]) {
-                (Actor::Nobody, _) => break position.outcome()?,
+        while let Some(game) = &mut self.game {
+            if game.is_searching {
+                if self.search.select(&mut game.rng, halt) {
+                    return Pending::Leaf;
+                }
+                if halt() {
+                    self.game = None;
+                    break;
+                }
+                self.play_searched_step();
+                continue;
+            }
+            game.position.legal_into(&mut self.legal);
+            let action = match (game.position.actor(), &self.legal[..]) {
+                (Actor::Nobody, _) => return Pending::Game(self.finish(orders.age())),
                 (_, &[forced]) => forced,
-                (Actor::Chance, _) => position.random_action(rng, &mut self.legal),
-                (Actor::Player(_), _) if pause() => return None,
-                (Actor::Player(mover), legal) => {
-                    let advice = self.search.search(position, network, Budget::Sims(settings.sims), rng, halt);
-                    if halt() {
-                        self.game = None;
-                        return None;
-                    }
-                    self.episode.observe(
-                        position,
-                        mover,
-                        advice.value,
-                        advice.policy.iter().copied(),
-                        &mut self.features,
-                    );
-                    let luck = rng.f64();
-                    let may_be_random = !position.is_balancing();
-                    let explores = may_be_random && (*opening > 0 || luck < settings.explore);
-                    // A slip's result counts, so the network learns where an opponent is likely to go wrong.
-                    let is_random = explores || may_be_random && luck < settings.explore + settings.slips;
-                    let action = if is_random { legal[rng.u32(..legal.len() as u32) as usize] } else { advice.best };
-                    let explored = explores && action != advice.best;
-                    self.traces.push(Trace { lead: self.scale.lead(position), explored });
-                    *opening = opening.saturating_sub(1);
-                    action
+                (Actor::Chance, _) => game.position.random_action(&mut game.rng, &mut self.legal),
+                (Actor::Player(_), _) if orders.is_paused() => break,
+                (Actor::Player(_), _) => {
+                    self.search.start(&game.position, Budget::Sims(sims));
+                    game.is_searching = true;
+                    continue;
                 }
             };
             self.episode.steps.push(action);
-            position.play(action);
-        };
-        let Game { number, position, simulations_before, .. } = self.game.take()?;
+            game.position.play(action);
+        }
+        Pending::Nothing
+    }
+
+    fn new_game(&mut self, number: u64) -> Game {
+        self.episode.clear();
+        self.traces.clear();
+        let mut rng = Rng::with_seed(derive_seed(self.config.seed, 2 * number + 1));
+        Game {
+            number,
+            opening: rng.u32(..=self.config.self_play.opening_steps),
+            rng,
+            position: self.rules.start(),
+            is_searching: false,
+            simulations_before: self.search.simulations(),
+        }
+    }
+
+    /// Keeps the search's result as a sample, and plays its step or a random one.
+    fn play_searched_step(&mut self) {
+        let settings = self.config.self_play;
+        let Game { rng, position, opening, is_searching, .. } = self.game.as_mut().expect("a game is being searched");
+        let mover = position.actor().player().expect("a player is to move");
+        let result = self.search.result();
+        self.episode.observe(position, mover, result.value, result.policy.iter().copied(), &mut self.features);
+        let luck = rng.f64();
+        let may_be_random = !position.is_balancing();
+        let explores = may_be_random && (*opening > 0 || luck < settings.explore);
+        // A slip's result counts, so the network learns where an opponent is likely to go wrong.
+        let is_random = explores || may_be_random && luck < settings.explore + settings.slips;
+        let action = if is_random { self.legal[rng.u32(..self.legal.len() as u32) as usize] } else { result.best };
+        self.traces.push(Trace { lead: self.scale.lead(position), explored: explores && action != result.best });
+        *opening = opening.saturating_sub(1);
+        *is_searching = false;
+        self.episode.steps.push(action);
+        position.play(action);
+    }
+
+    fn finish(&mut self, age: u64) -> Played {
+        let Game { number, position, simulations_before, .. } = self.game.take().expect("a game has ended");
+        let (outcome, cause) = position.outcome().zip(position.cause()).expect("the game is over");
         let ending = (outcome, self.scale.lead(&position));
         targets::assign(&mut self.episode.samples, &self.traces, ending, &self.config.targets, age);
-        self.episode.ending = Some((outcome, position.cause()?));
-        let simulations = self.search.simulations() - simulations_before;
-        Some(Played { number, episode: self.episode.clone(), simulations })
+        self.episode.ending = Some((outcome, cause));
+        Played { number, episode: self.episode.clone(), simulations: self.search.simulations() - simulations_before }
     }
 }
 
@@ -160,9 +226,9 @@ mod tests {
             SelfPlaySettings { sims: 500, opening_steps: 9, explore: 0.5, slips: 0.5, ..config.self_play };
         let mut worker = Worker::new(&config, &rules, LeadScale::measure(&rules));
         let mut network = Worker::network(&Arc::new(Model::untrained(&rules, 1)));
-        let mut solver = Solver::with(&rules, SolverBudget::default(), None);
+        let mut solver = Solver::new(&rules, SolverBudget::default(), None);
         for number in 0..50 {
-            let played = worker.play(&|| Some(number), &mut network, 0, &|| false, &|| false).unwrap();
+            let played = worker.play(&mut network, &OneGame { number, age: 0 }).unwrap();
             let mut position = rules.start();
             played.episode.steps[..2].iter().for_each(|&action| position.play(action));
             assert_eq!(solver.solve(&position, &|| false).unwrap().value, -1.0, "{:?}", played.episode.steps);
@@ -179,7 +245,7 @@ mod tests {
             let mut worker = Worker::new(&config, &rules, LeadScale::measure(&rules));
             let mut network = Worker::network(&Arc::new(Model::untrained(&rules, 1)));
             let targets = (0..400).map(|number| {
-                let played = worker.play(&|| Some(number), &mut network, 0, &|| false, &|| false).unwrap();
+                let played = worker.play(&mut network, &OneGame { number, age: 0 }).unwrap();
                 let [win, _, loss] = played.episode.samples[0].targets.outcome;
                 win - loss
             });

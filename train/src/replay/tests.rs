@@ -15,7 +15,7 @@ fn games(rules: &Rules, count: u64) -> Vec<Episode> {
     let mut worker = Worker::new(&config, rules, LeadScale::measure(rules));
     let mut network = Worker::network(&Arc::new(Model::untrained(rules, 1)));
     (0..count)
-        .map(|number| worker.play(&|| Some(number), &mut network, 0, &|| false, &|| false).unwrap().episode)
+        .map(|number| worker.play(&mut network, &crate::play::OneGame { number, age: 0 }).unwrap().episode)
         .collect()
 }
 

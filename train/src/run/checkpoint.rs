@@ -1,12 +1,13 @@
 //! Saving a run's state.
 
 use serde::{Deserialize, Serialize};
+use tavola_arena::CheckpointFile;
 use tavola_env::Error;
 use tavola_models::learn::Learner;
 use tavola_models::{Card, Model};
 
+use super::Run;
 use super::origin::Origin;
-use super::{Kind, Run};
 use crate::Metrics;
 use crate::replay::{Replay, parquet};
 
@@ -73,18 +74,18 @@ impl Run {
 
         let mut unsaved = state.replay.since(progress.shards.last().map_or(0, |shard| shard.end)).peekable();
         if unsaved.peek().is_some() {
-            let path = self.file(Kind::Replay, number);
+            let path = self.folder.file(CheckpointFile::Replay, number);
             let bytes = parquet::write(model.rules(), unsaved);
             let bytes = bytes.map_err(|error| Error::Failure(format!("cannot encode {}: {error}", path.display())))?;
             // polars reads every file in the replay folder, whatever it is called.
-            tavola_store::write_via(&self.path, &path, &bytes)?;
+            tavola_store::write_via(self.folder.path(), &path, &bytes)?;
             progress.shards.push(Shard { number, end: state.replay.next_game(), checksum: crc32fast::hash(&bytes) });
         }
         progress.first_game = state.replay.first_game();
         progress.shards.retain(|shard| shard.end > progress.first_game);
         progress.checkpoints = number;
-        tavola_store::write(&self.file(Kind::Learner, number), &state.learner.to_bytes(progress))?;
-        tavola_store::write(&self.file(Kind::Model, number), &model.to_bytes())?;
+        tavola_store::write(&self.folder.file(CheckpointFile::Learner, number), &state.learner.to_bytes(progress))?;
+        tavola_store::write(&self.folder.file(CheckpointFile::Model, number), &model.to_bytes())?;
 
         self.publish(&state.learner, model.card())?;
         self.prune(number, oldest_needed)

@@ -1,8 +1,9 @@
 //! The rule for what a run keeps. `docs/formats.md` states it.
 
+use tavola_arena::CheckpointFile;
 use tavola_env::Error;
 
-use super::{Kind, Run};
+use super::Run;
 
 /// Every checkpoint up to this one is a milestone.
 const DENSE: u64 = 64;
@@ -18,21 +19,21 @@ fn keeps_model(number: u64, newest: u64) -> bool {
 }
 
 /// Whether a run keeps this file, given its newest checkpoint and the oldest replay that the one before needs.
-fn keeps(kind: Kind, number: u64, newest: u64, oldest_shard: u64) -> bool {
+fn keeps(kind: CheckpointFile, number: u64, newest: u64, oldest_shard: u64) -> bool {
     match kind {
-        Kind::Model => keeps_model(number, newest),
+        CheckpointFile::Model => keeps_model(number, newest),
         // Only the two newest checkpoints can be resumed.
-        Kind::Learner => number >= newest - 1,
-        Kind::Replay => number >= oldest_shard,
+        CheckpointFile::Learner => number >= newest - 1,
+        CheckpointFile::Replay => number >= oldest_shard,
     }
 }
 
 impl Run {
     pub(super) fn prune(&self, newest: u64, oldest_shard: u64) -> Result<(), Error> {
-        for kind in Kind::ALL {
-            let spare = self.numbers(kind)?.into_iter().filter(|&n| !keeps(kind, n, newest, oldest_shard));
+        for kind in CheckpointFile::ALL {
+            let spare = self.folder.numbers(kind)?.into_iter().filter(|&n| !keeps(kind, n, newest, oldest_shard));
             // A file that a reader holds goes at a later checkpoint.
-            spare.for_each(|number| tavola_store::discard(&self.file(kind, number)));
+            spare.for_each(|number| tavola_store::discard(&self.folder.file(kind, number)));
         }
         Ok(())
     }
@@ -48,10 +49,10 @@ mod tests {
     #[test]
     fn what_is_kept_grows_with_the_logarithm_of_the_runs_length() {
         let kept = |kind, newest: u64| (1..=newest).filter(|&number| keeps(kind, number, newest, 0)).count();
-        assert_eq!([kept(Kind::Model, 16), kept(Kind::Learner, DAY)], [16, 2]);
-        assert_eq!(kept(Kind::Model, 4096) - kept(Kind::Model, 2048), 8);
+        assert_eq!([kept(CheckpointFile::Model, 16), kept(CheckpointFile::Learner, DAY)], [16, 2]);
+        assert_eq!(kept(CheckpointFile::Model, 4096) - kept(CheckpointFile::Model, 2048), 8);
         assert_eq!((4097..=8192).filter(|&number| is_milestone(number)).count(), 32);
-        assert!(kept(Kind::Model, DAY) < 90, "a day's run keeps {}", kept(Kind::Model, DAY));
+        assert!(kept(CheckpointFile::Model, DAY) < 90, "a day's run keeps {}", kept(CheckpointFile::Model, DAY));
         assert_eq!((1..=DAY).filter(|&number| is_milestone(number)).count(), 257);
     }
 }

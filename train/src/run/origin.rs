@@ -36,11 +36,10 @@ impl Origin {
             Origin::Network { agent, .. } => InputError::quote(agent),
             Origin::Random => "random weights".into(),
         };
-        Err(InputError::new(format!(
-            "a run is here already, which began from {began} and not from {}. {} To go on with this one, give no \
-             network to start from.",
-            InputError::quote(&wanted),
-            request.how_to_start_a_new_run()
-        )))
+        let wanted = InputError::quote(&wanted);
+        let problem =
+            InputError::new(format!("a run is here already, which began from {began} and not from {wanted}."));
+        let going_on = InputError::new("To go on with this one, give no network to start from.");
+        Err(problem.and(crate::config::how_to_start_a_new_run()).and(going_on))
     }
 }

@@ -1,19 +1,20 @@
 //! `model.safetensors`: the run's newest network, under a name that stays the same.
 
+use tavola_arena::CheckpointFile;
 use tavola_env::Error;
 use tavola_models::learn::Learner;
 use tavola_models::{Card, Kernels, Model};
 
-use super::{Kind, LARGEST, Notify, Run};
+use super::{LARGEST, Notify, Run};
 
 impl Run {
     pub(super) fn publish(&self, learner: &Learner, card: &Card) -> Result<(), Error> {
-        Ok(tavola_store::write(&self.model(), &published_form(learner, card))?)
+        Ok(tavola_store::write(&self.folder.model(), &published_form(learner, card))?)
     }
 
     /// Keeps the file under another name, unless the run wrote it for a checkpoint that it still has.
     pub(super) fn keep_foreign_model(&self, notify: Notify) -> Result<(), Error> {
-        let path = self.model();
+        let path = self.folder.model();
         let bytes = tavola_store::read(&path, LARGEST)?;
         if self.has_published(&bytes)? {
             return Ok(());
@@ -38,8 +39,11 @@ impl Run {
     fn has_published(&self, bytes: &[u8]) -> Result<bool, Error> {
         // A model of an earlier encoding is compared as it would be written now, as the checkpoints are.
         let Ok(bytes) = Model::from_bytes(bytes).map(|model| model.to_bytes()) else { return Ok(false) };
-        let numbers = self.numbers(Kind::Model)?;
-        let mut models = numbers.iter().rev().filter_map(|&number| Model::load(&self.file(Kind::Model, number)).ok());
+        let numbers = self.folder.numbers(CheckpointFile::Model)?;
+        let mut models = numbers
+            .iter()
+            .rev()
+            .filter_map(|&number| Model::load(&self.folder.file(CheckpointFile::Model, number)).ok());
         Ok(models.any(|model| published_form(&Learner::new(&model, Kernels::best()), model.card()) == bytes))
     }
 }

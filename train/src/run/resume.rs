@@ -2,20 +2,21 @@
 
 use std::path::Path;
 
+use tavola_arena::CheckpointFile;
 use tavola_env::{Error, InputError, Rules, derive_seed};
 use tavola_models::learn::Learner;
 use tavola_models::{Card, Kernels, Model};
 
 use super::checkpoint::Shard;
 use super::origin::Origin;
-use super::{CHECKPOINTS, Kind, LARGEST, Notify, Progress, Run, State};
+use super::{LARGEST, Notify, Progress, Run, State};
 use crate::replay::{Replay, parquet};
 use crate::{Config, Request};
 
 impl Run {
     /// The state of the newest checkpoint that is sound, or a new one. Damaged files are set aside.
     pub fn resume(&self, config: &Config, request: &Request, notify: Notify) -> Result<State, Error> {
-        let published = sound_model(&self.model(), notify)?;
+        let published = sound_model(&self.folder.model(), notify)?;
         let has_published = published.is_some();
         let (learner, progress) = match self.newest_resumable(notify)? {
             Some(saved) => saved,
@@ -30,7 +31,7 @@ impl Run {
                 (Learner::new(&model, Kernels::best()), progress)
             }
         };
-        let in_run = |error: InputError| error.at(self.path.display());
+        let in_run = |error: InputError| error.at(self.folder.path().display());
         check_belongs(&learner.model(Card::default()), config).map_err(in_run)?;
         progress.origin.check(request).map_err(in_run)?;
         let replay = self.load_replay(request.rules(), &progress)?;
@@ -57,7 +58,7 @@ impl Run {
     /// The newest checkpoint that has all its files. If none has, the newest that lacks only some replay.
     fn newest_resumable(&self, notify: Notify) -> Result<Option<(Learner, Progress)>, Error> {
         let mut incomplete = None;
-        for number in self.numbers(Kind::Model)?.into_iter().rev() {
+        for number in self.folder.numbers(CheckpointFile::Model)?.into_iter().rev() {
             let Some((learner, mut progress)) = self.restore(number, notify)? else { continue };
             let mut lost = Vec::new();
             for shard in std::mem::take(&mut progress.shards) {
@@ -69,7 +70,7 @@ impl Run {
             incomplete.get_or_insert((learner, progress, lost));
         }
         Ok(incomplete.map(|(learner, progress, lost)| {
-            for path in lost.iter().map(|shard| self.file(Kind::Replay, shard.number)) {
+            for path in lost.iter().map(|shard| self.folder.file(CheckpointFile::Replay, shard.number)) {
                 notify(format!("The run goes on without the games of {}.", path.display()));
             }
             (learner, progress)
@@ -77,11 +78,13 @@ impl Run {
     }
 
     fn restore(&self, number: u64, notify: Notify) -> Result<Option<(Learner, Progress)>, Error> {
-        let path = self.file(Kind::Learner, number);
+        let path = self.folder.file(CheckpointFile::Learner, number);
         if !path.exists() {
             return Ok(None);
         }
-        let Some(model) = sound_model(&self.file(Kind::Model, number), notify)? else { return Ok(None) };
+        let Some(model) = sound_model(&self.folder.file(CheckpointFile::Model, number), notify)? else {
+            return Ok(None);
+        };
         match Learner::restore::<Progress>(&model, &tavola_store::read(&path, LARGEST)?) {
             // Two sound files may still be of different checkpoints, after a careless copy.
             Ok((learner, progress))
@@ -95,13 +98,13 @@ impl Run {
     }
 
     fn is_sound(&self, shard: Shard, notify: Notify) -> Result<bool, Error> {
-        let path = self.file(Kind::Replay, shard.number);
+        let path = self.folder.file(CheckpointFile::Replay, shard.number);
         if !path.exists() {
             return Ok(false);
         }
         let is_sound = crc32fast::hash(&tavola_store::read(&path, LARGEST)?) == shard.checksum;
         if !is_sound {
-            notify(damaged(&path, &tavola_store::set_aside_in(&self.path, &path)?));
+            notify(damaged(&path, &tavola_store::set_aside_in(self.folder.path(), &path)?));
         }
         Ok(is_sound)
     }
@@ -114,8 +117,8 @@ impl Run {
         notify: Notify,
     ) -> Result<Option<(Model, Progress)>, Error> {
         let (mut saved, mut progress) = (None, Progress::default());
-        for number in self.numbers(Kind::Model)?.into_iter().rev() {
-            saved = sound_model(&self.file(Kind::Model, number), notify)?;
+        for number in self.folder.numbers(CheckpointFile::Model)?.into_iter().rev() {
+            saved = sound_model(&self.folder.file(CheckpointFile::Model, number), notify)?;
             if let Some(model) = &saved {
                 (progress.checkpoints, progress.seconds) = (number, model.card().seconds);
                 break;
@@ -133,17 +136,17 @@ impl Run {
     /// Clears what belongs to no checkpoint of the run as it now stands, so that no game appears twice. What
     /// a crash left of an unfinished checkpoint is removed, and the files of one that was finished are set aside.
     fn drop_later_than(&self, number: u64, notify: Notify) -> Result<(), Error> {
-        let names = tavola_store::names(&self.path.join(CHECKPOINTS))?;
+        let names = tavola_store::names(&self.folder.checkpoints())?;
         let was_finished = |later: u64| names.iter().any(|name| name.contains(&format!("{later:06}.safetensors")));
-        for kind in Kind::ALL {
-            for later in self.numbers(kind)?.into_iter().filter(|&later| later > number) {
-                let path = self.file(kind, later);
+        for kind in CheckpointFile::ALL {
+            for later in self.folder.numbers(kind)?.into_iter().filter(|&later| later > number) {
+                let path = self.folder.file(kind, later);
                 if !was_finished(later) {
                     tavola_store::remove(&path)?;
                     continue;
                 }
                 let aside = match kind {
-                    Kind::Replay => tavola_store::supersede_in(&self.path, &path)?,
+                    CheckpointFile::Replay => tavola_store::supersede_in(self.folder.path(), &path)?,
                     _ => tavola_store::supersede(&path)?,
                 };
                 notify(format!("Checkpoint {later} is not whole, so {} is now {}.", path.display(), aside.display()));
@@ -155,7 +158,7 @@ impl Run {
     fn load_replay(&self, rules: &Rules, progress: &Progress) -> Result<Replay, Error> {
         let mut replay = Replay::default();
         for shard in &progress.shards {
-            let path = self.file(Kind::Replay, shard.number);
+            let path = self.folder.file(CheckpointFile::Replay, shard.number);
             let add = |number, episode| {
                 if number >= progress.first_game {
                     replay.push(number, episode, u64::MAX);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::json;
-use tavola_arena::{Agent, Effort, Ladder};
+use tavola_arena::{Agent, Ladder, StopCondition};
 use tavola_search::Budget;
 use tavola_web::Settings;
 
@@ -25,9 +25,10 @@ fn a_locked_ladder_is_read_as_it_grows_and_is_never_changed() {
     assert_eq!((&report()["spec"], &report()["ratings"]), (&json!("hex:size=3"), &json!([])));
 
     let mut ladder = Ladder::open(&folder, model.rules(), 1, |warning| panic!("{warning}")).unwrap();
+    ladder.top = 10;
     for sims in [2, 8] {
         let agent = Agent::from_model(format!("{sims:06}"), Arc::clone(&model), Budget::Sims(sims));
-        ladder.rate(agent, Effort { pairs: 20, time: None, top: 10 }, &|| false).unwrap();
+        ladder.rate(agent, StopCondition::games(40), &|| false).unwrap();
         ladder.save().unwrap();
         assert_eq!(report()["ratings"], json!(ladder.standings().ratings));
     }

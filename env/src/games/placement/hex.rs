@@ -6,10 +6,7 @@ mod tests;
 use super::connection::{Chains, Connection, PLANES};
 use crate::geometry::{CellSet, Grid, HEXAGONAL};
 use crate::scene::{Scene, Shape, Side};
-use crate::{
-    Action, Actor, AnyGame, Dialect, Entry, Features, Flow, Game, Layout, Opt, Options, Player, Rng, Rules, Step,
-    Symmetry,
-};
+use crate::{Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Opt, Options, Player, Rng, Step, Symmetry};
 
 pub static HEX: Entry = Entry {
     name: "hex",
@@ -27,38 +24,6 @@ pub static HEX: Entry = Entry {
         })
     },
 };
-
-/// As HexGui speaks. Engines differ on what a swap does to the board, so it sends none: it clears the board, and lets
-/// player 1 place the mirrored stone. Older versions send it, leave the stone, and go on with white.
-static DIALECT: Dialect = Dialect {
-    game: Some("Hex"),
-    two_sizes: true,
-    empty_commands: &["hexgui-analyze_commands"],
-    words: &[("swap", "swap-pieces")],
-    when_over: "resign",
-    // Benzene's engines, such as MoHex, never swap unless they are told that they may.
-    setup: |rules| rules.spec().options().flag("swap").then_some("param_game allow_swap 1"),
-    exchange: Some(("swap", mirrored)),
-    retell: |rules, moves| {
-        if let [(_, first), (_, second), ..] = &moves[..]
-            && let Some(stone) = mirrored(rules, first).filter(|_| second == "swap")
-        {
-            moves.splice(..2, [(Player::One.into(), stone)]);
-        }
-    },
-    out_of_turn: |position, _, stone| {
-        let may_swap = position.turns() == 0 && position.rules().spec().options().flag("swap");
-        Some(vec![mirrored(position.rules(), stone).filter(|_| may_swap)?, "swap".into()])
-    },
-    ..Dialect::PLAIN
-};
-
-/// The name of the cell with file and rank exchanged.
-fn mirrored(rules: &Rules, name: &str) -> Option<String> {
-    let grid = rules.encoding().layout().grid;
-    let cell = grid.cells().find(|&cell| grid.name(cell) == name)?;
-    Some(grid.name(grid.cell(grid.rank(cell), grid.file(cell))))
-}
 
 struct Hex<const WORDS: usize> {
     board: Connection<WORDS>,
@@ -147,10 +112,6 @@ impl<const WORDS: usize> Game for Hex<WORDS> {
 
     fn is_balancing(&self, state: &Self::State) -> bool {
         self.may_swap(state)
-    }
-
-    fn dialect(&self) -> &'static Dialect {
-        &DIALECT
     }
 
     fn scene(&self, state: &Self::State) -> Scene {

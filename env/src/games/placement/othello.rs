@@ -5,9 +5,7 @@ mod tests;
 
 use crate::geometry::{CellSet, Grid};
 use crate::scene::{Scene, Shape, Side, Tone};
-use crate::{
-    Action, Actor, AnyGame, Dialect, Entry, Features, Flow, Game, Layout, Opt, Outcome, Player, Rng, Step, Symmetry,
-};
+use crate::{Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Opt, Outcome, Player, Rng, Step, Symmetry};
 
 const OPTIONS: &[Opt] = &[Opt::choice("size", &["8", "6", "4"], "cells along a side")];
 
@@ -27,14 +25,6 @@ pub static REVERSI: Entry = Entry {
     rules: include_str!("../../../../docs/games/reversi.md"),
     options: OPTIONS,
     build: |options| Ok(build(options.number("size"), true)),
-};
-
-/// As GRhino speaks: a pass is never sent, and the empty cells count for the winner.
-static DIALECT: Dialect = Dialect {
-    game: Some("Othello"),
-    unspoken: Some("pass"),
-    margin: |end| Some(end.rules().encoding().cell_count() as i32 - 2 * end.score().into_iter().min()?),
-    ..Dialect::PLAIN
 };
 
 fn build(size: usize, reversi: bool) -> AnyGame {
@@ -197,10 +187,6 @@ impl<const SIZE: usize> Game for Othello<SIZE> {
 
     fn transform(&self, state: &State, symmetry: &Symmetry) -> State {
         State { discs: state.discs.map(|discs| symmetry.set(discs)), moves: symmetry.set(state.moves), ..*state }
-    }
-
-    fn dialect(&self) -> &'static Dialect {
-        if self.reversi { &Dialect::PLAIN } else { &DIALECT }
     }
 
     fn scene(&self, state: &State) -> Scene {

@@ -126,7 +126,7 @@ fn search_and_table_agree_with_minimax_under_every_kind_of_limit() {
 fn search_agrees_with_minimax_late_in_large_games() {
     for (spec, last) in [("quarto", 7), ("othello", 8), ("knight-chase", 3), ("fanorona:max_turns=4", 3)] {
         let rules = Rules::parse(spec).unwrap();
-        let mut solver = Solver::with(&rules, SolverBudget::default(), None);
+        let mut solver = Solver::new(&rules, SolverBudget::default(), None);
         let longest = (0..200).map(|seed| random_game(&rules, seed)).max_by_key(Vec::len).unwrap();
         for position in longest.iter().rev().take(last) {
             let (value, solution) = (minimax(position), solver.solve(position, &|| false).unwrap());
@@ -142,7 +142,7 @@ fn value_iteration_agrees_with_expectimax_at_any_distance_from_the_limit() {
     let mazes = (0..100).flat_map(|seed| limits.map(|limit| maze::rules(seed, &format!("dice=true,{limit}"))));
     let pulucs = ["max_turns=12", "max_turns=150"].map(|limit| format!("puluc:pieces=1,{limit}"));
     for rules in mazes.chain(pulucs.map(|spec| Rules::parse(&spec).unwrap())) {
-        let (mut solver, mut known) = (Solver::with(&rules, SolverBudget::default(), None), HashMap::new());
+        let (mut solver, mut known) = (Solver::new(&rules, SolverBudget::default(), None), HashMap::new());
         let mut exact = |position: &Position| expectimax(position, super::turns_left(position), &mut known)[0];
         for position in (0..3).flat_map(|seed| random_game(&rules, seed)) {
             assert!(
@@ -165,7 +165,7 @@ fn value_iteration_agrees_with_expectimax_at_any_distance_from_the_limit() {
 fn expectimax_bounds_close_on_the_value_of_puluc() {
     for (pieces, turns) in [(1, 300), (2, 250)] {
         let rules = Rules::parse(&format!("puluc:pieces={pieces}")).unwrap();
-        let value = Solver::with(&rules, SolverBudget::default(), None).solve(&rules.start(), &|| false).unwrap().value;
+        let value = Solver::new(&rules, SolverBudget::default(), None).solve(&rules.start(), &|| false).unwrap().value;
         let [low, high] = expectimax(&rules.start(), turns, &mut HashMap::new());
         println!("{}: {value} against {low} to {high}", rules.spec());
         assert!(low - 1e-9 <= value && value <= high + 1e-9 && high - low < 1e-6);

@@ -1,32 +1,56 @@
-//! What a user asks of a ladder, from the command or from Python, made into one that is ready to play.
+//! What a user asks of a ladder, made into one that is ready to play.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tavola_env::{Error, InputError, Rules, Spec};
+use tavola_env::{Error, InputError, OptionName, Rules, Spec};
 use tavola_models::Model;
 use tavola_search::Budget;
 
-use super::{Effort, Ladder, checkpoint_files};
+use super::Ladder;
 use crate::agent::{budget_text, network};
-use crate::{Agent, Stop, check_outputs};
+use crate::{Agent, RunFolder, StopCondition, check_outputs};
 
 const GAMES_OF_AN_AGENT: u64 = 200;
-const TIME: Duration = Duration::from_secs(5 * 60);
 
-/// The arguments of `tavola ladder`, whose help explains them.
-pub struct Sitting {
-    /// A run folder, a spec, or a ladder's folder.
-    pub subject: String,
+/// How to play a ladder. More fields may come, so end a literal with `..Default::default()`.
+#[derive(Clone, Debug)]
+pub struct LadderOptions {
+    /// The folder that keeps the games. By default it is a run's own, and other games are not kept.
     pub out: Option<PathBuf>,
-    /// The files that the caller will write afterwards.
-    pub outputs: Vec<PathBuf>,
+    /// How many more games to play in all, or for how long. By default 200 an agent, within five minutes.
     pub games: Option<u64>,
     pub time: Option<Duration>,
+    /// The simulations of the strongest `mcts` level that the ladder may add.
     pub top: u32,
+    /// The simulations of a run's checkpoints, and of the networks beside them. By default as in training.
     pub sims: Option<u32>,
+    /// How many of a run's checkpoints play, evenly spread and ending with the newest.
     pub checkpoints: usize,
-    pub seed: u64,
+    /// Whether every game of the ladder is reported at the end.
+    pub records: bool,
+    /// Files that the caller will write. They are refused at once if that would destroy what the ladder needs.
+    pub outputs: Vec<PathBuf>,
+    /// By default a new seed, and every core.
+    pub seed: Option<u64>,
+    pub threads: Option<usize>,
+}
+
+impl Default for LadderOptions {
+    fn default() -> LadderOptions {
+        LadderOptions {
+            out: None,
+            games: None,
+            time: None,
+            top: 1000,
+            sims: None,
+            checkpoints: 100,
+            records: false,
+            outputs: Vec::new(),
+            seed: None,
+            threads: None,
+        }
+    }
 }
 
 /// What the first argument stands for.
@@ -36,27 +60,35 @@ struct Subject {
     checkpoints: Vec<PathBuf>,
 }
 
-impl Sitting {
+impl Ladder {
     pub const MOST_AGENTS: usize = 1000;
 
-    /// The ladder with its agents entered, and how much it is to play. Each of `agents` loads one for the subject's game.
-    pub fn open(
-        &self,
-        agents: impl ExactSizeIterator<Item = impl FnOnce(&Rules) -> Result<Agent, Error>>,
-        stop: Stop,
+    /// The ladder of a run folder, a spec or a ladder's folder, with its agents entered; and how much it is to play.
+    /// Each of `agents` loads one for the subject's game.
+    pub fn prepare(
+        subject: &str,
+        agents: Vec<impl FnOnce(&Rules) -> Result<Agent, Error>>,
+        options: &LadderOptions,
+        seed: u64,
         warn: &dyn Fn(String),
-    ) -> Result<(Ladder, Effort), Error> {
-        let subject = Subject::find(self, agents.len() > 0)?;
-        let agents = load_agents(agents, &subject.rules, stop)?;
-        let folder = self.out.as_deref().or(subject.folder.as_deref());
+    ) -> Result<(Ladder, StopCondition), Error> {
+        if agents.len() > Ladder::MOST_AGENTS {
+            let most = Ladder::MOST_AGENTS;
+            let refusal = |out: &_| format!("at most {most} agents play at once; add the rest later, with {out}");
+            return Err(InputError::naming(OptionName::new("out"), refusal).into());
+        }
+        let subject = Subject::find(subject, options, !agents.is_empty())?;
+        let agents: Vec<Agent> = agents.into_iter().map(|load| load(&subject.rules)).collect::<Result<_, _>>()?;
+        let folder = options.out.as_deref().or(subject.folder.as_deref());
         let inputs: Vec<PathBuf> = agents.iter().flat_map(Agent::files).chain(&subject.checkpoints).cloned().collect();
-        check_outputs(&self.outputs.iter().map(PathBuf::as_path).collect::<Vec<_>>(), &inputs, folder)?;
+        check_outputs(&options.outputs, &inputs, folder)?;
         let mut ladder = match folder {
-            Some(folder) => Ladder::open(folder, &subject.rules, self.seed, warn)?,
-            None => Ladder::new(&subject.rules, self.seed),
+            Some(folder) => Ladder::open(folder, &subject.rules, seed, warn)?,
+            None => Ladder::new(&subject.rules, seed),
         };
+        ladder.top = options.top;
 
-        let asked = self.sims.map(Budget::Sims);
+        let asked = options.sims.map(Budget::Sims);
         let default = if subject.checkpoints.is_empty() { network::DEFAULT_BUDGET } else { Ladder::CHECKPOINT_BUDGET };
         let shared = ladder.network_budget().or(asked).unwrap_or(default);
         // A network that plays at another budget than the ladder's says so in its name.
@@ -68,7 +100,7 @@ impl Sitting {
             }
             None => agent.with_budget(shared),
         };
-        for file in spread(&subject.checkpoints, self.checkpoints) {
+        for file in spread(&subject.checkpoints, options.checkpoints) {
             match load_checkpoint(file, &subject.rules) {
                 Ok(checkpoint) => ladder.enter_checkpoint(with_budget(checkpoint)),
                 Err(error) => warn(format!("a checkpoint is left out: {error}")),
@@ -82,14 +114,19 @@ impl Sitting {
                 None => ladder.enter(agent),
             }
         }
-        let effort = effort(self, ladder.invited().len());
-        Ok((ladder, effort))
+        let until = match ladder.invited().len() as u64 {
+            0 => StopCondition::games(0),
+            agents => {
+                let asked = StopCondition { games: options.games, time: options.time };
+                asked.or_default(Some(GAMES_OF_AN_AGENT * (agents + 1)))
+            }
+        };
+        Ok((ladder, until))
     }
 }
 
 impl Subject {
-    fn find(arguments: &Sitting, has_agents: bool) -> Result<Subject, Error> {
-        let text = &arguments.subject;
+    fn find(text: &str, options: &LadderOptions, has_agents: bool) -> Result<Subject, Error> {
         let path = Path::new(text);
         // A folder that happens to be named after the game does not hide the game, unless it is written as a path.
         let is_path = text.contains(['/', '\\']);
@@ -104,14 +141,13 @@ impl Subject {
             return Err(Error::input(format!("there is no run folder {}", InputError::quote(text))));
         }
         let rules = Rules::parse(text)?;
-        if !has_agents && !arguments.out.as_ref().is_some_and(|folder| folder.is_dir()) {
-            let spec = rules.spec();
-            return Err(Error::input(format!(
-                "name the agents to rate, as in `tavola ladder {spec} mcts:sims=50 mcts`"
-            )));
+        if !has_agents && !options.out.as_ref().is_some_and(|folder| folder.is_dir()) {
+            return Err(Error::input("name the agents to rate after the game, such as `mcts:sims=50` and `mcts`"));
         }
-        if arguments.sims.is_some() {
-            return Err(Error::input("--sims is for a run's checkpoints; write `:sims=N` after an agent's name"));
+        if options.sims.is_some() {
+            let refusal =
+                |sims: &_| format!("{sims} is for a run's checkpoints; write `:sims=N` after an agent's name");
+            return Err(InputError::naming(OptionName::new("sims"), refusal).into());
         }
         Ok(Subject { rules, folder: None, checkpoints: Vec::new() })
     }
@@ -120,27 +156,16 @@ impl Subject {
         if let Some(rules) = Ladder::rules_in(path)? {
             return Ok(Subject { rules, folder: Some(path.into()), checkpoints: Vec::new() });
         }
-        let checkpoints = checkpoint_files(path)?;
+        let run = RunFolder::new(path);
+        let checkpoints = run.checkpoint_models()?;
         let mut models = checkpoints.iter().rev().map(|file| Model::load(file));
         let Some(newest) = models.next() else {
-            let problem = "this folder has no checkpoints and is no ladder; give one that `tavola train` made";
+            let problem = "this folder has no checkpoints and is no ladder; give one that training made";
             return Err(InputError::new(problem).at(path.display()).into());
         };
         let rules = newest.or_else(|error| models.find_map(Result::ok).ok_or(error))?.rules().clone();
-        Ok(Subject { rules, folder: Some(path.join(Ladder::FOLDER)), checkpoints })
+        Ok(Subject { rules, folder: Some(run.ladder()), checkpoints })
     }
-}
-
-fn load_agents(
-    loaders: impl ExactSizeIterator<Item = impl FnOnce(&Rules) -> Result<Agent, Error>>,
-    rules: &Rules,
-    stop: Stop,
-) -> Result<Vec<Agent>, Error> {
-    if loaders.len() > Sitting::MOST_AGENTS {
-        let most = Sitting::MOST_AGENTS;
-        return Err(Error::input(format!("at most {most} agents play at once; add the rest later, with --out")));
-    }
-    loaders.map(|load| load(rules).and_then(|agent| agent.check_plays_whole_games(stop).map(|()| agent))).collect()
 }
 
 /// At most `most` of them, evenly spread and ending with the last.
@@ -155,13 +180,4 @@ fn load_checkpoint(file: &Path, rules: &Rules) -> Result<Agent, Error> {
         return Err(InputError::new(format!("it plays {}", checkpoint.rules().spec())).at(file.display()).into());
     }
     Ok(checkpoint)
-}
-
-fn effort(arguments: &Sitting, agents: usize) -> Effort {
-    let (games, time) = match (arguments.games, arguments.time) {
-        _ if agents == 0 => (0, None),
-        (None, None) => (GAMES_OF_AN_AGENT * (agents as u64 + 1), Some(TIME)),
-        (games, time) => (games.unwrap_or(u64::MAX), time),
-    };
-    Effort { pairs: games.div_ceil(2), time, top: arguments.top }
 }

@@ -16,7 +16,7 @@ pub type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
 
 /// A judgement of a position in which a player is to move.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Advice {
+pub struct SearchResult {
     /// The step to play.
     pub best: Action,
     /// The other steps that the search cannot tell from `best`.
@@ -27,10 +27,10 @@ pub struct Advice {
     pub policy: Vec<(Action, f32)>,
 }
 
-impl Advice {
+impl SearchResult {
     /// For an agent that gives a step, and no judgement.
-    pub fn of_step(position: &Position, best: Action) -> Advice {
+    pub fn of_step(position: &Position, best: Action) -> SearchResult {
         let policy = position.legal().into_iter().map(|action| (action, f32::from(action == best))).collect();
-        Advice { best, rivals: Vec::new(), value: Value(0.0), policy }
+        SearchResult { best, rivals: Vec::new(), value: Value(0.0), policy }
     }
 }

@@ -5,27 +5,27 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use tavola_env::Error;
-use tavola_train::Crew;
+use tavola_train::WorkerPool;
 
 use crate::background::Caller;
 use crate::convert::exception;
 
-/// `crew` has the method `trade`, as in `_ray.py`.
-pub struct PythonCrew {
-    pub crew: Arc<Py<PyAny>>,
+/// `pool` has the method `submit`, as in `_ray.py`.
+pub struct PythonPool {
+    pub pool: Arc<Py<PyAny>>,
     pub size: usize,
     pub caller: Caller,
 }
 
-impl Crew for PythonCrew {
+impl WorkerPool for PythonPool {
     fn size(&self) -> usize {
         self.size
     }
 
-    fn trade(&self, model: Option<Vec<u8>>, orders: Vec<String>) -> Result<Vec<Vec<u8>>, Error> {
-        let crew = Arc::clone(&self.crew);
+    fn submit(&self, model: Option<Vec<u8>>, orders: Vec<String>) -> Result<Vec<Vec<u8>>, Error> {
+        let pool = Arc::clone(&self.pool);
         let results = self.caller.ask(move |py| {
-            let results: Vec<PyBackedBytes> = crew.call_method1(py, "trade", (model, orders))?.extract(py)?;
+            let results: Vec<PyBackedBytes> = pool.call_method1(py, "submit", (model, orders))?.extract(py)?;
             Ok(results.iter().map(|result| result.to_vec()).collect())
         });
         // An exception has stopped the run, which saves what it has before the caller sees it.

@@ -1,15 +1,14 @@
 //! How the programs that already play a game speak of it over GTP.
 
-use crate::{Actor, Player, Position, Rules};
+use tavola_env::{Actor, Player, Position, Rules};
 
 /// Steps in order, each with who made it.
 pub type Moves = Vec<(Actor, String)>;
 
 /// A token as it is with the board mirrored.
-pub type Image = fn(&Rules, &str) -> Option<String>;
+type Image = fn(&Rules, &str) -> Option<String>;
 
 /// What a game's programs do otherwise than [`Dialect::PLAIN`], in which every step is sent as its token.
-#[derive(Clone, Copy)]
 pub struct Dialect {
     /// The game's name in `set_game`, if that is not its spec.
     pub game: Option<&'static str>,
@@ -37,7 +36,15 @@ pub struct Dialect {
 }
 
 impl Dialect {
-    pub const PLAIN: Dialect = Dialect {
+    pub fn of(rules: &Rules) -> &'static Dialect {
+        match rules.spec().entry().name {
+            "hex" => &HEX,
+            "othello" => &OTHELLO,
+            _ => &Dialect::PLAIN,
+        }
+    }
+
+    const PLAIN: Dialect = Dialect {
         game: None,
         two_sizes: false,
         empty_commands: &[],
@@ -60,4 +67,44 @@ impl Dialect {
         let word = word.to_lowercase();
         self.words.iter().find(|(_, known)| *known == word).map_or(word, |(token, _)| token.to_string())
     }
+}
+
+/// As GRhino speaks: a pass is never sent, and the empty cells count for the winner.
+static OTHELLO: Dialect = Dialect {
+    game: Some("Othello"),
+    unspoken: Some("pass"),
+    margin: |end| Some(end.rules().encoding().cell_count() as i32 - 2 * end.score().into_iter().min()?),
+    ..Dialect::PLAIN
+};
+
+/// As HexGui speaks. Engines differ on what a swap does to the board, so it sends none: it clears the board, and lets
+/// player 1 place the mirrored stone. Older versions send it, leave the stone, and go on with white.
+static HEX: Dialect = Dialect {
+    game: Some("Hex"),
+    two_sizes: true,
+    empty_commands: &["hexgui-analyze_commands"],
+    words: &[("swap", "swap-pieces")],
+    when_over: "resign",
+    // Benzene's engines, such as MoHex, never swap unless they are told that they may.
+    setup: |rules| rules.spec().options().flag("swap").then_some("param_game allow_swap 1"),
+    exchange: Some(("swap", mirrored)),
+    retell: |rules, moves| {
+        if let [(_, first), (_, second), ..] = &moves[..]
+            && let Some(stone) = mirrored(rules, first).filter(|_| second == "swap")
+        {
+            moves.splice(..2, [(Player::One.into(), stone)]);
+        }
+    },
+    out_of_turn: |position, _, stone| {
+        let may_swap = position.turns() == 0 && position.rules().spec().options().flag("swap");
+        Some(vec![mirrored(position.rules(), stone).filter(|_| may_swap)?, "swap".into()])
+    },
+    ..Dialect::PLAIN
+};
+
+/// The name of the cell with file and rank exchanged.
+fn mirrored(rules: &Rules, name: &str) -> Option<String> {
+    let grid = rules.encoding().layout().grid;
+    let cell = grid.cells().find(|&cell| grid.name(cell) == name)?;
+    Some(grid.name(grid.cell(grid.rank(cell), grid.file(cell))))
 }

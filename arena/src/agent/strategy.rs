@@ -3,35 +3,35 @@
 use std::fmt;
 
 use tavola_env::{Action, Error, Position, Rng};
-use tavola_search::{Advice, Budget, Stop};
+use tavola_search::{Budget, SearchResult, Stop};
 
-/// What an advisor is asked.
+/// What a strategy is asked.
 pub struct Query<'a> {
     /// A player is to move in it.
     pub position: &'a Position,
     /// The tokens that led to it from the start, chance's too. They need not continue those of the query before: an
-    /// advisor is not asked about forced steps, and it goes on to other games.
+    /// strategy is not asked about forced steps, and it goes on to other games.
     pub steps: &'a [String],
     pub budget: Budget,
-    /// Whether an advisor that would always play alike should pick at random among the steps that it finds good.
+    /// Whether a strategy that would always play alike should pick at random among the steps that it finds good.
     pub varies: bool,
     pub rng: &'a mut Rng,
     pub stop: Stop<'a>,
 }
 
 /// An agent at work on one thread, with its buffers or its process.
-pub trait Advisor: Send {
+pub trait Strategy: Send {
     /// Judges a position. Once told to stop, it gives its judgement so far, or else [`Forfeit::Stopped`].
-    fn advise(&mut self, query: Query) -> Result<Advice, Forfeit>;
+    fn think(&mut self, query: Query) -> Result<SearchResult, Forfeit>;
 
     /// A forfeit as an error, for a command that needs an answer.
     fn error(&self, forfeit: Forfeit) -> Error {
         Error::Failure(format!("the agent gave no judgement: {forfeit}"))
     }
 
-    /// The step alone. An advisor overrides this if it can make continuous steps of its own.
+    /// The step alone. A strategy overrides this if it can make continuous steps of its own.
     fn choose(&mut self, query: Query) -> Result<Choice, Forfeit> {
-        self.advise(query).map(|advice| Choice::Action(advice.best))
+        self.think(query).map(|result| Choice::Action(result.best))
     }
 
     /// Allows it this many threads for a step that goes by the clock.

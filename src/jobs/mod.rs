@@ -1,0 +1,80 @@
+//! The jobs. Each is written once: the command and Python parse, call and print.
+
+mod agents;
+mod ladder;
+mod matches;
+mod solve;
+#[cfg(feature = "train")]
+mod train;
+
+use std::fmt::Display;
+use std::path::PathBuf;
+
+use tavola_arena::{GameRecord, Stop};
+use tavola_env::{Error, Rng};
+
+pub use agents::{Entrant, load_agent};
+pub use ladder::ladder;
+pub use matches::{MatchOptions, play_match};
+pub use solve::{Solution, SolveOptions, solve};
+#[cfg(feature = "train")]
+pub use train::train;
+
+/// How a caller follows a job, and ends it early. The default does neither.
+#[derive(Clone, Copy)]
+pub struct Monitor<'a> {
+    /// It is asked often, from any thread. Once it answers `true` it must keep to that, and the job saves what it has
+    /// and returns within about a second.
+    pub stop: Stop<'a>,
+    pub on_event: &'a (dyn Fn(Event) + Sync),
+}
+
+impl Default for Monitor<'_> {
+    fn default() -> Self {
+        Monitor { stop: &|| false, on_event: &|_| {} }
+    }
+}
+
+impl Monitor<'_> {
+    fn warn(&self, text: impl Display) {
+        (self.on_event)(Event::Warning(text.to_string()));
+    }
+}
+
+/// What a job has to tell while it works.
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// Something that the user should know, such as that a run goes on.
+    Notice(String),
+    /// Something that casts doubt on the result, such as a forfeit.
+    Warning(String),
+    /// How far a match or a ladder has come, as a line of text.
+    Progress(&'a dyn Display),
+    /// A game of a match or a ladder, if `records` asks for them.
+    Game(GameRecord),
+    /// A round of training is done. Both figures count from the call.
+    #[cfg(feature = "train")]
+    Round { elapsed: std::time::Duration, games: u64 },
+    #[cfg(feature = "train")]
+    Checkpoint(tavola_train::Checkpoint),
+}
+
+/// Runs `work` on a rayon pool of so many threads, or of every core.
+pub(crate) fn on_threads<T: Send>(
+    threads: Option<usize>,
+    work: impl FnOnce() -> Result<T, Error> + Send,
+) -> Result<T, Error> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
+    pool.map_err(|error| Error::Failure(format!("cannot start the threads: {error}")))?.install(work)
+}
+
+/// A new seed is short enough to type again.
+pub(crate) fn seed_or_new(seed: Option<u64>) -> u64 {
+    seed.unwrap_or_else(|| Rng::new().u32(..).into())
+}
+
+/// Where the solver keeps its tables: in `$TAVOLA_CACHE`, or else in the user's cache folder.
+pub(crate) fn tables() -> Option<PathBuf> {
+    let named = std::env::var_os("TAVOLA_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    Some(named.or_else(|| Some(dirs::cache_dir()?.join("tavola")))?.join("tables"))
+}

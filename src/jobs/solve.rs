@@ -1,0 +1,89 @@
+//! The exact value of a position.
+
+use std::sync::{Mutex, PoisonError};
+
+use serde::{Serialize, Serializer};
+use tavola_env::{Error, InputError, OptionName, Outcome, Record};
+use tavola_search::{Solver, SolverBudget};
+
+use super::{Monitor, tables};
+
+/// How to solve. More fields may come, so end a literal with `..Default::default()`.
+#[derive(Clone, Debug, Default)]
+pub struct SolveOptions {
+    /// Whether to find the value of each legal step too.
+    pub each_step: bool,
+    /// The gigabytes for building a table, by default 4. A search may look at more positions in proportion.
+    pub budget: Option<f64>,
+}
+
+/// What a position is worth with best play on both sides.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Solution {
+    /// For player 0, from −1 to 1.
+    pub value: f64,
+    /// `None` if dice will decide.
+    pub result: Option<Outcome>,
+    /// The turns of both players that a win takes, when the winner hurries and the loser delays.
+    pub turns: Option<u32>,
+    pub method: &'static str,
+    /// The size of the table, if there is one.
+    pub positions: Option<usize>,
+    pub spec: String,
+    pub steps: Vec<String>,
+    /// If they were asked for: each legal step with its value for the player to move, the best first.
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_map")]
+    pub values: Vec<(String, f64)>,
+}
+
+fn as_map<S: Serializer>(values: &[(String, f64)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(values.iter().map(|(token, value)| (token, value)))
+}
+
+/// Solves the position where a record ends. The last game's table stays in memory, so a loop loads it once.
+pub fn solve(record: &Record, options: &SolveOptions, monitor: Monitor) -> Result<Solution, Error> {
+    static KEPT: Mutex<Option<(Solver, SolverBudget)>> = Mutex::new(None);
+    let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    let budget = options.solver_budget()?;
+    let fitting =
+        kept().take().filter(|(solver, own)| solver.rules().spec() == record.rules().spec() && *own == budget);
+    let mut solver = fitting.map_or_else(|| Solver::new(record.rules(), budget, tables()), |(solver, _)| solver);
+    let solution = solve_with(&mut solver, record, options, monitor);
+    *kept() = Some((solver, budget));
+    solution
+}
+
+fn solve_with(
+    solver: &mut Solver,
+    record: &Record,
+    options: &SolveOptions,
+    monitor: Monitor,
+) -> Result<Solution, Error> {
+    let position = record.end();
+    let found = solver.solve(position, monitor.stop)?;
+    let mut values = if options.each_step { solver.values(position, monitor.stop)? } else { Vec::new() };
+    values.sort_by(|a, b| b.1.total_cmp(&a.1));
+    Ok(Solution {
+        value: found.value,
+        result: found.outcome,
+        turns: found.turns,
+        method: found.method.name(),
+        positions: found.positions,
+        spec: record.rules().spec().to_string(),
+        steps: record.steps().to_vec(),
+        values: values.into_iter().map(|(action, value)| (position.token(action), value)).collect(),
+    })
+}
+
+impl SolveOptions {
+    pub(crate) fn solver_budget(&self) -> Result<SolverBudget, InputError> {
+        let gigabytes = self.budget.unwrap_or(SolverBudget::DEFAULT_GIGABYTES);
+        let most = SolverBudget::MOST_GIGABYTES;
+        if gigabytes > 0.0 && gigabytes <= most {
+            return Ok(SolverBudget::of_gigabytes(gigabytes));
+        }
+        let refusal = |budget: &_| format!("{budget} must be above 0 and up to {most} GB, not {gigabytes}");
+        Err(InputError::naming(OptionName::new("budget"), refusal))
+    }
+}
