@@ -40,12 +40,13 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
             .at(folder.display())
             .into());
     }
-    let usual = Settings::default();
+    let defaults = Settings::default();
     let settings = Settings {
-        runs: arguments.runs.unwrap_or(usual.runs),
+        runs: arguments.runs.unwrap_or(defaults.runs),
         agents: arguments.agent,
+        tables: crate::jobs::tables(),
         hosts: arguments.allow_host,
-        threads: arguments.threads.map_or(usual.threads, usize::from),
+        threads: arguments.threads.map_or(defaults.threads, usize::from),
         seed: arguments.seed.or_random(),
     };
     let server = Server::bind(SocketAddr::new(arguments.host, arguments.port), settings)?;

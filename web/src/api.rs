@@ -61,7 +61,7 @@ impl Api {
         Api {
             gallery: OnceLock::new(),
             positions: Positions::new(),
-            roster: Roster::new(Runs::new(settings.runs), settings.agents),
+            roster: Roster::new(Runs::new(settings.runs), settings.agents, settings.tables),
             searches: Searches::new(settings.threads),
             seed: settings.seed,
             games_opened: AtomicU64::new(0),

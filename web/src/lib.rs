@@ -36,6 +36,8 @@ pub struct Settings {
     pub runs: PathBuf,
     /// Further agents to offer, named as on the command line.
     pub agents: Vec<String>,
+    /// Where `perfect` keeps what it solves.
+    pub tables: Option<PathBuf>,
     /// The names by which the server may be reached, besides `localhost` and its addresses.
     pub hosts: Vec<String>,
     /// How many searches run at once.
@@ -47,6 +49,6 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Settings {
         let threads = searches::Searches::default_threads();
-        Settings { runs: "runs".into(), agents: Vec::new(), hosts: Vec::new(), threads, seed: 0 }
+        Settings { runs: "runs".into(), agents: Vec::new(), tables: None, hosts: Vec::new(), threads, seed: 0 }
     }
 }

@@ -1,6 +1,6 @@
 //! The agents on offer. A request's text is only ever compared with their ids: it never becomes a path or a command.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::Serialize;
@@ -36,13 +36,14 @@ pub struct Roster {
     pub runs: Runs,
     /// The agents that the server was started with.
     guests: Vec<String>,
+    tables: Option<PathBuf>,
     /// By name, spec and the time of the model's last change.
     loaded: Cache<(String, String, Option<SystemTime>), Agent>,
 }
 
 impl Roster {
-    pub fn new(runs: Runs, guests: Vec<String>) -> Roster {
-        Roster { runs, guests, loaded: Cache::new(64) }
+    pub fn new(runs: Runs, guests: Vec<String>, tables: Option<PathBuf>) -> Roster {
+        Roster { runs, guests, tables, loaded: Cache::new(64) }
     }
 
     /// Who can play by these rules, the best first, and the levels.
@@ -90,7 +91,7 @@ impl Roster {
 
     fn load(&self, name: &str, rules: &Rules) -> Result<Agent, Error> {
         let key = (name.into(), rules.spec().to_string(), modified(Path::new(name)));
-        self.loaded.get_or_make(key, || Agent::load(name, rules, None))
+        self.loaded.get_or_make(key, || Agent::load(name, rules, self.tables.as_deref()))
     }
 }
 
