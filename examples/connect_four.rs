@@ -89,7 +89,8 @@ impl Game for ConnectFour {
     }
 
     fn play(&self, state: &mut State, action: Action) -> Flow {
-        let (mover, cell) = (state.mover, Cell::from(action));
+        let mover = state.mover;
+        let cell = Cell::from(action);
         state.discs[mover.index()].insert(cell);
         state.mover = mover.other();
         if self.wins(state.discs[mover.index()], cell) {

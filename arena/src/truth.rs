@@ -63,7 +63,7 @@ struct Case {
     losses: Vec<(Action, f64)>,
 }
 
-/// The share of positions in which an agent threw the result away, with its 95% Wilson interval.
+/// The fraction of positions in which an agent threw the result away, with its 95% Wilson interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct MistakeRate {
     pub rate: f64,
@@ -84,7 +84,8 @@ impl Truth {
 
     /// Draws the sample and solves it. One position beyond the solver refuses them all: to skip it would be a bias.
     pub fn new(solver: &mut Solver, sample: Sample, stop: Stop) -> Result<Truth, Error> {
-        let (mut cases, games) = (Vec::new(), sample.positions.saturating_mul(TRIES));
+        let mut cases = Vec::new();
+        let games = sample.positions.saturating_mul(TRIES);
         for game in 0..games {
             let mut rng = Rng::with_seed(derive_seed(sample.seed, game as u64));
             let Some((position, steps)) = random_choice(solver.rules(), &sample.steps, &mut rng) else { continue };
@@ -98,7 +99,8 @@ impl Truth {
                 return Ok(Truth { sample, cases });
             }
         }
-        let (spec, found) = (solver.rules().spec(), cases.len());
+        let spec = solver.rules().spec();
+        let found = cases.len();
         Err(Error::input(format!(
             "{games} games of {spec} gave only {found} positions in which the choice matters, for a sample of {sample}; \
              ask for earlier steps"
@@ -116,7 +118,9 @@ impl Truth {
             let result = player.think(&case.position, &case.steps, &mut rng, stop);
             // A search that was cut short makes mistakes that are not the agent's.
             let result = if stop() { Err(Forfeit::Stopped) } else { result }.map_err(|forfeit| {
-                let (name, spec, steps) = (agent.name(), agent.rules().spec(), case.steps.join(" "));
+                let name = agent.name();
+                let spec = agent.rules().spec();
+                let steps = case.steps.join(" ");
                 Error::Failure(format!("{name} gave no step for `{spec} {steps}`: {forfeit}"))
             })?;
             Ok(case.losses.iter().find(|&&(action, _)| action == result.best).expect("result is legal").1)
@@ -131,7 +135,10 @@ impl Truth {
 
 /// One of the positions of a random game that lie within `window` and offer a choice, and the steps to it.
 fn random_choice(rules: &Rules, window: &RangeInclusive<usize>, rng: &mut Rng) -> Option<(Position, Vec<String>)> {
-    let (mut position, mut actions, mut choices, mut legal) = (rules.start(), Vec::new(), Vec::new(), Vec::new());
+    let mut position = rules.start();
+    let mut actions = Vec::new();
+    let mut choices = Vec::new();
+    let mut legal = Vec::new();
     while position.outcome().is_none() && actions.len() <= *window.end() {
         position.legal_into(&mut legal);
         if window.contains(&actions.len()) && position.actor().player().is_some() && legal.len() > 1 {
@@ -142,7 +149,8 @@ fn random_choice(rules: &Rules, window: &RangeInclusive<usize>, rng: &mut Rng) -
         actions.push(action);
     }
     let chosen = *choices.get(rng.u32(..choices.len().max(1) as u32) as usize)?;
-    let (mut position, mut steps) = (rules.start(), Vec::new());
+    let mut position = rules.start();
+    let mut steps = Vec::new();
     for &action in &actions[..chosen] {
         steps.push(position.token(action));
         position.play(action);
@@ -152,18 +160,22 @@ fn random_choice(rules: &Rules, window: &RangeInclusive<usize>, rng: &mut Rng) -
 
 impl MistakeRate {
     fn of(losses: &[f64]) -> MistakeRate {
-        let (positions, mistakes) = (losses.len(), losses.iter().filter(|&&loss| loss > MISTAKE).count());
-        let (count, rate, widening) = (positions as f64, mistakes as f64 / positions as f64, Z_95 * Z_95);
+        let positions = losses.len();
+        let mistakes = losses.iter().filter(|&&loss| loss > MISTAKE).count();
+        let count = positions as f64;
+        let rate = mistakes as f64 / positions as f64;
+        let widening = Z_95 * Z_95;
         let centre = (mistakes as f64 + widening / 2.0) / (count + widening);
         let reach = Z_95 * (count * rate * (1.0 - rate) + widening / 4.0).sqrt() / (count + widening);
-        let (low, high) = ((centre - reach).clamp(0.0, rate), (centre + reach).clamp(rate, 1.0));
+        let low = (centre - reach).clamp(0.0, rate);
+        let high = (centre + reach).clamp(rate, 1.0);
         MistakeRate { rate, low, high, mistakes, positions, mean_loss: losses.iter().sum::<f64>() / count }
     }
 }
 
 impl fmt::Display for MistakeRate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [rate, low, high] = [self.rate, self.low, self.high].map(|share| 100.0 * share);
+        let [rate, low, high] = [self.rate, self.low, self.high].map(|fraction| 100.0 * fraction);
         write!(f, "{rate:.1}% ({low:.1} to {high:.1})")
     }
 }

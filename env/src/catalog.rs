@@ -71,13 +71,15 @@ pub(crate) fn lookup(name: &str) -> Option<&'static Entry> {
 }
 
 pub(crate) fn unknown(name: &str) -> InputError {
-    let (entries, typed) = (entries(), folded(&name.chars().take(64).collect::<String>()));
+    let entries = entries();
+    let typed = folded(&name.chars().take(64).collect::<String>());
     let likeness =
         |entry: &Entry| entry.names().map(|name| strsim::jaro_winkler(&folded(name), &typed)).fold(0.0, f64::max);
     let nearest = entries.iter().map(|entry| (likeness(entry), entry.name)).max_by(|a, b| a.0.total_cmp(&b.0));
     let hint = nearest.filter(|&(likeness, _)| likeness > 0.85).map(|(_, name)| format!(" (did you mean `{name}`?)"));
     let names: Vec<&str> = entries.iter().map(|entry| entry.name).collect();
-    let (name, hint) = (InputError::quote(name.trim()), hint.unwrap_or_default());
+    let name = InputError::quote(name.trim());
+    let hint = hint.unwrap_or_default();
     InputError::new(format!("there is no game {name}{hint}; the games are: {}", names.join(", ")))
 }
 

@@ -42,7 +42,8 @@ impl Control {
 /// Checks that there is one value in range for each control, and gives them in ticks.
 pub(crate) fn ticks(controls: &[Control], values: &[f64]) -> Result<Vec<i32>, InputError> {
     if values.len() != controls.len() {
-        let (given, form) = (values.len(), form(controls));
+        let given = values.len();
+        let form = form(controls);
         return Err(InputError::new(format!("a step takes {} values, not {given}: {form}", controls.len())));
     }
     let checked = controls.iter().zip(values).map(|(control, &value)| {

@@ -45,7 +45,8 @@ impl<const WORDS: usize> Cells for CellSet<WORDS> {
 
 /// Each byte's bits, the lowest first.
 static UNPACKED: [[f32; 8]; 256] = {
-    let (mut table, mut index) = ([[0.0; 8]; 256], 0);
+    let mut table = [[0.0; 8]; 256];
+    let mut index = 0;
     while index < 8 * 256 {
         table[index / 8][index % 8] = ((index / 8) >> (index % 8) & 1) as f32;
         index += 1;
@@ -68,7 +69,8 @@ impl Features {
 
     /// Writes the sets of cells into `tensor`, and zeros in the rest of it.
     pub(crate) fn unpack(&self, tensor: &mut [f32]) {
-        let (cells, words) = (self.cells as usize, (self.cells as usize).div_ceil(64));
+        let cells = self.cells as usize;
+        let words = (self.cells as usize).div_ceil(64);
         let mut rest = tensor;
         let mut packed = &self.packed[..];
         while let Some((bits, later)) = packed.split_at_checked(words) {

@@ -74,7 +74,8 @@ fn mutated(seed: &str, rng: &mut Rng) -> String {
 
 /// Feeds `parse` mutations of the seeds, and checks that a fair share is accepted and a fair share refused.
 pub fn fuzz<T>(seeds: &[(String, T)], mut parse: impl FnMut(&str, &T) -> Result<(), InputError>) {
-    let (rng, mut accepted) = (&mut Rng::with_seed(1), 0);
+    let rng = &mut Rng::with_seed(1);
+    let mut accepted = 0;
     for _ in 0..cases() {
         let (seed, context) = &seeds[rng.usize(..seeds.len())];
         let input = mutated(seed, rng);

@@ -75,7 +75,8 @@ impl Opt {
             Kind::Number { low, high, .. } => text.parse().ok().filter(|number| (low..=high).contains(number)),
             Kind::Choice(choices) => choices.iter().position(|&choice| choice == text),
         };
-        let (name, text) = (self.name, InputError::quote(text));
+        let name = self.name;
+        let text = InputError::quote(text);
         value.ok_or_else(|| InputError::new(format!("`{name}` cannot be {text}; it takes {}", self.accepted())))
     }
 

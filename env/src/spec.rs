@@ -30,7 +30,8 @@ impl Spec {
     /// The spec that `text` starts with, and what follows it. A spec ends before the first word that has no `=`.
     pub(crate) fn parse_start(text: &str) -> Result<(Spec, &str), InputError> {
         let (entry, rest) = named_game(text)?;
-        let (mut spec, mut rest) = (Spec::default_of(entry), rest.trim_start());
+        let mut spec = Spec::default_of(entry);
+        let mut rest = rest.trim_start();
         rest = rest.strip_prefix(':').unwrap_or(rest);
         loop {
             let (name, after) = first_word(rest, |c| is_separator(c) || c == '=');
@@ -76,7 +77,9 @@ fn first_word(text: &str, separates: impl Fn(char) -> bool) -> (&str, &str) {
 fn named_game(text: &str) -> Result<(&'static Entry, &str), InputError> {
     const MOST_WORDS: usize = 6;
     let text = text.trim_start_matches(is_separator);
-    let (mut found, mut rest, mut ends) = (None, text, Vec::new());
+    let mut found = None;
+    let mut rest = text;
+    let mut ends = Vec::new();
     for _ in 0..MOST_WORDS {
         let (word, after) = first_word(rest, |c| is_separator(c) || c == ':');
         let end = text.len() - after.len();

@@ -142,7 +142,8 @@ struct Function {
 
 impl Function {
     fn token(&self, position: &tavola_env::Position, steps: &[String]) -> Result<String, Forfeit> {
-        let (function, given) = (Arc::clone(&self.function), Position { now: position.clone(), steps: steps.to_vec() });
+        let function = Arc::clone(&self.function);
+        let given = Position { now: position.clone(), steps: steps.to_vec() };
         let token = self.caller.ask(move |py| function.bind(py).call1((given,))?.extract());
         token.ok_or(Forfeit::Stopped)
     }

@@ -107,7 +107,8 @@ pub fn run<T: Send + 'static>(
     work: impl FnOnce(&Caller) -> Result<T, Error> + Send + 'static,
 ) -> PyResult<T> {
     let ((line, mut errands), (finish, finished)) = (channel(), channel());
-    let (stop, mut raised) = (Arc::new(AtomicBool::new(false)), None::<(PyErr, Instant)>);
+    let stop = Arc::new(AtomicBool::new(false));
+    let mut raised = None::<(PyErr, Instant)>;
     let caller = Caller { line, stop: Arc::clone(&stop), id: Rng::new().u64(..) };
     std::thread::Builder::new().spawn(move || {
         let _ = finish.send(catch_unwind(AssertUnwindSafe(|| work(&caller))));

@@ -111,7 +111,8 @@ struct Rows {
 
 impl Rows {
     fn new(episodes: &Episodes) -> Rows {
-        let (count, encoding) = (episodes.all().len(), episodes.all()[0].position().rules().encoding());
+        let count = episodes.all().len();
+        let encoding = episodes.all()[0].position().rules().encoding();
         let (shape, action_count) = (encoding.shape(), encoding.action_count());
         Rows {
             shape,
@@ -128,7 +129,8 @@ impl Rows {
 
     /// In the order of the fields of `tavola.TimeSteps`.
     fn into_arrays(self, py: Python<'_>) -> PyResult<Bound<'_, PyTuple>> {
-        let (count, [planes, ranks, files]) = (self.players.len(), self.shape);
+        let count = self.players.len();
+        let [planes, ranks, files] = self.shape;
         let ended = self.final_observations.len() / (planes * ranks * files);
         let arrays = (
             self.players.into_pyarray(py),

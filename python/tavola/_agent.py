@@ -19,7 +19,7 @@ class Analysis(TypedDict):
     value: float
     """From −1 to 1, for the player to move."""
     policy: dict[str, float]
-    """Each legal step's share, the largest first."""
+    """Each legal step's probability, the largest first."""
 
 
 class Agent:
@@ -56,8 +56,8 @@ class Agent:
         self._check(position)
         if not isinstance(self._player, _native.Agent):
             chosen = self(position)
-            shares = dict.fromkeys([chosen, *position.legal], 0.0) | {chosen: 1.0}
-            return {"best": chosen, "rivals": [], "value": 0.0, "policy": shares}
+            policy = dict.fromkeys([chosen, *position.legal], 0.0) | {chosen: 1.0}
+            return {"best": chosen, "rivals": [], "value": 0.0, "policy": policy}
         found = self._player.analyse(position, seed_or_random(seed))
         return {"best": found["best"], "rivals": found["rivals"], "value": found["value"], "policy": found["policy"]}
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tavola_env::{Action, Position, Value};
 
-/// The effort for one step.
+/// What a search may spend on one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Budget {
     Sims(u32),
@@ -23,7 +23,7 @@ pub struct SearchResult {
     pub rivals: Vec<Action>,
     /// For the player to move.
     pub value: Value,
-    /// Every legal action, in the order of [`tavola_env::Position::legal`], with its share. The shares sum to 1.
+    /// Every legal action, in the order of [`tavola_env::Position::legal`], with its probability.
     pub policy: Vec<(Action, f32)>,
 }
 

@@ -151,7 +151,8 @@ impl Uct {
         // Rounding from f64 hides the last digit, in which the logarithms of different platforms disagree.
         let weight = C_UCT * f64::from(visits).ln().sqrt() as f32;
         let (first, children) = self.children(parent);
-        let (mut best, mut highest) = (0, f32::NEG_INFINITY);
+        let mut best = 0;
+        let mut highest = f32::NEG_INFINITY;
         for (number, child) in children.iter().enumerate() {
             let bound = child.mean + weight * child.spread;
             if bound > highest {

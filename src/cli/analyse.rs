@@ -33,7 +33,9 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
 }
 
 fn run_on_pool(arguments: &Arguments, output: &mut Output) -> Result<(), Error> {
-    let (mut players, seed, mut count) = (HashMap::new(), arguments.seed.or_random(), 0);
+    let mut players = HashMap::new();
+    let seed = arguments.seed.or_random();
+    let mut count = 0;
     records::for_each(&arguments.file, |record| {
         let spec = record.rules().spec().to_string();
         let mut player = match players.remove(&spec) {

@@ -60,7 +60,8 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
     let models = games.iter().map(model).collect::<Result<Vec<_>, _>>()?;
     let count = games.len() as f64;
     let each = Duration::from_secs_f64(arguments.seconds.unwrap_or((2.0 * count).min(12.0)) / count);
-    let (cpu, rng) = (cpu_name(), &mut Rng::with_seed(arguments.seed.or_random()));
+    let cpu = cpu_name();
+    let rng = &mut Rng::with_seed(arguments.seed.or_random());
     let width = games.iter().map(|rules| rules.spec().to_string().len()).max().unwrap_or(0).max("game".len());
     let kernels = Kernels::best().name();
     let row = |game: &str, [a, b, c]: [String; 3]| format!("{game:width$}{a:>14}{b:>14}{c:>14}");
@@ -82,9 +83,11 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
 
 fn measure(rules: &Rules, model: Arc<Model>, time: Duration, rng: &mut Rng) -> Rates {
     let steps_per_second = random_steps(rules, time / 2, rng);
-    let (positions, mut network) = (positions(rules, rng), Inference::new(model));
+    let positions = positions(rules, rng);
+    let mut network = Inference::new(model);
     let legal: Vec<_> = positions.iter().map(Position::legal).collect();
-    let (mut turns, mut logits) = (positions.iter().zip(&legal).cycle(), vec![0.0; rules.encoding().action_count()]);
+    let mut turns = positions.iter().zip(&legal).cycle();
+    let mut logits = vec![0.0; rules.encoding().action_count()];
     let evaluations_per_second = rate(time / 4, || {
         let Some((position, legal)) = turns.next() else { return 0 };
         let mover = position.actor().player().expect("only players' positions are kept");
@@ -104,7 +107,8 @@ fn measure(rules: &Rules, model: Arc<Model>, time: Duration, rng: &mut Rng) -> R
 fn positions(rules: &Rules, rng: &mut Rng) -> Vec<Position> {
     const GAMES: usize = 4;
     const MOST_STEPS: usize = 600;
-    let (mut kept, mut scratch) = (Vec::new(), Vec::new());
+    let mut kept = Vec::new();
+    let mut scratch = Vec::new();
     for _ in 0..GAMES {
         let mut position = rules.start();
         for _ in 0..MOST_STEPS {
@@ -123,7 +127,9 @@ fn positions(rules: &Rules, rng: &mut Rng) -> Vec<Position> {
 
 /// Whole random games from the start, chance's steps included.
 fn random_steps(rules: &Rules, time: Duration, rng: &mut Rng) -> u64 {
-    let (start, mut position, mut scratch) = (rules.start(), rules.start(), Vec::new());
+    let start = rules.start();
+    let mut position = rules.start();
+    let mut scratch = Vec::new();
     rate(time, || {
         position.clone_from(&start);
         position.play_out(rng, &mut scratch).1.into()
@@ -132,7 +138,9 @@ fn random_steps(rules: &Rules, time: Duration, rng: &mut Rng) -> u64 {
 
 /// Repeats `work`, which says how many things it did, and gives those a second.
 fn rate(time: Duration, mut work: impl FnMut() -> u64) -> u64 {
-    let (began, mut done, mut batch) = (Instant::now(), 0, 1);
+    let began = Instant::now();
+    let mut done = 0;
+    let mut batch = 1;
     loop {
         done += (0..batch).map(|_| work()).sum::<u64>();
         let spent = began.elapsed();

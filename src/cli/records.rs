@@ -8,7 +8,9 @@ use tavola_store::Lines;
 /// Hands each record of a file, or of stdin for `-`, to `answer` before the next is read. Bad input, whether a line's
 /// or what `answer` makes of it, stops there and is reported with the line's number.
 pub fn for_each(path: &Path, mut answer: impl FnMut(Record) -> Result<(), Error>) -> Result<(), Error> {
-    let (mut lines, mut parser, mut any) = (Lines::open(path)?, RecordParser::default(), false);
+    let mut lines = Lines::open(path)?;
+    let mut parser = RecordParser::default();
+    let mut any = false;
     while let Some(line) = lines.next() {
         let Some(record) = parser.parse(&line?).map_err(|error| error.at(lines.place()))? else { continue };
         any = true;

@@ -41,8 +41,10 @@ struct Input {
 
 impl Input {
     fn of(position: &Position) -> Option<Input> {
-        let (player, encoding) = (position.actor().player()?, position.rules().encoding());
-        let ([planes, ranks, files], mut features) = (encoding.shape(), Features::default());
+        let player = position.actor().player()?;
+        let encoding = position.rules().encoding();
+        let [planes, ranks, files] = encoding.shape();
+        let mut features = Features::default();
         let mut tensor = vec![0.0; planes * ranks * files];
         position.observe(player, &mut features);
         encoding.write_dense(features.active(), &mut tensor);
@@ -57,16 +59,21 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
     records::for_each(&arguments.file, |record| {
         let end = record.end();
         if !output.json {
-            let (drawing, standing) = (output::drawing(&end.scene()), end.standing());
+            let drawing = output::drawing(&end.scene());
+            let standing = end.standing();
             return output.line(format_args!("{record}\n\n{drawing}\n {standing}\n"));
         }
-        let (mut position, mut actors, mut legal) = (record.rules().start(), Vec::new(), Vec::new());
+        let mut position = record.rules().start();
+        let mut actors = Vec::new();
+        let mut legal = Vec::new();
         for token in record.steps() {
             actors.push(position.actor());
             legal.push(position.legal_tokens());
             position.step(token)?;
         }
-        let (result, cause, input) = (end.outcome(), end.cause(), arguments.observe.then(|| Input::of(end)).flatten());
+        let result = end.outcome();
+        let cause = end.cause();
+        let input = arguments.observe.then(|| Input::of(end)).flatten();
         output.result(&Replay { record: &record, actors, legal, result, cause, input }, || "")
     })
 }

@@ -107,14 +107,17 @@ fn measure(solver: &mut Solver, record: &Record, arguments: &Arguments, output: 
     let agents: Vec<Agent> = arguments.agent.iter().map(load).collect::<Result<_, _>>()?;
     let sample = Sample { positions: arguments.positions as usize, steps, seed: arguments.seed.or_random() };
     let truth = Truth::new(solver, sample, &|| false)?;
-    let (spec, sample) = (record.rules().spec().to_string(), truth.sample());
+    let spec = record.rules().spec().to_string();
+    let sample = truth.sample();
     if !output.json {
         output.line(format_args!("{spec}: mistakes in {sample}, with 95% intervals"))?;
     }
     for agent in agents {
         let rate = arguments.threads.install(|| truth.mistake_rate(&agent, &|| false))?;
         let mut data = json!(rate);
-        (data["agent"], data["spec"], data["seed"]) = (json!(agent.name()), json!(spec), json!(sample.seed));
+        data["agent"] = json!(agent.name());
+        data["spec"] = json!(spec);
+        data["seed"] = json!(sample.seed);
         (data["after"], data["until"]) = (json!(arguments.after), json!(arguments.until));
         output.result(&data, || format!("{:>22}  {}", rate.to_string(), agent.name()))?;
     }

@@ -85,14 +85,16 @@ impl Display {
             Event::Notice(notice) => line(notice),
             Event::Round { elapsed, games } => {
                 *since_start = elapsed;
-                let (left, rate) = (self.left(elapsed), games as f64 / elapsed.as_secs_f64());
+                let left = self.left(elapsed);
+                let rate = games as f64 / elapsed.as_secs_f64();
                 self.bar.set_position(elapsed.as_millis() as u64);
                 self.bar.set_message(format!("{left}{rate:.1} games/s  {}  Ctrl-C saves and stops", elo(*strength)));
             }
             Event::Checkpoint(Checkpoint { number, seconds, games, metrics, strength: rated, .. }) => {
                 *strength = rated.or(*strength);
-                let (trained, left, rate) =
-                    (clock(Duration::from_secs_f64(seconds)), self.left(*since_start), metrics.games_per_second());
+                let trained = clock(Duration::from_secs_f64(seconds));
+                let left = self.left(*since_start);
+                let rate = metrics.games_per_second();
                 line(
                     format!(
                         "checkpoint {number:<3} {trained:>5} trained  {left}{games:>8} games {rate:>7.1} games/s  {}",
@@ -144,13 +146,15 @@ fn standing(assessment: &Assessment) -> String {
 
 fn farewell(summary: &Summary) -> String {
     let folder = summary.model.parent().expect("a run's model is in its folder");
-    let (spec, agent) = (shell_word(&summary.spec), shell_word(&as_agent(folder)));
+    let spec = shell_word(&summary.spec);
+    let agent = shell_word(&as_agent(folder));
     let strength = summary
         .assessment
         .strength
         .map_or(String::new(), |strength| format!(" {}, where `random` is 0.", elo(Some(strength))));
     let standing = standing(&summary.assessment);
-    let (time, games) = (clock(Duration::from_secs_f64(summary.seconds)), summary.games);
+    let time = clock(Duration::from_secs_f64(summary.seconds));
+    let games = summary.games;
     format!(
         "Trained {} for {time}, over {games} games.{strength}\n{standing}\
          Rate it:  tavola match {spec} {agent} mcts\n\

@@ -25,7 +25,8 @@ impl<'a> Entrant<'a> {
     pub(super) fn load(self, rules: &Rules, stop: Stop) -> Result<Agent, Error> {
         let agent = (self.0)(rules)?;
         if agent.rules().spec() != rules.spec() {
-            let (own, wanted) = (agent.rules().spec(), rules.spec());
+            let own = agent.rules().spec();
+            let wanted = rules.spec();
             return Err(Error::input(format!("the agent {} plays {own}, not {wanted}", agent.name())));
         }
         agent.check_plays_whole_games(stop)?;

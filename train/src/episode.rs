@@ -5,7 +5,7 @@ use std::ops::Range;
 use tavola_env::{Action, Cause, Feature, Features, Outcome, Player, Position, Value};
 use tavola_models::learn::Targets;
 
-/// A policy's shares are kept as whole numbers of this many parts, which rounds the tail to nothing.
+/// A policy's probabilities are kept as whole numbers of this many parts, which rounds the tail to nothing.
 pub const PARTS: f32 = 4096.0;
 
 /// A position that was searched.
@@ -45,7 +45,7 @@ impl Episode {
         let (first_feature, first_action) = (self.features.len() as u32, self.policies.len() as u32);
         position.observe(mover, scratch);
         self.features.extend(scratch.active());
-        self.policies.extend(policy.map(|(action, share)| (action, (share * PARTS + 0.5) as u16)));
+        self.policies.extend(policy.map(|(action, probability)| (action, (probability * PARTS + 0.5) as u16)));
         self.samples.push_mut(Sample {
             ply: self.steps.len() as u32,
             mover,

@@ -74,7 +74,8 @@ impl Rounds {
     }
 
     fn learn(&self, State { learner, replay, progress }: &mut State, pause: Stop) -> Result<(), Error> {
-        let (size, mut shards) = (self.config.learner.batch, vec![Batch::default(); self.self_play.learners]);
+        let size = self.config.learner.batch;
+        let mut shards = vec![Batch::default(); self.self_play.learners];
         if replay.samples() == 0 {
             progress.owed = 0;
         }
@@ -108,7 +109,8 @@ impl Rounds {
 
     /// A round's samples earn the learner its steps. What was played beyond them, while it was busy, earns nothing.
     fn fall_due(&self, progress: &mut Progress) {
-        let (round, learner) = (self.config.self_play.round, self.config.learner);
+        let round = self.config.self_play.round;
+        let learner = self.config.learner;
         if let rounds @ 1.. = (progress.fresh / round).min(self.self_play.burst) {
             progress.owed += rounds * (round as f64 * learner.reuse / learner.batch as f64).ceil() as u64;
             progress.fresh = (progress.fresh - rounds * round).min(round / 2);

@@ -31,7 +31,8 @@ impl Config {
     /// The settings of one step, in a run that has played so many samples. One that starts from a trained network has
     /// few for its age, and goes gently until it has filled its window.
     pub(crate) fn learning_at(&self, step: u64, samples: u64) -> LearningSettings {
-        let (settings, filled) = (self.learner, samples as f64 / self.window_at(step) as f64);
+        let settings = self.learner;
+        let filled = samples as f64 / self.window_at(step) as f64;
         let decay = (1.0 + step as f64 / settings.rate_steps as f64).sqrt();
         LearningSettings {
             rate: (settings.rate * (step as f64 / WARM_UP).min(filled).min(1.0) / decay) as f32,

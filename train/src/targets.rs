@@ -24,7 +24,8 @@ impl LeadScale {
     /// The typical final lead in random play is the unit.
     pub fn measure(rules: &Rules) -> LeadScale {
         const GAMES: u32 = 32;
-        let (mut rng, mut scratch) = (Rng::with_seed(0), Vec::new());
+        let mut rng = Rng::with_seed(0);
+        let mut scratch = Vec::new();
         let squares = (0..GAMES).map(|_| {
             let mut position = rules.start();
             position.play_out(&mut rng, &mut scratch);
@@ -58,7 +59,8 @@ pub fn assign(
     age: u64,
 ) {
     let guidance = (settings.guidance / (1.0 + age as f64 / settings.guidance_samples as f64)) as f32;
-    let (lambda, going_on) = (settings.lambda as f32, 1.0 - settings.discount as f32 - guidance);
+    let lambda = settings.lambda as f32;
+    let going_on = 1.0 - settings.discount as f32 - guidance;
     let mut future = outcome.value_for(Player::Zero).0;
     for (sample, trace) in samples.iter_mut().zip(traces).rev() {
         let searched = sample.value.handed(sample.mover, Player::Zero).0;

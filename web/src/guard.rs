@@ -22,7 +22,9 @@ impl Guard {
         let [host] = hosts[..] else { return Err(Refusal::input("a request must have one Host header")) };
         if !self.goes_by(host) {
             let host = InputError::quote(host);
-            return Err(forbidden(format!("this server does not go by {host}; start it with that name as an `allow-host`")));
+            return Err(forbidden(format!(
+                "this server does not go by {host}; start it with that name as an `allow-host`"
+            )));
         }
         let is_own = |origin: &str| {
             let site = origin.strip_prefix("http://").or_else(|| origin.strip_prefix("https://"));

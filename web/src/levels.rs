@@ -113,7 +113,8 @@ impl Level {
             return Ok(bare(outcome.value_for(Player::Zero), true));
         }
         if let Some(mover) = position.actor().player() {
-            let (SearchResult { best, rivals, value, policy }, sims) = self.think(opponent, position, steps, rng, stop)?;
+            let (SearchResult { best, rivals, value, policy }, sims) =
+                self.think(opponent, position, steps, rng, stop)?;
             let sure = opponent.agent.model().is_some() || top_probability(&policy) * sims >= FEWEST_ROLLOUTS;
             let policy = policy.into_iter().map(|(action, p)| (position.token(action), p)).collect();
             return Ok(Judgement {

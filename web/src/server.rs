@@ -26,8 +26,7 @@ impl Server {
     /// Takes the address. Port 0 stands for any free one.
     pub fn bind(address: SocketAddr, settings: Settings) -> Result<Server, Error> {
         settings.agents.iter().try_for_each(|name| Agent::check_name(name))?;
-        let refused =
-            |error| Error::input(format!("cannot listen on {address}: {error}; try another port or host"));
+        let refused = |error| Error::input(format!("cannot listen on {address}: {error}; try another port or host"));
         let listener = TcpListener::bind(address).map_err(refused)?;
         Ok(Server { address: listener.local_addr().map_err(refused)?, listener, settings })
     }

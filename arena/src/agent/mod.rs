@@ -167,7 +167,8 @@ impl fmt::Debug for Agent {
 }
 
 fn unknown(base: &str) -> Error {
-    let (quoted, hint) = (InputError::quote(base), suggestion(&base.to_lowercase(), Agent::WORDS));
+    let quoted = InputError::quote(base);
+    let hint = suggestion(&base.to_lowercase(), Agent::WORDS);
     Error::input(format!(
         "there is no agent, file or folder {quoted}{hint}; an agent is {}, a run folder or a model file, then optionally \
          `:sims=N` or `:ms=N`; or gtp:COMMAND",

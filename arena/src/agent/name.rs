@@ -59,7 +59,8 @@ fn parse_budget(setting: &str) -> Result<Budget, InputError> {
     let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
     let number = |least: u32, most: u32| {
         let number = value.trim().parse().ok().filter(|number| (least..=most).contains(number));
-        let (key, value) = (key.trim(), InputError::quote(value));
+        let key = key.trim();
+        let value = InputError::quote(value);
         number
             .ok_or_else(|| InputError::new(format!("{key} must be a whole number from {least} to {most}, not {value}")))
     };

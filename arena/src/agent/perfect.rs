@@ -22,7 +22,8 @@ impl Agent {
         if self.kind.identity != IDENTITY {
             return Ok(());
         }
-        let (mut position, mut rng) = (self.rules.start(), Rng::with_seed(0));
+        let mut position = self.rules.start();
+        let mut rng = Rng::with_seed(0);
         while position.actor() == Actor::Chance {
             position.play(position.random_action(&mut rng, &mut Vec::new()));
         }
@@ -39,7 +40,7 @@ impl Strategy for Solver {
             Error::Input(refusal) => Forfeit::Fault(refusal.to_string()),
             _ => Forfeit::Stopped,
         })?;
-        let share = |action| if equals.contains(&action) { 1.0 / equals.len() as f32 } else { 0.0 };
+        let probability = |action| if equals.contains(&action) { 1.0 / equals.len() as f32 } else { 0.0 };
         let mover = position.actor().player().expect("the solver found steps");
         let best = equals[rng.u32(..equals.len() as u32) as usize];
         Ok(SearchResult {
@@ -47,7 +48,7 @@ impl Strategy for Solver {
             rivals: equals.iter().copied().filter(|&action| action != best).collect(),
             // Adding 0 turns −0 into 0.
             value: Value(Value(solution.value as f32).handed(Player::Zero, mover).0 + 0.0),
-            policy: position.legal().into_iter().map(|action| (action, share(action))).collect(),
+            policy: position.legal().into_iter().map(|action| (action, probability(action))).collect(),
         })
     }
 

@@ -15,7 +15,7 @@ const NO_MOVER: &str = "no player is to move";
 pub struct AgentPlayer {
     strategy: Box<dyn Strategy>,
     kind: Arc<Kind>,
-    /// The effort for each step. It starts as the agent's.
+    /// What it may spend on each step. It starts as the agent's.
     pub budget: Budget,
     /// See [`Query::varies`].
     pub(crate) varies: bool,

@@ -50,7 +50,8 @@ impl Command {
 }
 
 fn timeout(text: &str) -> Result<Duration, InputError> {
-    let (quoted, most) = (InputError::quote(text), Command::MOST_SECONDS);
+    let quoted = InputError::quote(text);
+    let most = Command::MOST_SECONDS;
     let seconds = text.parse().ok().filter(|seconds| (0.001..=most).contains(seconds));
     let refusal =
         || InputError::new(format!("timeout must be from 0.001 to {most} seconds, then a space, not {quoted}"));
@@ -60,7 +61,9 @@ fn timeout(text: &str) -> Result<Duration, InputError> {
 /// Spaces part the words, except within single or double quotes. Unlike in a shell, nothing else is special, so a
 /// Windows path keeps its backslashes.
 fn split(text: &str) -> Result<Vec<String>, InputError> {
-    let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
+    let mut words = Vec::new();
+    let mut word = None::<String>;
+    let mut quote = None;
     for c in text.chars() {
         match quote {
             Some(open) if c == open => quote = None,

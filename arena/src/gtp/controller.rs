@@ -65,7 +65,8 @@ impl Strategy for Controller {
 impl Controller {
     /// The engine's step as a token, which may be illegal.
     fn generate(&mut self, position: &Position, steps: &[String], stop: Stop) -> Result<String, Forfeit> {
-        let (rules, dialect) = (position.rules(), Dialect::of(position.rules()));
+        let rules = position.rules();
+        let dialect = Dialect::of(position.rules());
         let mut moves =
             self.follow(steps).map_err(|error| Forfeit::Fault(format!("it cannot be told the game: {error}")))?;
         moves.retain(|(_, token)| Some(&**token) != dialect.unspoken);
@@ -90,7 +91,8 @@ impl Controller {
     /// Who made each of these steps. Only those that are new are replayed.
     fn follow(&mut self, steps: &[String]) -> Result<Moves, InputError> {
         if !steps.starts_with(self.game.steps()) {
-            (self.game, self.moves) = (Record::new(self.game.rules()), Moves::new());
+            self.game = Record::new(self.game.rules());
+            self.moves = Moves::new();
         }
         for token in &steps[self.moves.len()..] {
             let actor = self.game.end().actor();

@@ -137,7 +137,8 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
     }
 
     fn obey(&mut self, command: &[&str]) -> Result<String, Refusal> {
-        let (rules, end) = (self.game.rules().clone(), self.game.end());
+        let rules = self.game.rules().clone();
+        let end = self.game.end();
         let mut known = COMMANDS.iter().chain(Dialect::of(&rules).empty_commands).copied();
         let done = |()| String::new();
         match *command {

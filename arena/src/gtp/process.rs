@@ -50,7 +50,8 @@ impl Process {
         })?;
         let pipes = (child.stdin.take(), child.stdout.take().map(tavola_store::decode), child.stderr.take());
         let (Some(mut stdin), Some(mut stdout), Some(stderr)) = pipes else { unreachable!("all three are piped") };
-        let ((commands, asked), (answered, responses)) = (mpsc::channel::<String>(), mpsc::channel());
+        let (commands, asked) = mpsc::channel::<String>();
+        let (answered, responses) = mpsc::channel();
         let (said, last_words) = mpsc::channel();
         thread::spawn(move || said.send(last_line(stderr)));
         thread::spawn(move || {
@@ -156,7 +157,8 @@ fn end_group(guard: &mut Option<Child>) {
 }
 
 fn read_response(output: &mut impl BufRead) -> Result<Response, Breakdown> {
-    let (mut text, mut bytes) = (String::new(), 0);
+    let mut text = String::new();
+    let mut bytes = 0;
     loop {
         let line = read_line(output).ok().flatten().ok_or(Breakdown::Closed)?;
         bytes += line.bytes;

@@ -124,7 +124,8 @@ impl Archive {
             let (games, damaged) = read_games(&path)?;
             games.iter().try_for_each(|game| refuse_other_game(&game.spec, rules, &path))?;
             if damaged {
-                let (aside, kept) = (tavola_store::set_aside(&path)?, games.len());
+                let aside = tavola_store::set_aside(&path)?;
+                let kept = games.len();
                 write_games(&path, &games)?;
                 warn(format!(
                     "{} was damaged; its {kept} intact games stay, and it is kept as {}",
@@ -204,7 +205,9 @@ fn read(path: &Path) -> Result<Vec<u8>, Error> {
 
 /// The games of the whole pairs in a file, and whether it holds anything else.
 fn read_games(path: &Path) -> Result<(Vec<GameRecord>, bool), Error> {
-    let (mut games, mut lines, mut waiting) = (Vec::new(), 0, None::<GameRecord>);
+    let mut games = Vec::new();
+    let mut lines = 0;
+    let mut waiting = None::<GameRecord>;
     for line in read(path)?.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty()) {
         lines += 1;
         match (waiting.take(), GameRecord::parse(line)) {
@@ -245,7 +248,8 @@ fn refuse_other_game(spec: &str, rules: &Rules, path: &Path) -> Result<(), Input
     if spec == rules.spec().to_string() {
         return Ok(());
     }
-    let (stored, wanted) = (InputError::quote(spec), rules.spec());
+    let stored = InputError::quote(spec);
+    let wanted = rules.spec();
     Err(InputError::new(format!("this is a ladder of {stored}, not of `{wanted}`; choose another folder"))
         .at(path.display()))
 }

@@ -72,7 +72,8 @@ impl Pace {
                 started.elapsed().as_secs_f64() * f64::from(steps) / 2.0
             });
             guesses.sort_by(f64::total_cmp);
-            (self.seconds, self.sims) = (guesses[1], 1.0);
+            self.seconds = guesses[1];
+            self.sims = 1.0;
         }
         self.seconds / self.sims
     }

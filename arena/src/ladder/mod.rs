@@ -58,7 +58,7 @@ struct Entrant {
     /// `None` while it cannot play.
     #[serde(skip)]
     agent: Option<Agent>,
-    /// Whether the caller entered it, as against the chain or an earlier sitting.
+    /// Whether the caller entered it, as against the chain or an earlier process.
     #[serde(skip)]
     invited: bool,
     /// How many games it has forfeited, and why it did the last.

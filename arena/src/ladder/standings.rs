@@ -9,7 +9,7 @@ use super::Ladder;
 use crate::agent::network::is_network;
 use crate::agent::{budget_of, budget_text};
 use crate::report::printable;
-use crate::statistics::{Fit, Uncertainty, graph, share};
+use crate::statistics::{Fit, Uncertainty, graph, score_of};
 use crate::{Estimate, Tally};
 
 /// A network beats its own past by more than it beats others, so its rating depends on the agents that link it to
@@ -27,12 +27,12 @@ pub struct Rating {
     pub low: f64,
     pub high: f64,
     pub games: u64,
-    /// The share of the points, and that as player 0 and as player 1.
+    /// The fraction of the points, and that as player 0 and as player 1.
     pub score: Option<f64>,
     pub score_by_side: [Option<f64>; 2],
     /// The likelihood that it is stronger than the next agent in the standings.
     pub los: Option<f64>,
-    /// In a game that is solved, the share of positions in which it throws the result away.
+    /// In a game that is solved, the fraction of positions in which it throws the result away.
     pub mistake_rate: Option<f64>,
     /// Their pairs are not rated, and are in none of the other figures.
     pub forfeits: u64,
@@ -62,10 +62,10 @@ pub struct Standings {
     pub games: u64,
     /// Best first.
     pub ratings: Vec<Rating>,
-    /// What it is worth to be player 0, and the share of the points that player 0 took.
+    /// What it is worth to be player 0, and the fraction of the points that player 0 took.
     pub advantage: Estimate,
     pub first_side_score: Option<f64>,
-    /// The share of draws between equal agents in equal seats.
+    /// The fraction of draws between equal agents in equal seats.
     pub draw_rate: f64,
     pub crosstable: Vec<Encounter>,
     pub warnings: Vec<String>,
@@ -91,7 +91,7 @@ impl Ladder {
             games: wins + draws + losses,
             ratings: ratings.collect(),
             advantage: uncertainty.advantage(),
-            first_side_score: share([losses, draws, wins]),
+            first_side_score: score_of([losses, draws, wins]),
             draw_rate: uncertainty.draw_rate,
             crosstable: self.crosstable(&order),
             warnings: self.warnings(&fit, &order, &labels),
@@ -130,7 +130,8 @@ impl Ladder {
     pub(super) fn labels(&self) -> Vec<String> {
         let mut order: Vec<usize> = (0..self.entrants.len()).rev().collect();
         order.sort_by_key(|&index| !self.entrants[index].invited);
-        let (mut labels, mut taken) = (vec![String::new(); order.len()], HashSet::new());
+        let mut labels = vec![String::new(); order.len()];
+        let mut taken = HashSet::new();
         for index in order {
             labels[index] = printable(&self.entrants[index].name);
             while !taken.insert(labels[index].clone()) {
@@ -177,7 +178,8 @@ impl Ladder {
         });
         let forfeits = order.iter().filter_map(|&agent| {
             let (count @ 1.., reason) = &self.entrants[agent].forfeits else { return None };
-            let (name, reason) = (&labels[agent], printable(reason));
+            let name = &labels[agent];
+            let reason = printable(reason);
             Some(format!(
                 "{name} forfeited {count} of its games, whose pairs are not rated; the last because: {reason}"
             ))

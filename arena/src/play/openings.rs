@@ -63,11 +63,15 @@ fn random_opening(
     allowed: impl Fn(&Position) -> bool,
     rng: &mut Rng,
 ) -> Option<(Position, Vec<String>)> {
-    let (mut position, mut steps, mut legal, mut choices) = (rules.start(), Vec::new(), Vec::new(), 0);
+    let mut position = rules.start();
+    let mut steps = Vec::new();
+    let mut legal = Vec::new();
+    let mut choices = 0;
     while !position.is_balancing() && (choices < *CHOICES.start() || (rarity > 1.0 && choices < *CHOICES.end())) {
         position.legal_into(&mut legal);
         if position.actor().player().is_some() && legal.len() > 1 {
-            (choices, rarity) = (choices + 1, rarity / legal.len() as f64);
+            choices += 1;
+            rarity /= legal.len() as f64;
         }
         let action = position.random_action(rng, &mut legal);
         steps.push(position.token(action));

@@ -138,9 +138,9 @@ impl MatchSummary {
     #[doc(hidden)]
     pub fn text(&self, rules: &Rules) -> String {
         let MatchSummary { games, wins, draws, losses, elo, spec, agents: [a, b], seed, .. } = self;
-        let within = |shares: [Option<f64>; 3]| {
-            let [score, low, high] = shares.map(percent);
-            if shares[0].is_some() { format!("{score} ({low} to {high})") } else { score }
+        let within = |scores: [Option<f64>; 3]| {
+            let [score, low, high] = scores.map(percent);
+            if scores[0].is_some() { format!("{score} ({low} to {high})") } else { score }
         };
         let score = within([self.score, self.score_low, self.score_high].map(Some));
         let first_side = within([self.first_side_score, self.first_side_low, self.first_side_high].map(Some));

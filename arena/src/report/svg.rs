@@ -33,7 +33,8 @@ impl Axis {
     }
 
     fn at(&self, value: f64) -> f64 {
-        let (low, high) = (self.ticks[0], self.ticks[self.ticks.len() - 1]);
+        let low = self.ticks[0];
+        let high = self.ticks[self.ticks.len() - 1];
         ((self.pixels[0] + (value - low) / (high - low) * (self.pixels[1] - self.pixels[0])) * 10.0).round() / 10.0
     }
 }
@@ -57,7 +58,8 @@ pub fn svg(standings: &Standings) -> String {
     let y = Axis::new(rated().flat_map(|rating| [rating.low, rating.high]), 100.0, [BOTTOM, TOP]);
 
     // Checkpoints that search alike make one curve.
-    let (mut curves, mut levels) = (BTreeMap::<&str, Vec<(f64, &Rating)>>::new(), Vec::new());
+    let mut curves = BTreeMap::<&str, Vec<(f64, &Rating)>>::new();
+    let mut levels = Vec::new();
     for rating in rated() {
         match rating.budget.as_deref().filter(|_| rating.training.is_some()) {
             Some(budget) => curves.entry(budget).or_default().push((x.at(seconds(rating) / unit), rating)),
@@ -130,7 +132,8 @@ fn curve(points: &[(f64, &Rating)], y: &Axis, colour: &str) -> Vec<String> {
     let band: String = along(|rating| rating.high).chain(along(|rating| rating.low).rev()).collect();
     let middle: String = along(|rating| rating.elo).collect();
     let dots = points.iter().map(|&(x, rating)| {
-        let (height, title) = (y.at(rating.elo), escaped(&format!("{}: {:.0}", rating.agent, rating.elo)));
+        let height = y.at(rating.elo);
+        let title = escaped(&format!("{}: {:.0}", rating.agent, rating.elo));
         format!(r#"<circle cx="{x}" cy="{height}" r="2.5" fill="{colour}"><title>{title}</title></circle>"#)
     });
     let lines = [
@@ -146,7 +149,8 @@ fn curve(points: &[(f64, &Rating)], y: &Axis, colour: &str) -> Vec<String> {
 fn legend(mut labels: Vec<Label>) -> Vec<String> {
     labels.sort_by(|a, b| a.height.total_cmp(&b.height));
     labels.truncate(((BOTTOM - TOP) / LINE_HEIGHT) as usize);
-    let (count, mut above) = (labels.len(), f64::NEG_INFINITY);
+    let count = labels.len();
+    let mut above = f64::NEG_INFINITY;
     let parts = labels.into_iter().enumerate().flat_map(|(number, Label { height, name, colour })| {
         above = height
             .max(above + LINE_HEIGHT)

@@ -5,22 +5,23 @@ use crate::{Rating, Standings};
 /// A crosstable of more agents than this does not fit a screen.
 const MOST_IN_CROSSTABLE: usize = 22;
 
-pub fn percent(share: Option<f64>) -> String {
-    share.map_or("-".into(), |share| format!("{:.1}%", 100.0 * share))
+pub fn percent(fraction: Option<f64>) -> String {
+    fraction.map_or("-".into(), |fraction| format!("{:.1}%", 100.0 * fraction))
 }
 
 pub fn table(standings: &Standings) -> String {
     let Standings { spec, games, advantage, first_side_score, draw_rate, .. } = standings;
     let mut parts = vec![format!("{spec}, {games} games"), ratings(&standings.ratings)];
     if let Some(score) = *first_side_score {
-        let [zero, one, draws] = [score, 1.0 - score, *draw_rate].map(|share| percent(Some(share)));
+        let [zero, one, draws] = [score, 1.0 - score, *draw_rate].map(|fraction| percent(Some(fraction)));
         parts.push(format!(
             "Player 0 scored {zero} and player 1 {one}; being player 0 is worth {advantage} in Elo.\n\
              Draws between equals: {draws}. LOS is the likelihood of being stronger than the next agent."
         ));
         if standings.ratings.iter().any(|rating| rating.mistake_rate.is_some()) {
             parts.push(
-                "Mistakes are the share of positions, among those where the choice matters, that it gets wrong.".into(),
+                "Mistakes are the fraction of positions, among those where the choice matters, that it gets wrong."
+                    .into(),
             );
         }
         parts.push(crosstable(standings));
@@ -64,7 +65,8 @@ fn crosstable(standings: &Standings) -> String {
     for encounter in &standings.crosstable {
         let [higher, lower] = encounter.places.map(|place| place + 1);
         let score = (100.0 * encounter.score).round();
-        (rows[higher][lower], rows[lower][higher]) = (score.to_string(), (100.0 - score).to_string());
+        rows[higher][lower] = score.to_string();
+        rows[lower][higher] = (100.0 - score).to_string();
     }
     format!("The row's score against the column, in %:\n{}", aligned(&rows, None))
 }

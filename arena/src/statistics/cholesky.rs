@@ -18,7 +18,8 @@ impl Cholesky {
         let size = order.len();
         let mut place = vec![0; size];
         order.iter().enumerate().for_each(|(at, &unknown)| place[unknown] = at);
-        let (mut diagonal, mut columns) = (vec![0.0; size], vec![Vec::new(); size]);
+        let mut diagonal = vec![0.0; size];
+        let mut columns = vec![Vec::new(); size];
         for (row, column, value) in entries {
             match (place[row], place[column]) {
                 (row, column) if row == column => diagonal[row] += value,
@@ -27,7 +28,8 @@ impl Cholesky {
         }
         // For each row, the finished columns that reach it, and where in them it is.
         let mut reached_by = vec![Vec::<(usize, usize)>::new(); size];
-        let (mut sums, mut rows) = (vec![None::<f64>; size], Vec::new());
+        let mut sums = vec![None::<f64>; size];
+        let mut rows = Vec::new();
         for column in 0..size {
             let mut add = |row: usize, value: f64| {
                 *sums[row].get_or_insert_with(|| {

@@ -67,7 +67,8 @@ impl Fit {
             let mut slope = vec![0.0; agents + 1];
             let mut entries = Vec::new();
             for matchup in &matchups {
-                let ([first, second], leads) = (matchup.agents, matchup.leads(&values));
+                let [first, second] = matchup.agents;
+                let leads = matchup.leads(&values);
                 let [zero, one] = [0, 1].map(|seat| matchup.points(seat) - matchup.games(seat) * logistic(leads[seat]));
                 slope[first] += zero + one;
                 slope[second] -= zero + one;

@@ -17,5 +17,5 @@ pub(crate) use fit::{Fit, Results};
 pub(crate) use planner::Planner;
 pub use sprt::{Sprt, Verdict};
 pub use tally::Tally;
-pub(crate) use tally::share;
+pub(crate) use tally::score_of;
 pub(crate) use uncertainty::Uncertainty;

@@ -20,7 +20,8 @@ impl Tally {
         let (mut games, mut total) = (0, 0);
         for (seat, points) in self.by_seat.iter_mut().zip(half_points) {
             seat[points] += 1;
-            (games, total) = (games + 1, total + points);
+            games += 1;
+            total += points;
         }
         self.by_pair_score[2 * total / games.max(1)] += games as u64;
     }
@@ -54,14 +55,14 @@ impl Tally {
         self.by_pair_score.map(|games| games as f64 / 2.0)
     }
 
-    /// The share of the points, a draw being half a point. It is ½ before any game.
+    /// The fraction of the points, a draw being half a point. It is ½ before any game.
     pub fn score(&self) -> f64 {
-        share([self.losses(), self.draws(), self.wins()]).unwrap_or(0.5)
+        score_of([self.losses(), self.draws(), self.wins()]).unwrap_or(0.5)
     }
 
-    /// The share of the points as player 0, and as player 1.
+    /// The fraction of the points as player 0, and as player 1.
     pub fn score_by_seat(&self) -> [Option<f64>; 2] {
-        self.by_seat.map(share)
+        self.by_seat.map(score_of)
     }
 
     /// The games that player 0 won, drew and lost, whichever agent it was.
@@ -112,7 +113,7 @@ impl Tally {
     }
 }
 
-pub(crate) fn share([losses, draws, wins]: [u64; 3]) -> Option<f64> {
+pub(crate) fn score_of([losses, draws, wins]: [u64; 3]) -> Option<f64> {
     let games = losses + draws + wins;
     (games > 0).then(|| (wins as f64 + draws as f64 / 2.0) / games as f64)
 }

@@ -18,7 +18,7 @@ const MISFIT: f64 = 0.6;
 
 pub struct Uncertainty<'a> {
     fit: &'a Fit,
-    /// The share of draws between equal agents in equal seats.
+    /// The fraction of draws between equal agents in equal seats.
     pub draw_rate: f64,
     noises: Vec<Noise>,
 }
@@ -38,7 +38,8 @@ impl Uncertainty<'_> {
     }
 
     pub fn rating(&self, agent: usize) -> Estimate {
-        let (elo, margin) = (self.fit.values[agent], Z_95 * self.deviation(&self.fit.response(agent)));
+        let elo = self.fit.values[agent];
+        let margin = Z_95 * self.deviation(&self.fit.response(agent));
         let [elo, low, high] = [elo, elo - margin, elo + margin].map(|value| value * ELO_PER_LOGIT);
         Estimate { elo, low, high }
     }
@@ -89,7 +90,8 @@ fn noise(matchup: &Matchup, leads: [f64; 2], draw_rate: f64) -> Noise {
 
 /// The probability of a draw under Davidson's rule, given the expected score.
 fn draw_chance(lead: f64, draw_rate: f64) -> f64 {
-    let (spread, decisive_odds) = (information(lead), (1.0 - draw_rate) / draw_rate);
+    let spread = information(lead);
+    let decisive_odds = (1.0 - draw_rate) / draw_rate;
     2.0 * spread / (0.5 + (0.25 + (decisive_odds.powi(2) - 1.0) * spread).max(0.0).sqrt())
 }
 

@@ -101,12 +101,14 @@ fn running_counts(word: u64) -> u64 {
 #[inline]
 fn select(word: u64, counts: u64, rank: u64) -> usize {
     static PLACES: [[u8; 8]; 256] = {
-        let (mut places, mut byte) = ([[0; 8]; 256], 1);
+        let mut places = [[0; 8]; 256];
+        let mut byte = 1;
         while byte < 256 {
             let (mut left, mut rank) = (byte, 0);
             while left != 0 {
                 places[byte][rank] = left.trailing_zeros() as u8;
-                (left, rank) = (left & (left - 1), rank + 1);
+                left = left & (left - 1);
+                rank = rank + 1;
             }
             byte += 1;
         }

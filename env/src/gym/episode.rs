@@ -19,7 +19,9 @@ pub struct Episode {
 
 impl Episode {
     pub fn new(rules: &Rules, seed: u64) -> Episode {
-        let (position, start, dice) = (rules.start(), rules.start(), Rng::with_seed(seed));
+        let position = rules.start();
+        let start = rules.start();
+        let dice = Rng::with_seed(seed);
         let (steps, tokens, legal) = Default::default();
         let mut episode = Episode { position, viewer: Player::Zero, start, steps, tokens, dice, legal };
         episode.restart(None);

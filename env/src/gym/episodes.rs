@@ -25,7 +25,8 @@ impl Episodes {
     /// `count` games, as after a reset with the seed 0.
     pub fn new(rules: &Rules, count: usize) -> Result<Episodes, InputError> {
         const BYTES_A_POSITION: usize = 1024;
-        let (floats, actions) = (rules.encoding().shape().iter().product::<usize>(), rules.encoding().action_count());
+        let floats = rules.encoding().shape().iter().product::<usize>();
+        let actions = rules.encoding().action_count();
         let most = Episodes::MOST_BYTES / (2 * size_of::<f32>() * floats + actions + BYTES_A_POSITION);
         if !(1..=most).contains(&count) {
             return Err(InputError::new(format!("there can be 1 to {most} games of {}, not {count}", rules.spec())));

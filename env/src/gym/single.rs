@@ -124,7 +124,8 @@ impl Env {
     }
 
     fn show(&mut self) -> &TimeStep {
-        let (episode, now) = (&self.episode, &mut self.now);
+        let episode = &self.episode;
+        let now = &mut self.now;
         episode.write_observation(flat(now.observation.view_mut()));
         episode.write_mask(flat(now.mask.view_mut()));
         (now.player, now.rewards) = (episode.viewer(), episode.rewards());

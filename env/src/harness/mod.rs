@@ -75,7 +75,8 @@ pub fn check_rules(rules: &Rules, steps: usize, seed: u64) -> Result<(), Fault> 
         let rng = &mut Rng::with_seed(seed);
         declarations::check_action_space(rules)?;
         symmetries::check_group(rules.encoding(), rng)?;
-        let (mut sightings, mut left) = (Sightings::default(), steps);
+        let mut sightings = Sightings::default();
+        let mut left = steps;
         while left > 0 {
             check_game(rules, trail, &mut sightings, left, rng)?;
             left = left.saturating_sub(trail.len());
@@ -86,10 +87,12 @@ pub fn check_rules(rules: &Rules, steps: usize, seed: u64) -> Result<(), Fault> 
 
 /// Plays one game, writing its tokens to `trail`. Beyond `watched` steps, only the cheap checks go on.
 fn check_game(rules: &Rules, trail: &mut Vec<String>, seen: &mut Sightings, watched: usize, rng: &mut Rng) -> Verdict {
-    let (mut position, mut scratch) = (rules.start(), Vec::new());
+    let mut position = rules.start();
+    let mut scratch = Vec::new();
     trail.clear();
     loop {
-        let (over, watching) = (position.outcome().is_some(), trail.len() < watched);
+        let over = position.outcome().is_some();
+        let watching = trail.len() < watched;
         steps::check_legal(&position)?;
         if over || watching {
             observations::check_features(&position)?;

@@ -16,7 +16,9 @@ pub fn observed(position: &Position, viewer: Player) -> Vec<Feature> {
 }
 
 pub fn name_of(encoding: &Encoding, index: u32) -> String {
-    let (layout, index, cells) = (encoding.layout(), index as usize, encoding.cell_count());
+    let layout = encoding.layout();
+    let index = index as usize;
+    let cells = encoding.cell_count();
     match index.checked_sub(encoding.first_global()) {
         Some(global) => format!("`{}`", layout.globals[global]),
         None => format!("`{}` on cell {}", layout.planes[index / cells], index % cells),

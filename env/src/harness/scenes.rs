@@ -23,7 +23,8 @@ pub fn check(position: &Position) -> Verdict {
         ensure!(!choice.caption.is_empty(), "`{}` has no caption", choice.token);
     }
     if position.actor() == Actor::Chance && !scene.throws.is_empty() {
-        let (shown, legal) = (sorted(scene.throws.iter().map(|throw| throw.token.clone())), position.legal_tokens());
+        let shown = sorted(scene.throws.iter().map(|throw| throw.token.clone()));
+        let legal = position.legal_tokens();
         ensure!(
             shown == sorted(legal.clone()),
             "the scene shows the throws {shown:?}, but the legal ones are {legal:?}"

@@ -7,7 +7,8 @@ use crate::{Action, Actor, Position, Rng};
 const TRIED: usize = 6;
 
 pub fn check_legal(position: &Position) -> Verdict {
-    let (legal, space) = (sorted(position.legal()), action_space(position));
+    let legal = sorted(position.legal());
+    let space = action_space(position);
     if position.outcome().is_some() {
         return Ok(());
     }
@@ -46,7 +47,8 @@ pub fn check_tokens(position: &Position, rng: &mut Rng) -> Verdict {
 
 /// The mask is the legal steps, over the whole action space, and what it forbids is refused with nothing changed.
 pub fn check_refusals(position: &Position, rng: &mut Rng) -> Verdict {
-    let (legal, space) = (sorted(position.legal()), action_space(position));
+    let legal = sorted(position.legal());
+    let space = action_space(position);
     let mut mask = vec![true; position.rules().encoding().action_count()];
     position.write_mask(&mut mask);
     let allowed = (0..).zip(&mask).filter_map(|(action, &allowed)| allowed.then_some(action));
@@ -71,7 +73,8 @@ pub fn check_uniform(position: &Position, rng: &mut Rng) -> Verdict {
     const DRAWS_A_BIN: usize = 40;
     let legal = sorted(position.legal());
     let bins = legal.len().min(48);
-    let (mut drawn, mut scratch) = (vec![0.0; bins], Vec::new());
+    let mut drawn = vec![0.0; bins];
+    let mut scratch = Vec::new();
     for _ in 0..bins * DRAWS_A_BIN {
         let action = position.random_action(rng, &mut scratch);
         let index = legal.binary_search(&action);

@@ -11,7 +11,8 @@ const IN_GROUP: usize = 16;
 const IN_POSITION: usize = 2;
 
 pub fn check_group(encoding: &Encoding, rng: &mut Rng) -> Verdict {
-    let (count, identity) = (encoding.symmetry_count(), Symmetry::identity(encoding.layout().grid));
+    let count = encoding.symmetry_count();
+    let identity = Symmetry::identity(encoding.layout().grid);
     // Composing puts a symmetry in its shortest form.
     let key = |symmetry: &Symmetry| {
         let Symmetry { cells, planes, globals, kinds } = symmetry.then(&identity);
@@ -60,7 +61,8 @@ pub fn check_position(position: &Position, rng: &mut Rng) -> Verdict {
 }
 
 fn check_image(original: &Position, symmetry: usize, rng: &mut Rng) -> Verdict {
-    let (encoding, mirrored) = (original.rules().encoding(), image(original, symmetry));
+    let encoding = original.rules().encoding();
+    let mirrored = image(original, symmetry);
     let relabelling = encoding.relabelling(symmetry);
     let invariants = |position: &Position| (position.actor(), position.score(), position.guide());
     ensure!(invariants(&mirrored) == invariants(original), "the actor, score or guide changes");

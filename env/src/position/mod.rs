@@ -161,7 +161,8 @@ impl Position {
 
     /// What `viewer` sees, as planes × ranks × files.
     pub fn observation(&self, viewer: Player) -> ndarray::Array3<f32> {
-        let (encoding, mut features) = (self.rules.encoding(), Features::default());
+        let encoding = self.rules.encoding();
+        let mut features = Features::default();
         self.observe(viewer, &mut features);
         let mut tensor = ndarray::Array3::zeros(encoding.shape());
         encoding.write_dense(features.active(), tensor.as_slice_mut().expect("a new array is contiguous"));

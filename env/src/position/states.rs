@@ -117,9 +117,11 @@ impl<G: Game> States for List<G> {
     }
 
     fn canonical_key(&self, index: usize) -> StateKey {
-        let (state, encoding) = (&self.states[index], self.rules.encoding());
+        let state = &self.states[index];
+        let encoding = self.rules.encoding();
         // The image is chosen by `check`, which leaves `hash` evenly spread.
-        let (mut chosen, mut check) = (state.clone(), CHECK.hash_one(state));
+        let mut chosen = state.clone();
+        let mut check = CHECK.hash_one(state);
         for symmetry in 1..self.symmetries {
             let image = self.game.transform(state, encoding.symmetry(symmetry));
             let other = CHECK.hash_one(&image);

@@ -26,7 +26,8 @@ impl Position {
     pub fn action(&self, token: &str) -> Result<Action, InputError> {
         let wanted = token.trim().to_lowercase();
         if let Some(values) = self.control_values(token) {
-            let (ticks, token) = (control::ticks(self.rules.controls(), &values).ok(), InputError::quote(token));
+            let ticks = control::ticks(self.rules.controls(), &values).ok();
+            let token = InputError::quote(token);
             let matches = |&action: &Action| ticks.is_some() && self.playing.controls_of(self.turned(action)) == ticks;
             let refusal = || InputError::new(format!("{token} is not on the menu of actions; play it as a step"));
             return self.legal().into_iter().find(matches).ok_or_else(refusal);
@@ -79,7 +80,8 @@ impl Position {
             return InputError::new(format!("{step} comes after the end of the game; leave it out"));
         }
         if self.actor().player().is_some() && self.control_values(&legal[0]).is_some() {
-            let (form, example) = (control::form(self.rules.controls()), &legal[0]);
+            let form = control::form(self.rules.controls());
+            let example = &legal[0];
             return InputError::new(format!("{step} is not legal here; a step is {form}, such as {example}"));
         }
         legal.sort();

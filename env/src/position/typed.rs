@@ -122,7 +122,8 @@ impl<G: Game> Playing for Typed<G> {
     }
 
     fn play_out(&mut self, rng: &mut Rng, scratch: &mut Vec<Action>) -> (Outcome, u32) {
-        let (game, mut steps) = (&*self.game, 0);
+        let game = &*self.game;
+        let mut steps = 0;
         loop {
             if let Some((outcome, _)) = self.referee.ending {
                 return (outcome, steps);

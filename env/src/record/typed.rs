@@ -42,7 +42,8 @@ fn without_move_number(word: &str) -> &str {
 
 /// The cells of a word such as `F5D6C3`, if it is two or more cells and nothing else.
 fn run_together(word: &str) -> Option<Vec<&str>> {
-    let (mut cells, mut rest) = (Vec::new(), word);
+    let mut cells = Vec::new();
+    let mut rest = word;
     while !rest.is_empty() {
         let rank = rest.strip_prefix(|c: char| c.is_ascii_alphabetic())?;
         let after = rank.strip_prefix(|c: char| c.is_ascii_digit())?.trim_start_matches(|c: char| c.is_ascii_digit());

@@ -141,7 +141,8 @@ pub struct Piece {
 impl Piece {
     /// A plain disc.
     pub fn new(at: Point, owner: Option<Player>, colour: Colour) -> Piece {
-        let (form, size) = (Form::Disc, 0.8);
+        let form = Form::Disc;
+        let size = 0.8;
         Piece {
             spot: None,
             at,

@@ -72,7 +72,7 @@ impl Gumbel {
     }
 }
 
-/// Gives each branch an equal share of the time until `deadline`, and one simulation at least. Counts the simulations.
+/// Gives each branch an equal slice of the time until `deadline`, and one simulation at least. Counts the simulations.
 fn grow<E: Evaluator + Send>(
     branches: &mut [Branch],
     evaluators: &mut [E],
@@ -85,10 +85,12 @@ fn grow<E: Evaluator + Send>(
     let slice = deadline.saturating_duration_since(Instant::now()) / width.div_ceil(evaluators.len()) as u32;
     let waiting = Mutex::new(branches.iter_mut());
     let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let (is_won, done) = (AtomicBool::new(false), AtomicU64::new(0));
+    let is_won = AtomicBool::new(false);
+    let done = AtomicU64::new(0);
     let work = |evaluator: &mut E| {
         while let Some(Branch { edge, tree, rng }) = next() {
-            let (due, mut simulations) = (deadline.min(Instant::now() + slice), 0);
+            let due = deadline.min(Instant::now() + slice);
+            let mut simulations = 0;
             while !is_won.load(Relaxed) {
                 if tree.select(*edge, value_scale, rng) {
                     tree.evaluate(evaluator);

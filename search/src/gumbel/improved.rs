@@ -32,7 +32,9 @@ pub struct Improved<'a> {
 
 impl<'a> Improved<'a> {
     pub fn at(tree: &'a Tree, id: NodeId, mover: Player, value_scale: f32) -> Improved<'a> {
-        let (mut visits, mut most_visits, mut visited_prior) = (0, 0, 0.0);
+        let mut visits = 0;
+        let mut most_visits = 0;
+        let mut visited_prior = 0.0;
         let (mut weighted, mut weight) = (0.0, 0.0);
         for child in tree.children(id) {
             let prior = tree.edge(child.edge).prior;
@@ -73,8 +75,10 @@ impl<'a> Improved<'a> {
 
     /// The step with the highest upper bound on its value (PUCT).
     fn most_promising_edge(&self) -> u32 {
-        let (tree, edges) = (self.tree, self.tree.node(self.id).edges.clone());
-        let (even, reach) = (UNIFORM_MIX / edges.len() as f32, C_PUCT * (1.0 + self.visits).sqrt());
+        let tree = self.tree;
+        let edges = self.tree.node(self.id).edges.clone();
+        let even = UNIFORM_MIX / edges.len() as f32;
+        let reach = C_PUCT * (1.0 + self.visits).sqrt();
         let mut best = (f32::NEG_INFINITY, edges.start);
         for (index, edge) in edges.zip(tree.edges(self.id)) {
             let (value, visits) = match tree.child(edge) {
@@ -90,11 +94,13 @@ impl<'a> Improved<'a> {
         best.1
     }
 
-    /// The step whose share of the visits is furthest below its improved share (section 5). Among the unvisited ones
+    /// The step whose fraction of the visits is furthest below its improved probability (section 5). Among the unvisited ones
     /// that is the one with the highest prior, so only the visited ones need an exponential.
     fn most_neglected_edge(&self) -> u32 {
-        let (tree, edges) = (self.tree, self.tree.node(self.id).edges.clone());
-        let (mut top, mut visited) = (0.0_f32, 0);
+        let tree = self.tree;
+        let edges = self.tree.node(self.id).edges.clone();
+        let mut top = 0.0_f32;
+        let mut visited = 0;
         for child in tree.children(self.id) {
             top = top.max(self.bonus(child));
             visited += 1;

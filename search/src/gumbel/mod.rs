@@ -265,14 +265,15 @@ impl Gumbel {
     pub fn result(&mut self) -> &SearchResult {
         let mover = self.mover();
         self.replace_if_lost(0, 1);
-        let (tree, result) = (&self.tree, &mut self.result);
+        let tree = &self.tree;
+        let result = &mut self.result;
         let improved = Improved::at(tree, ROOT, mover, self.settings.value_scale);
         result.policy.clear();
         result.policy.extend(tree.edges(ROOT).iter().map(|edge| (edge.action, improved.logit(edge))));
         let greatest = result.policy.iter().fold(f32::MIN, |greatest, &(_, logit)| greatest.max(logit));
-        result.policy.iter_mut().for_each(|(_, share)| *share = (*share - greatest).exp());
-        let sum: f32 = result.policy.iter().map(|&(_, share)| share).sum();
-        result.policy.iter_mut().for_each(|(_, share)| *share /= sum);
+        result.policy.iter_mut().for_each(|(_, probability)| *probability = (*probability - greatest).exp());
+        let sum: f32 = result.policy.iter().map(|&(_, probability)| probability).sum();
+        result.policy.iter_mut().for_each(|(_, probability)| *probability /= sum);
 
         let mut best = self.candidates[0].edge;
         if let Some(proof) = tree.node(ROOT).proof {
@@ -281,12 +282,14 @@ impl Gumbel {
             result.value = proof.outcome.value_for(mover);
         } else {
             let terms = tree.edges(ROOT).iter().zip(&result.policy);
-            let expected: f32 = terms.map(|(edge, (_, share))| share * improved.completed_value(edge).0).sum();
+            let expected: f32 =
+                terms.map(|(edge, (_, probability))| probability * improved.completed_value(edge).0).sum();
             result.value = Value(expected.clamp(-1.0, 1.0));
         }
         result.best = tree.edge(best).action;
         let least = RIVAL_ODDS * result.policy[best as usize].1;
-        let contenders = result.policy.iter().filter(|&&(action, share)| action != result.best && share >= least);
+        let contenders =
+            result.policy.iter().filter(|&&(action, probability)| action != result.best && probability >= least);
         result.rivals.clear();
         result.rivals.extend(contenders.map(|&(action, _)| action));
         result

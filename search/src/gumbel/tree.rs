@@ -117,7 +117,7 @@ impl Tree {
         std::iter::successors(existing(self.node(id).first_child), move |child| existing(child.next_sibling))
     }
 
-    /// The share of its greatest size that it has.
+    /// The fraction of its greatest size that it has.
     pub fn fullness(&self) -> f32 {
         (self.nodes.len() as f32 / MOST_NODES as f32).max(self.edges.len() as f32 / MOST_EDGES as f32)
     }
@@ -210,8 +210,8 @@ impl Tree {
     pub fn winning_edge(&mut self, id: NodeId) -> Option<u32> {
         // A continuous step is a simulation, and too dear to try.
         let position = Some(&self.positions[id as usize]).filter(|position| position.rules().controls().is_empty())?;
-        let (win, trial) =
-            (Outcome::Win(position.actor().player()?), self.trial.get_or_insert_with(|| position.clone()));
+        let win = Outcome::Win(position.actor().player()?);
+        let trial = self.trial.get_or_insert_with(|| position.clone());
         self.nodes[id as usize].edges.clone().find(|&edge| {
             trial.clone_from(position);
             trial.play(self.edges[edge as usize].action);
@@ -226,7 +226,8 @@ impl Tree {
     }
 
     fn throw(&self, id: NodeId, rng: &mut Rng) -> u32 {
-        let (mut edges, mut left) = (self.node(id).edges.clone(), rng.f32());
+        let mut edges = self.node(id).edges.clone();
+        let mut left = rng.f32();
         let last = edges.end - 1;
         let drawn = edges.find(|&edge| {
             left -= self.edge(edge).prior;

@@ -65,7 +65,8 @@ fn decode(mut bytes: &[u8]) -> Option<Table> {
     let hashes = take(bytes, count, u64::from_le_bytes)?;
     let values = if kind == EXPECTATIONS {
         let steady = take(bytes, 2, u32::from_le_bytes).filter(|steady| steady[1] > 0)?;
-        let (last, before) = (take(bytes, count, f64::from_le_bytes)?, take(bytes, count, f64::from_le_bytes)?);
+        let last = take(bytes, count, f64::from_le_bytes)?;
+        let before = take(bytes, count, f64::from_le_bytes)?;
         Values::Expectations(Expectations { steady: steady[0]..=steady[1], last, before })
     } else {
         Values::Distances { turns: take(bytes, count, i16::from_le_bytes)?, scored: kind == SCORED_DISTANCES }
@@ -88,7 +89,8 @@ fn fingerprint(rules: &Rules) -> u64 {
     const GAMES: usize = 50;
     let name = format!("{} {} {:?}", env!("CARGO_PKG_VERSION"), rules.spec(), rules.limits());
     let mut hash = u64::from(crc32fast::hash(name.as_bytes()));
-    let (mut rng, mut scratch) = (Rng::with_seed(0), Vec::new());
+    let mut rng = Rng::with_seed(0);
+    let mut scratch = Vec::new();
     for _ in 0..GAMES {
         let mut position = rules.start();
         while position.outcome().is_none() {

@@ -12,7 +12,8 @@ const LONGEST_WALK: usize = 150;
 /// Many random games go in step. The fewer of them that meet, the more states there are at that step: Chao's estimate,
 /// from those seen once and twice. It tends to be low, and a table that is let through still stops at its budget.
 pub fn refuse_if_larger(root: &Position, most: usize, stop: Stop) -> Result<(), Refusal> {
-    let (mut states, mut rng) = (root.states(), Rng::with_seed(0));
+    let mut states = root.states();
+    let mut rng = Rng::with_seed(0);
     // Among `most` equally likely states, 8 pairs of so many games would meet.
     let mut games = 4 * most.isqrt();
     (1..games).for_each(|game| states.copy(0, game));
@@ -43,7 +44,9 @@ pub fn seems_beyond_search(root: &Position, most: usize) -> bool {
     const GAMES: usize = 16;
     /// What transpositions might save, generously, in powers of ten.
     const MARGIN: f64 = 14.0;
-    let (mut rng, mut legal, mut digits) = (Rng::with_seed(0), Vec::new(), 0.0);
+    let mut rng = Rng::with_seed(0);
+    let mut legal = Vec::new();
+    let mut digits = 0.0;
     for _ in 0..GAMES {
         let mut position = root.clone();
         while position.outcome().is_none() {

@@ -62,7 +62,8 @@ pub struct Graph {
 impl Graph {
     /// Gives up at more than `most` states, or at the memory that goes with so many.
     pub fn explore(root: &Position, most: usize, stop: Stop) -> Result<Graph, Refusal> {
-        let (mut states, dice) = (root.states(), !root.rules().throws().is_empty());
+        let mut states = root.states();
+        let dice = !root.rules().throws().is_empty();
         let mut graph = Graph {
             edges: Edges { starts: vec![0; ENDS.len() + 1], all: Vec::new() },
             actors: vec![Actor::Nobody; ENDS.len()],
@@ -70,7 +71,9 @@ impl Graph {
             odds: Vec::new(),
             hashes: Vec::new(),
         };
-        let (mut index, mut steps, mut keys) = (Index::with_slots(1 << 10), Vec::new(), Vec::new());
+        let mut index = Index::with_slots(1 << 10);
+        let mut steps = Vec::new();
+        let mut keys = Vec::new();
         index.node_of(states.canonical_key(0));
         let mut next = 0;
         while next < index.count {

@@ -37,7 +37,8 @@ impl Expectations {
 pub fn expectations(graph: &Graph, left: u32, most: usize, stop: Stop) -> Result<Expectations, Refusal> {
     let order = later_steps_first(graph, stop)?;
     let mut last: Vec<f64> = graph.at_limit.iter().map(|end| end.value_for(Player::Zero).0.into()).collect();
-    let (mut before, mut changes) = (last.clone(), Vec::new());
+    let mut before = last.clone();
+    let mut changes = Vec::new();
     let mut drift = 0.0;
     for sweep in 1..=left {
         if sweep as usize * graph.edges.all.len() > most {

@@ -131,7 +131,9 @@ impl Judge<'_> {
     }
 
     fn outright(&mut self, position: &Position, winner: Player, horizon: u32) -> Result<u32, Refusal> {
-        let (states, past, limits) = (position.states(), position.history(), position.rules().limits());
+        let states = position.states();
+        let past = position.history();
+        let limits = position.rules().limits();
         // Repetition can only spoil a win, so the table's distance is the least that one can take.
         let distance = self.table.and_then(|table| table.distance(states.canonical_key(0), winner));
         let mut bound = distance.unwrap_or(1);

@@ -172,7 +172,7 @@ impl Solver {
             // A score at the limit is left to the search, which may not get so far.
             return !rules.limits().by_score || !table.limit_can_give_a_win() || table.expectation(&start).is_some();
         }
-        self.prover.allowance = self.game.search_allowance(&start) / 8;
+        self.prover.nodes_left = self.game.most_searched(&start) / 8;
         !self.game.may_cycle() && Judge { table: None, prover: &mut self.prover, stop }.solve(&start).is_ok()
     }
 
@@ -199,7 +199,7 @@ impl Solver {
         let Solver { game, late, prover } = self;
         let mut ask = |table: Option<&Table>| {
             go_on(stop)?;
-            prover.allowance = if table.is_some() { game.budget.search } else { game.search_allowance(position) };
+            prover.nodes_left = if table.is_some() { game.budget.search } else { game.most_searched(position) };
             ask(&mut Judge { table, prover, stop })
         };
         if position.outcome().is_some() {
@@ -244,7 +244,7 @@ impl WholeGame {
 
     /// A late position of any game may hide a short win, but the start of a vast one gets only a glance, unless
     /// the budget has been raised for it.
-    fn search_allowance(&self, position: &Position) -> usize {
+    fn most_searched(&self, position: &Position) -> usize {
         let raised = self.budget.search > SolverBudget::default().search;
         let hopeless = !raised && self.is_start(position) && census::seems_beyond_search(position, self.budget.search);
         self.budget.search / if hopeless { 100 } else { 1 }
@@ -271,7 +271,8 @@ impl WholeGame {
 
     fn build_large(&self, root: &Position, stop: Stop) -> Result<Arc<Table>, Refusal> {
         census::refuse_if_larger(root, self.largest(), stop)?;
-        let (spec, gigabytes) = (self.rules.spec(), self.gigabytes());
+        let spec = self.rules.spec();
+        let gigabytes = self.gigabytes();
         log::info!("building a table for {spec}, which may take a few minutes and up to {gigabytes} GB");
         Table::build(root, self.largest(), stop).map(Arc::new)
     }
@@ -287,7 +288,8 @@ impl WholeGame {
     }
 
     fn too_large(&self, position: &Position) -> InputError {
-        let (spec, millions) = (self.rules.spec(), |count: usize| count as f64 / 1e6);
+        let spec = self.rules.spec();
+        let millions = |count: usize| count as f64 / 1e6;
         let table = format!("a table of {} million positions in {} GB", millions(self.largest()), self.gigabytes());
         let search = format!("a search of {} million positions", millions(self.budget.search));
         let budget = match (self.may_cycle(), self.rules.throws().is_empty()) {

@@ -38,7 +38,7 @@ pub struct Prover {
     /// For each player and action, the work that it has saved.
     cutoffs: [Vec<usize>; 2],
     /// How many more positions may be looked at.
-    pub allowance: usize,
+    pub nodes_left: usize,
 }
 
 impl Prover {
@@ -144,11 +144,13 @@ impl Proof<'_> {
         if let Some(bound) = self.prover.known.bound(key, node.horizon) {
             return Ok(bound);
         }
-        let (states, open, allowance) = (self.states.count(), self.open.len(), self.prover.allowance);
+        let states = self.states.count();
+        let open = self.open.len();
+        let nodes_left = self.prover.nodes_left;
         let bound = self.choose(node)?;
         self.states.truncate(states);
         self.open.truncate(open);
-        self.prover.known.insert(key, node.horizon, bound, allowance - self.prover.allowance);
+        self.prover.known.insert(key, node.horizon, bound, nodes_left - self.prover.nodes_left);
         Ok(bound)
     }
 
@@ -158,10 +160,11 @@ impl Proof<'_> {
         let mover = self.states.actor(node.state).player().filter(|_| node.depth < DEEPEST).ok_or(Refusal::TooLarge)?;
         let for_winner = mover == self.winner;
         let mut choice = Choice { for_winner, horizon: node.horizon, bound: if for_winner { NEVER } else { 0 } };
-        let (first_state, first) = (self.states.count(), self.open.len());
+        let first_state = self.states.count();
+        let first = self.open.len();
         self.steps.clear();
         self.states.expand(node.state, &mut self.steps);
-        self.prover.allowance = self.prover.allowance.checked_sub(self.steps.len()).ok_or(Refusal::TooLarge)?;
+        self.prover.nodes_left = self.prover.nodes_left.checked_sub(self.steps.len()).ok_or(Refusal::TooLarge)?;
 
         for step in 0..self.steps.len() {
             let (action, flow) = self.steps[step];
@@ -178,12 +181,13 @@ impl Proof<'_> {
         }
         self.order(first, mover);
         for at in first..self.open.len() {
-            let (child, allowance) = (self.open[at], self.prover.allowance);
+            let child = self.open[at];
+            let nodes_left = self.prover.nodes_left;
             self.path.extend(child.remembered);
             let bound = self.bound(child.node, child.key)?;
             self.path.truncate(self.path.len() - usize::from(child.remembered.is_some()));
             if choice.settled_by(bound, child.node.horizon) {
-                self.prover.cutoffs[mover.index()][usize::from(child.action)] += allowance - self.prover.allowance;
+                self.prover.cutoffs[mover.index()][usize::from(child.action)] += nodes_left - self.prover.nodes_left;
                 break;
             }
         }

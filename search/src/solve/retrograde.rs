@@ -25,7 +25,8 @@ pub fn distances(graph: &Graph, stop: Stop) -> Result<Vec<i16>, Refusal> {
                 *needed = needed.saturating_sub(1);
             }
         };
-        let (mut layer, mut turns) = (vec![winner.index() as u32], 0i16);
+        let mut layer = vec![winner.index() as u32];
+        let mut turns = 0i16;
         while !layer.is_empty() {
             turns = turns.checked_add(1).ok_or(Refusal::TooLarge)?;
             let mut won = Vec::new();

@@ -40,7 +40,8 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
 
 fn run_on_pool(arguments: &Arguments, output: &mut Output) -> Result<(), Error> {
     let (record, named) = subject(&arguments.spec)?;
-    let (rules, seed) = (record.rules().clone(), arguments.seed.or_random());
+    let rules = record.rules().clone();
+    let seed = arguments.seed.or_random();
     let side = side(&arguments.side, record.end().scene().sides, seed)?;
     let (house, why_not_zoo) = house_agent(&rules)?;
     let opponent = match arguments.against.as_deref().or(named) {
@@ -94,7 +95,8 @@ fn side(text: &str, sides: [Side; 2], seed: u64) -> Result<Player, InputError> {
     let named =
         |player: &Player| [player.index().to_string(), sides[player.index()].name.to_lowercase()].contains(&wanted);
     Player::BOTH.into_iter().find(named).ok_or_else(|| {
-        let (text, [zero, one]) = (InputError::quote(text), sides.map(|side| side.name));
+        let text = InputError::quote(text);
+        let [zero, one] = sides.map(|side| side.name);
         InputError::new(format!("there is no side {text}; choose 0 ({zero}), 1 ({one}) or random"))
     })
 }

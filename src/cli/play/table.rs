@@ -77,7 +77,8 @@ impl Table {
 
     /// Makes the next step if it is the agent's, or the next run of chance's, and says what happened.
     pub fn advance(&mut self) -> Result<Option<String>, Error> {
-        let (position, mut rng) = (self.record.end(), self.rng());
+        let position = self.record.end();
+        let mut rng = self.rng();
         let news = match (position.actor(), &mut self.opponent) {
             (Actor::Chance, _) => self.throw()?,
             (Actor::Player(mover), Some(Opponent { side, name, player })) if mover == *side => {
@@ -108,14 +109,16 @@ impl Table {
 
     /// What is called out in a position that will not be drawn, because the agent is to reply to it.
     fn passing_call(&self) -> Option<String> {
-        let (position, agents_side) = (self.record.end(), self.opponent.as_ref()?.side);
+        let position = self.record.end();
+        let agents_side = self.opponent.as_ref()?.side;
         let call = position.scene().announcement.filter(|_| position.actor() == Actor::from(agents_side))?;
         Some(format!("Announced: {call}"))
     }
 
     /// Acts on a typed line, and gives the reply. There is none if the person is leaving.
     pub fn hear(&mut self, line: &str) -> Option<String> {
-        let (typed, before) = (line.split('#').next().unwrap_or_default().trim(), self.record.steps().len());
+        let typed = line.split('#').next().unwrap_or_default().trim();
+        let before = self.record.steps().len();
         // `c3 c5` and `c3 - c5` are read as `c3-c5`.
         let token = typed.split(|c: char| c.is_whitespace()).filter(|&word| !["", "-"].contains(&word));
         let Err(refusal) = self.record.push(&token.collect::<Vec<_>>().join("-")) else {

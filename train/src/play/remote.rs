@@ -85,7 +85,8 @@ impl Remote {
     fn unpack(&self, result: Vec<u8>) -> Result<Vec<Played>, Error> {
         let unreadable = |why: String| Error::Failure(format!("cannot read a worker's games: {why}"));
         let (&simulations, file) = result.split_first_chunk().ok_or_else(|| unreadable("it sent none".into()))?;
-        let (mut simulations, mut games) = (u64::from_le_bytes(simulations), Vec::new());
+        let mut simulations = u64::from_le_bytes(simulations);
+        let mut games = Vec::new();
         // Only the sum of the simulations counts, so the first game has them all.
         let add =
             |number, episode| games.push(Played { number, episode, simulations: std::mem::take(&mut simulations) });
@@ -96,7 +97,8 @@ impl Remote {
 
 impl Backend for Remote {
     fn play(&self, model: &Arc<Model>, round: &RoundState) -> Result<Vec<Played>, Error> {
-        let (mut model, mut played) = (Some(model.to_bytes()), Vec::new());
+        let mut model = Some(model.to_bytes());
+        let mut played = Vec::new();
         while !round.is_paused() {
             let idle = self.out.load(Relaxed)..self.pool.size();
             let orders: Vec<_> = idle.map_while(|_| self.order(round)).collect();

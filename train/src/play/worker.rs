@@ -99,7 +99,8 @@ impl Played {
 
 impl Worker {
     pub fn new(config: &Config, rules: &Rules, scale: LeadScale) -> Worker {
-        let (considered, value_scale) = (config.self_play.considered, config.self_play.value_scale as f32);
+        let considered = config.self_play.considered;
+        let value_scale = config.self_play.value_scale as f32;
         Worker {
             config: config.clone(),
             rules: rules.clone(),

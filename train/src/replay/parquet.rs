@@ -49,7 +49,7 @@ struct Rows {
     listed: Vec<i16>,
     continued: Vec<i16>,
     actions: Vec<i32>,
-    shares: Vec<f32>,
+    probabilities: Vec<f32>,
 }
 
 pub fn write<'a>(rules: &Rules, games: impl Iterator<Item = (u64, &'a Episode)>) -> Result<Vec<u8>> {
@@ -66,7 +66,8 @@ pub fn write<'a>(rules: &Rules, games: impl Iterator<Item = (u64, &'a Episode)>)
         SerializedFileWriter::new(Vec::new(), Arc::new(parse_message_type(SCHEMA)?), Arc::new(properties.build()))?;
     let mut games = games.peekable();
     while games.peek().is_some() {
-        let (mut rows, mut texts) = (Rows::default(), HashMap::new());
+        let mut rows = Rows::default();
+        let mut texts = HashMap::new();
         while let Some((number, episode)) = games.next_if(|_| rows.games.len() < GROUP_ROWS) {
             rows.add(rules, number, episode, &mut texts);
         }
@@ -101,7 +102,8 @@ fn identity(rules: &Rules, encoding: u32) -> [(&'static str, String); 3] {
 
 impl Rows {
     fn add(&mut self, rules: &Rules, number: u64, episode: &Episode, texts: &mut HashMap<String, ByteArray>) {
-        let (mut position, mut samples) = (rules.start(), episode.samples.iter().peekable());
+        let mut position = rules.start();
+        let mut samples = episode.samples.iter().peekable();
         let constant = |text: &'static str| ByteArray::from(bytes::Bytes::from_static(text.as_bytes()));
         for (ply, &action) in (0..).zip(&episode.steps) {
             self.games.push(number as i64);
@@ -111,7 +113,8 @@ impl Rows {
                 .push(texts.entry(position.token(action)).or_insert_with_key(|token| token.as_str().into()).clone());
             self.texts[2].push(constant(episode.ending.map_or("", |(outcome, _)| outcome.token())));
 
-            let (sample, first_entry) = (samples.next_if(|sample| sample.ply == ply), self.listed.len());
+            let sample = samples.next_if(|sample| sample.ply == ply);
+            let first_entry = self.listed.len();
             self.searched.push(sample.is_some().into());
             if let Some(sample) = sample {
                 let Targets { outcome: [win, draw, loss], lead } = sample.targets;
@@ -123,7 +126,7 @@ impl Rows {
                     self.continued.push((self.listed.len() > first_entry).into());
                     self.listed.push(1);
                     self.actions.push(action.into());
-                    self.shares.push(f32::from(parts) / PARTS);
+                    self.probabilities.push(f32::from(parts) / PARTS);
                 }
             }
             if self.listed.len() == first_entry {
@@ -152,14 +155,16 @@ impl Rows {
             .iter()
             .try_for_each(|numbers| column::<FloatType>(group, numbers, [Some(&self.searched), None]))?;
         column::<Int32Type>(group, &self.actions, lists)?;
-        column::<FloatType>(group, &self.shares, lists)
+        column::<FloatType>(group, &self.probabilities, lists)
     }
 
     /// Reads the columns that the games cannot be played again without.
     fn read(group: &dyn RowGroupReader) -> Result<Rows> {
         type Levels = Vec<i16>;
         fn column<T: DataType>(group: &dyn RowGroupReader, index: usize) -> Result<(Vec<T::T>, Levels, Levels)> {
-            let (mut values, mut defined, mut continued) = (Vec::new(), Vec::new(), Vec::new());
+            let mut values = Vec::new();
+            let mut defined = Vec::new();
+            let mut continued = Vec::new();
             let mut reader = get_typed_column_reader::<T>(group.get_column_reader(index)?);
             reader.read_records(
                 group.metadata().num_rows() as usize,
@@ -175,25 +180,30 @@ impl Rows {
             (*numbers, rows.searched, _) = column::<FloatType>(group, 5 + index)?;
         }
         (rows.actions, rows.listed, rows.continued) = column::<Int32Type>(group, 10)?;
-        rows.shares = column::<FloatType>(group, 11)?.0;
+        rows.probabilities = column::<FloatType>(group, 11)?.0;
         Ok(rows)
     }
 
     fn replay(&self, rules: &Rules, each: &mut impl FnMut(u64, Episode)) -> Result<()> {
-        let (mut position, mut episode, mut features) = (rules.start(), Episode::default(), Features::default());
+        let mut position = rules.start();
+        let mut episode = Episode::default();
+        let mut features = Features::default();
         let mut numbers = (0..self.numbers[0].len()).map(|sample| self.numbers.each_ref().map(|column| column[sample]));
-        let mut entries = self.actions.iter().zip(&self.shares).map(|(&action, &share)| (action as Action, share));
-        let (mut level, mut shares) = (0, vec![0.0; rules.encoding().action_count()]);
+        let mut entries =
+            self.actions.iter().zip(&self.probabilities).map(|(&action, &probability)| (action as Action, probability));
+        let mut level = 0;
+        let mut probabilities = vec![0.0; rules.encoding().action_count()];
         for (row, &game) in self.games.iter().enumerate() {
             let levels = 1 + self.continued[level + 1..].iter().take_while(|&&continued| continued == 1).count();
             let policy = entries.by_ref().take(levels * self.listed[level] as usize);
-            policy.for_each(|(action, share)| shares[usize::from(action)] = share);
+            policy.for_each(|(action, probability)| probabilities[usize::from(action)] = probability);
             level += levels;
 
             if let (1, Actor::Player(mover)) = (self.searched[row], position.actor())
                 && let Some([value, win, draw, loss, lead]) = numbers.next()
             {
-                let policy = position.legal().into_iter().map(|a| (a, std::mem::take(&mut shares[usize::from(a)])));
+                let policy =
+                    position.legal().into_iter().map(|a| (a, std::mem::take(&mut probabilities[usize::from(a)])));
                 episode.observe(&position, mover, Value(value), policy, &mut features).targets =
                     Targets { outcome: [win, draw, loss], lead };
             }

@@ -65,7 +65,8 @@ impl Run {
     /// Saves the next checkpoint. It exists from the moment that its model does, which is written after all that it
     /// needs, so a crash at any point leaves either this checkpoint or the one before.
     pub fn save(&self, state: &mut State) -> Result<(), Error> {
-        let (model, progress) = (state.model(), &mut state.progress);
+        let model = state.model();
+        let progress = &mut state.progress;
         if !model.is_finite() {
             return Err(crate::round::diverged());
         }

@@ -116,11 +116,13 @@ impl Run {
         config: &Config,
         notify: Notify,
     ) -> Result<Option<(Model, Progress)>, Error> {
-        let (mut saved, mut progress) = (None, Progress::default());
+        let mut saved = None;
+        let mut progress = Progress::default();
         for number in self.folder.numbers(CheckpointFile::Model)?.into_iter().rev() {
             saved = sound_model(&self.folder.file(CheckpointFile::Model, number), notify)?;
             if let Some(model) = &saved {
-                (progress.checkpoints, progress.seconds) = (number, model.card().seconds);
+                progress.checkpoints = number;
+                progress.seconds = model.card().seconds;
                 break;
             }
         }
@@ -181,7 +183,8 @@ fn first_network(config: &Config, request: &Request) -> Result<Model, InputError
 
 /// The config may have been edited since the network was saved.
 fn check_belongs(model: &Model, config: &Config) -> Result<(), InputError> {
-    let (had, wanted) = (model.rules().spec().to_string(), &config.spec);
+    let had = model.rules().spec().to_string();
+    let wanted = &config.spec;
     if had != *wanted {
         return Err(InputError::new(format!("its network plays `{had}`, not `{wanted}`; put back `spec = \"{had}\"`")));
     }

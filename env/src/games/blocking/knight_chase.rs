@@ -76,7 +76,8 @@ impl KnightChase {
     }
 
     fn end_turn(&self, state: &mut State) -> Flow {
-        (state.mover, state.marking) = (state.mover.other(), false);
+        state.mover = state.mover.other();
+        state.marking = false;
         if state.white_moves_left == 0 {
             Flow::win(BLACK)
         } else if self.moves(state, state.mover).is_empty() {
@@ -176,7 +177,9 @@ impl Game for KnightChase {
         scene.tint(GRID.select::<1>(|file, rank| (file + rank) % 2 == 0), Tone::Dark);
         for cell in state.markers {
             let marker = scene.put(cell, None);
-            (marker.form, marker.colour, marker.size) = (Form::Marker, Colour::Red, 0.5);
+            marker.form = Form::Marker;
+            marker.colour = Colour::Red;
+            marker.size = 0.5;
         }
         for player in Player::BOTH {
             if player == WHITE || state.knight(BLACK) != state.knight(WHITE) {

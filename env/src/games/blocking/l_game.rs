@@ -95,7 +95,8 @@ fn every_ell() -> Vec<Ell> {
 
 impl LGame {
     fn new(options: &Options) -> LGame {
-        let (target, ells) = (options.number("points") as u8, every_ell());
+        let target = options.number("points") as u8;
+        let ells = every_ell();
         let meeting = |cells: CellSet| (0..ells.len()).filter(|&ell| ells[ell].cells.meets(cells)).collect();
         let mut game = LGame {
             target,
@@ -141,7 +142,8 @@ impl LGame {
 
     fn end_turn(&self, state: &mut State, neutral_on_mark: bool) -> Flow {
         let mover = state.mover;
-        (state.mover, state.laid) = (mover.other(), false);
+        state.mover = mover.other();
+        state.laid = false;
         let blocked = self.moves(state.pieces, mover.other()).is_empty();
         if self.target == 0 {
             return if blocked { Flow::win(mover) } else { Flow::NextTurn };
@@ -175,7 +177,8 @@ impl Game for LGame {
         if !state.laid {
             return actions.extend(self.moves(state.pieces, state.mover).into_iter().map(|ell| ell as Action));
         }
-        let ([zero, one], neutrals) = (self.cells(state.pieces), state.pieces.neutrals());
+        let [zero, one] = self.cells(state.pieces);
+        let neutrals = state.pieces.neutrals();
         let empty = CellSet([(1 << GRID.len()) - 1]) - zero - one - CellSet::from_iter(neutrals);
         for from in neutrals {
             actions.extend(empty.into_iter().map(|to| ELLS + self.neutral_moves.action(from, to)));

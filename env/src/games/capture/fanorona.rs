@@ -78,11 +78,13 @@ impl Fanorona {
         let lattice = Lattice::with_alternate_diagonals(GRID);
         let pairs: Segments<2> = lattice.segments().collect();
         let routes = Routes::new(GRID, |from| pairs.ends(from));
-        let (mut actions, mut moves) = (vec![[Action::MAX; 3]; routes.count().into()], Vec::new());
+        let mut actions = vec![[Action::MAX; 3]; routes.count().into()];
+        let mut moves = Vec::new();
         for [from, to] in lattice.segments() {
             let change =
                 |coordinate: fn(Grid, Cell) -> usize| coordinate(GRID, to) as i32 - coordinate(GRID, from) as i32;
-            let (files, ranks) = (change(Grid::file), change(Grid::rank));
+            let files = change(Grid::file);
+            let ranks = change(Grid::rank);
             let ahead = GRID.neighbour(to, (files, ranks)).into_iter().collect();
             for (kind, line_of_fire) in [
                 (Kind::Plain, Vec::new()),
@@ -95,8 +97,10 @@ impl Fanorona {
                 }
             }
         }
-        let (vela, limits) = (options.flag("vela"), Limits::from_options(options));
-        let (board, triples) = (lattice.points(), lattice.segments().collect());
+        let vela = options.flag("vela");
+        let limits = Limits::from_options(options);
+        let board = lattice.points();
+        let triples = lattice.segments().collect();
         Fanorona { vela, limits, lattice, board, pairs, triples, routes, actions, moves }
     }
 
@@ -173,7 +177,8 @@ impl Game for Fanorona {
     }
 
     fn legal(&self, state: &State, actions: &mut Vec<Action>) {
-        let ([movers, open, enemy], before) = (self.forces(state), actions.len());
+        let [movers, open, enemy] = self.forces(state);
+        let before = actions.len();
         if state.mover == Player::One && self.handicapped(state) {
             self.offerings(state, actions);
         } else {
@@ -189,7 +194,8 @@ impl Game for Fanorona {
     }
 
     fn play(&self, state: &mut State, action: Action) -> Flow {
-        let (mover, next) = (state.mover, state.mover.other());
+        let mover = state.mover;
+        let next = state.mover.other();
         if let Some(&Move { kind, from, to, ahead, .. }) = self.moves.get(usize::from(action)) {
             let may_go_on = kind != Kind::Plain && !self.handicapped(state);
             let captured = self.captured(state, action);
@@ -200,7 +206,8 @@ impl Game for Fanorona {
                 return Flow::SameTurn;
             }
         }
-        (state.mover, state.chain) = (next, Chain::default());
+        state.mover = next;
+        state.chain = Chain::default();
         let can_move = self.pairs.any([state.pieces[next.index()], self.empty(state.pieces)]);
         if can_move { Flow::NextTurn } else { Flow::win(mover) }
     }

@@ -33,10 +33,12 @@ fn lattice() -> Lattice {
 fn points() -> Scene {
     let mut scene = Scene::new([Side::WHITE, Side::BLACK]);
     for (rank, length) in LENGTHS.into_iter().enumerate() {
-        let (indent, y) = (if rank == 1 { 0.0 } else { 0.5 }, rank as f32);
+        let indent = if rank == 1 { 0.0 } else { 0.5 };
+        let y = rank as f32;
         scene.label([-1.0, y], rank + 1);
         for file in 0..length {
-            let (cell, x) = (GRID.cell(file, rank), file as f32 + indent);
+            let cell = GRID.cell(file, rank);
+            let x = file as f32 + indent;
             scene.spots.push(Spot::new(cell, GRID.name(cell), [x, y], Shape::Point));
             // The middle row's letters go above the board, and the outer rows' below it.
             if rank < 2 {

@@ -98,7 +98,9 @@ impl<const WORDS: usize> Konane<WORDS> {
     /// For each direction, a jump's change of cell number, and the cells from which `player` could make it.
     #[inline]
     fn takeoffs(&self, state: &State<WORDS>, player: Player) -> [(isize, CellSet<WORDS>); 4] {
-        let (enemy, empty, up) = (state.pieces[player.other().index()], self.empty(state), self.grid.files);
+        let enemy = state.pieces[player.other().index()];
+        let empty = self.empty(state);
+        let up = self.grid.files;
         [
             (2, enemy >> 1 & empty >> 2 & self.room_to_right),
             (-2, enemy << 1 & (empty & self.room_to_right) << 2),
@@ -131,7 +133,8 @@ impl<const WORDS: usize> Game for Konane<WORDS> {
 
     fn legal(&self, state: &Self::State, actions: &mut Vec<Action>) {
         if state.phase != Phase::Jumping {
-            let (numbered, removals) = ((self.jumps.count()..).zip(&self.removable), self.removals(state));
+            let numbered = (self.jumps.count()..).zip(&self.removable);
+            let removals = self.removals(state);
             actions.extend(numbered.filter(|&(_, &cell)| removals.contains(cell)).map(|(action, _)| action));
             return;
         }
@@ -147,7 +150,8 @@ impl<const WORDS: usize> Game for Konane<WORDS> {
     }
 
     fn play(&self, state: &mut Self::State, action: Action) -> Flow {
-        let (mover, next) = (state.mover, state.mover.other());
+        let mover = state.mover;
+        let next = state.mover.other();
         state.mover = next;
         if let Some(removal) = action.checked_sub(self.jumps.count()) {
             state.pieces[mover.index()].remove(self.removable[usize::from(removal)]);

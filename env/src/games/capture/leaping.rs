@@ -59,7 +59,8 @@ impl State {
 
 impl Leaping {
     pub fn new(variant: Variant) -> Leaping {
-        let (lattice, grid) = (&variant.lattice, variant.lattice.grid);
+        let lattice = &variant.lattice;
+        let grid = variant.lattice.grid;
         let plain = Player::BOTH.map(|player| {
             let retreats = |&[from, to]: &[Cell; 2]| match player {
                 Player::Zero => grid.rank(to) < grid.rank(from),
@@ -102,7 +103,8 @@ impl Leaping {
     /// How the game ends, if the mover has no opponent left or no move.
     #[inline]
     fn ending(&self, state: &State) -> Option<Flow> {
-        let (mover, opponent) = (state.mover, state.mover.other());
+        let mover = state.mover;
+        let opponent = state.mover.other();
         if state.pieces[opponent.index()].is_empty() {
             Some(Flow::win(mover))
         } else if self.can_move(state, mover) {
@@ -142,7 +144,8 @@ impl Game for Leaping {
             return actions.extend(state.huffable.into_iter().map(|cell| self.huff(cell)));
         }
         let [own, enemy, empty] = self.jump_pattern(state, state.mover);
-        let (in_chain, before) = (!state.jumping.is_empty(), actions.len());
+        let in_chain = !state.jumping.is_empty();
+        let before = actions.len();
         let jumpers = if in_chain { state.jumping } else { own };
         self.jumps.for_each([jumpers, enemy, empty], |[from, _, to]| actions.push(self.routes.action(from, to)));
         if self.variant.capture == Capture::Forced && actions.len() > before {
@@ -157,7 +160,8 @@ impl Game for Leaping {
     }
 
     fn play(&self, state: &mut State, action: Action) -> Flow {
-        let (own, enemy) = (state.mover.index(), state.mover.other().index());
+        let own = state.mover.index();
+        let enemy = state.mover.other().index();
         if action == self.stop() {
             return self.end_turn(state, state.jumping);
         }
@@ -196,7 +200,8 @@ impl Game for Leaping {
 
     /// The kinds are plain moves, jumps, `stop` and huffs, as far as the variant has them.
     fn steps(&self) -> Vec<Step> {
-        let (grid, capture) = (self.variant.lattice.grid, self.variant.capture);
+        let grid = self.variant.lattice.grid;
+        let capture = self.variant.capture;
         let routes = self.routes.steps().into_iter().zip(&self.jumped);
         let mut steps: Vec<Step> =
             routes.map(|(step, over)| Step { kind: u8::from(!over.is_empty()), ..step }).collect();
@@ -261,7 +266,8 @@ impl Game for Leaping {
     }
 
     fn scene(&self, state: &State) -> Scene {
-        let (mut scene, grid) = (self.variant.points.clone(), self.variant.lattice.grid);
+        let mut scene = self.variant.points.clone();
+        let grid = self.variant.lattice.grid;
         self.variant.lattice.draw(&mut scene);
         for player in Player::BOTH {
             for cell in state.pieces[player.index()] {

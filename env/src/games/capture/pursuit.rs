@@ -28,14 +28,17 @@ pub fn observe(
 ) {
     let pieces = [viewer, viewer.other()].map(|player| pieces[player.index()]);
     let widened = |cells: CellSet| cells | neighbours.firsts([board, cells]);
-    let (mut reached, mut room, mut steps) = (pieces, pieces, [0; 2]);
+    let mut reached = pieces;
+    let mut room = pieces;
+    let mut steps = [0; 2];
     while reached.iter().all(|&cells| !cells.is_empty()) && reached != [board; 2] {
         steps = [0, 1].map(|side| steps[side] + (pieces[side] - reached[1 - side]).len());
         reached = reached.map(widened);
         room = [0, 1].map(|side| room[side] | (reached[side] - reached[1 - side]));
     }
     for (side, first) in [first, first + GLOBALS.len() / 2].into_iter().enumerate() {
-        let (count, free) = (pieces[side].len().max(1) as f32, widened(pieces[side]) - pieces[0] - pieces[1]);
+        let count = pieces[side].len().max(1) as f32;
+        let free = widened(pieces[side]) - pieces[0] - pieces[1];
         features.global(first, (steps[side] as f32 / count / FAR).min(1.0));
         features.global(first + 1, (room[side].len() as f32 / board.len() as f32).sqrt());
         features.global(first + 2, 1.0 / (1 + free.len()) as f32);

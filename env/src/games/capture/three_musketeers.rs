@@ -61,7 +61,9 @@ impl ThreeMusketeers {
     /// Marks the steps that would put the musketeers in line. Gives the cells to which they can step: all of them,
     /// those that leave the three out of line, and those that bring them no nearer to one.
     fn observe_steps(&self, musketeers: CellSet, features: &mut Features) -> [CellSet; 3] {
-        let (mut cells, mut fatal, now) = ([CellSet::EMPTY; 3], [<CellSet>::EMPTY; 2], steps_to_a_line(musketeers)[0]);
+        let mut cells = [CellSet::EMPTY; 3];
+        let mut fatal = [<CellSet>::EMPTY; 2];
+        let now = steps_to_a_line(musketeers)[0];
         self.neighbours.for_each([musketeers, self.board - musketeers], |[from, to]| {
             let [then, _] = steps_to_a_line((musketeers - CellSet::of(from)) | CellSet::of(to));
             let kinds = cells.iter_mut().zip([true, then > 0, then >= now]);

@@ -74,7 +74,8 @@ impl<const WORDS: usize, const KO: usize> State<WORDS, KO> {
 
 impl<const WORDS: usize, const KO: usize> MingMang<WORDS, KO> {
     fn new(options: &Options) -> Self {
-        let (rooks, push) = (Rooks::new(options.number("size")), options.flag("push"));
+        let rooks = Rooks::new(options.number("size"));
+        let push = options.flag("push");
         let grid = rooks.grid;
         let pushes = Routes::new(grid, |from| {
             let roomy = ORTHOGONAL.into_iter().filter(move |&way| push && grid.ray(from, way).count() >= 2);
@@ -93,7 +94,8 @@ impl<const WORDS: usize, const KO: usize> MingMang<WORDS, KO> {
     fn line(&self, pieces: CellSet<WORDS>, first: Option<Cell>, way: Way) -> (usize, Option<Cell>) {
         let (mut length, mut next) = (0, first);
         while let Some(cell) = next.filter(|&cell| pieces.contains(cell)) {
-            (length, next) = (length + 1, self.rooks.next(cell, way));
+            length += 1;
+            next = self.rooks.next(cell, way);
         }
         (length, next)
     }
@@ -113,7 +115,8 @@ impl<const WORDS: usize, const KO: usize> MingMang<WORDS, KO> {
 
     /// The board after a slide or a push, and the captures that follow it.
     fn board_after(&self, state: &State<WORDS, KO>, action: Action) -> Board<WORDS> {
-        let (mut own, mut enemy) = (state.pieces[state.mover.index()], state.pieces[state.mover.other().index()]);
+        let mut own = state.pieces[state.mover.index()];
+        let mut enemy = state.pieces[state.mover.other().index()];
         let (from, to) = match action.checked_sub(self.rooks.routes.count()) {
             None => self.rooks.routes.ends(action),
             Some(push) => {
@@ -137,7 +140,8 @@ impl<const WORDS: usize, const KO: usize> MingMang<WORDS, KO> {
         if self.groups {
             changed |= self.smothered(enemy - changed, self.rooks.board - own - enemy);
         }
-        let (own, enemy) = (own | changed, enemy - changed);
+        let own = own | changed;
+        let enemy = enemy - changed;
         if state.mover == Player::Zero { [own, enemy] } else { [enemy, own] }
     }
 
@@ -182,7 +186,8 @@ impl<const WORDS: usize, const KO: usize> MingMang<WORDS, KO> {
 
     /// The points to which `player` can slide so as to close a line, and the enemies in those lines.
     fn attacks(&self, state: &State<WORDS, KO>, player: Player) -> [CellSet<WORDS>; 2] {
-        let (own, enemy) = (state.pieces[player.index()], state.pieces[player.other().index()]);
+        let own = state.pieces[player.index()];
+        let enemy = state.pieces[player.other().index()];
         let reach = self.rooks.reach(own, self.rooks.board - own - enemy);
         WAYS.into_iter().fold([CellSet::EMPTY; 2], |[points, victims], way| {
             let closing = self.rooks.shifted(self.rooks.runs(own, enemy, way), way) & reach;
@@ -206,7 +211,8 @@ impl<const WORDS: usize, const KO: usize> Game for MingMang<WORDS, KO> {
     }
 
     fn legal(&self, state: &Self::State, actions: &mut Vec<Action>) {
-        let (own, suspects) = (state.pieces[state.mover.index()], state.ko_suspects());
+        let own = state.pieces[state.mover.index()];
+        let suspects = state.ko_suspects();
         self.rooks.slides(own - suspects, state.occupied(), actions);
         for way in self.push_ways() {
             let behind = |cells| self.rooks.shifted(cells, opposite(way)) & own;

@@ -83,7 +83,8 @@ impl<const WORDS: usize> Rooks<WORDS> {
     /// The unbroken runs of `through` that start next to `seeds` and go along `way`.
     #[inline(always)]
     pub fn runs(&self, seeds: CellSet<WORDS>, through: CellSet<WORDS>, way: Way) -> CellSet<WORDS> {
-        let (mut runs, mut heads) = (CellSet::EMPTY, seeds);
+        let mut runs = CellSet::EMPTY;
+        let mut heads = seeds;
         while !heads.is_empty() {
             heads = self.shifted(heads, way) & through;
             runs |= heads;
@@ -115,7 +116,8 @@ impl<const WORDS: usize> Rooks<WORDS> {
             ranks[usize::from(rank)] |= 2 << file;
         }
         for from in pieces {
-            let (file, rank) = (usize::from(self.places[from].0), usize::from(self.places[from].1));
+            let file = usize::from(self.places[from].0);
+            let rank = usize::from(self.places[from].1);
             let mut first = (from * self.routes_per_cell()) as Action;
             for (free, length) in [
                 ((files[file] >> (rank + 2)).trailing_zeros(), size - 1 - rank),
@@ -142,7 +144,8 @@ pub fn draw_move<const WORDS: usize>(
     rng: &mut Rng,
     legal: impl Fn(Cell, usize) -> Option<Action>,
 ) -> Action {
-    let (mut cells, mut count) = ([0u16; MAX_PIECES], 0);
+    let mut cells = [0u16; MAX_PIECES];
+    let mut count = 0;
     for cell in pieces {
         cells[count] = cell as u16;
         count += 1;

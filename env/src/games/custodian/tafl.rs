@@ -91,7 +91,8 @@ impl Tafl {
     /// A board whose only special cell is the throne. `soldiers` are set up with all their mirror images.
     fn new(size: usize, soldiers: [&str; 2], first: Player, options: &Options) -> Tafl {
         let rooks = Rooks::new(size);
-        let (grid, throne) = (rooks.grid, rooks.grid.len() / 2);
+        let grid = rooks.grid;
+        let throne = rooks.grid.len() / 2;
         let mirrored =
             |names| Symmetry::all_of(grid).iter().fold(Cells::EMPTY, |all, s| all | s.set(grid.named(names)));
         let mut pieces = soldiers.map(mirrored);
@@ -120,7 +121,8 @@ impl Tafl {
 
     /// Where `side` can move those of its pieces that are in `among`.
     fn reach(&self, state: &State, side: Player, among: Cells) -> Cells {
-        let (empty, pieces) = (self.empty(state), state.pieces[side.index()] & among);
+        let empty = self.empty(state);
+        let pieces = state.pieces[side.index()] & among;
         (self.rooks.reach(pieces - state.king(), empty) - self.royal()) | self.rooks.reach(pieces & state.king(), empty)
     }
 
@@ -177,7 +179,9 @@ impl Game for Tafl {
     }
 
     fn legal(&self, state: &State, actions: &mut Vec<Action>) {
-        let (first, occupied, soldiers) = (actions.len(), state.occupied(), state.soldiers(state.mover));
+        let first = actions.len();
+        let occupied = state.occupied();
+        let soldiers = state.soldiers(state.mover);
         self.rooks.slides(soldiers, occupied | self.corners, actions);
         if !occupied.contains(self.throne) {
             let open = self.rooks.reach(Cells::of(self.throne), self.empty(state)) | Cells::of(self.throne);
@@ -194,7 +198,8 @@ impl Game for Tafl {
     }
 
     fn random_action(&self, state: &State, rng: &mut Rng, _scratch: &mut Vec<Action>) -> Action {
-        let (occupied, royal) = (state.occupied(), self.royal());
+        let occupied = state.occupied();
+        let royal = self.royal();
         draw_move(state.pieces[state.mover.index()], self.rooks.routes_per_cell(), rng, |from, route| {
             let may_stop =
                 |&action: &Action| from == Cell::from(state.king) || !royal.contains(self.rooks.routes.ends(action).1);
@@ -203,7 +208,9 @@ impl Game for Tafl {
     }
 
     fn play(&self, state: &mut State, action: Action) -> Flow {
-        let ((from, to), mover, next) = (self.rooks.routes.ends(action), state.mover, state.mover.other());
+        let (from, to) = self.rooks.routes.ends(action);
+        let mover = state.mover;
+        let next = state.mover.other();
         state.pieces[mover.index()].shift(from, to);
         if from == Cell::from(state.king) {
             state.king = to as u8;

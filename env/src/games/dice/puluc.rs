@@ -113,7 +113,8 @@ impl Puluc {
     }
 
     fn advance(&self, state: &mut State, action: Action, length: usize) {
-        let (mover, enemy) = (state.mover, state.mover.other());
+        let mover = state.mover;
+        let enemy = state.mover.other();
         let landing = self.landing(state, mover, action, length);
         let pile = if action == self.enter() {
             state.home[mover.index()] -= 1;
@@ -152,7 +153,8 @@ impl Game for Puluc {
     type State = State;
 
     fn start(&self) -> State {
-        let (piles, all) = ([Pile::default(); LONGEST_TRACK], [self.pieces; 2]);
+        let piles = [Pile::default(); LONGEST_TRACK];
+        let all = [self.pieces; 2];
         State { piles, tops: [CellSet::EMPTY; 2], home: all, alive: all, throw: None, mover: Player::Zero }
     }
 
@@ -249,14 +251,16 @@ impl Game for Puluc {
             features.flag(first + counts + usize::from(state.alive[owner.index()]), true);
         }
 
-        let (targets, mut landings) = (state.tops[state.mover.other().index()], CellSet::EMPTY);
+        let targets = state.tops[state.mover.other().index()];
+        let mut landings = CellSet::EMPTY;
         for (action, landing) in self.open_moves(state) {
             let Some(to) = landing else {
                 features.mark(13, action.into());
                 continue;
             };
             landings.insert(to);
-            let (captures, risk) = (targets.contains(to), risks[state.mover.index()][to]);
+            let captures = targets.contains(to);
+            let risk = risks[state.mover.index()][to];
             if action == self.enter() {
                 features.flag(2, captures);
                 features.global(3, risk);
@@ -294,10 +298,13 @@ impl Game for Puluc {
                 let [own, prisoners] = [player, player.other()].map(|side| state.piles[cell].count(side));
                 scene.put(cell, player).text = (prisoners > 0).then(|| (own + prisoners).to_string());
                 if prisoners > 0 {
-                    let (captor, captive) = (scene.sides[player.index()], scene.sides[player.other().index()]);
+                    let captor = scene.sides[player.index()];
+                    let captive = scene.sides[player.other().index()];
                     let held = Piece::new([cell as f32, 0.66], Some(player.other()), captive.colour);
                     scene.pieces.push(Piece { size: 0.55, text: Some(prisoners.to_string()), ..held });
-                    let (cell, captor, captive) = (self.grid.name(cell), captor.name, captive.name);
+                    let cell = self.grid.name(cell);
+                    let captor = captor.name;
+                    let captive = captive.name;
                     scene.notes.push(format!("{cell}: {own} {captor} carrying {prisoners} {captive} home"));
                 }
             }

@@ -203,7 +203,8 @@ impl Game for Tablan {
         if state.phase == Phase::Throwing {
             return self.throw(state, action);
         }
-        let (stride, place) = (Stride::of_kind(action / GRID.len()), path::place(state.mover, action % GRID.len()));
+        let stride = Stride::of_kind(action / GRID.len());
+        let place = path::place(state.mover, action % GRID.len());
         let mut second_half_follows = false;
         if state.phase == Phase::Moving {
             state.kept[stride.throw] -= 1;
@@ -270,7 +271,9 @@ impl Game for Tablan {
     }
 
     fn observe(&self, state: &State, viewer: Player, features: &mut Features) {
-        let (race, mover, all) = (&state.race, state.mover, GRID.files as f32);
+        let race = &state.race;
+        let mover = state.mover;
+        let all = GRID.files as f32;
         for (side, player) in [viewer, viewer.other()].into_iter().enumerate() {
             features.mark_all(side, path::cells(player, race.pieces(player)));
             features.mark_all(2 + side, path::cells(player, race.unmoved(player)));
@@ -314,7 +317,8 @@ impl Game for Tablan {
     fn scene(&self, state: &State) -> Scene {
         const EAST: u8 = 1 << 2;
         const WEST: u8 = 1 << 6;
-        let (race, mover) = (&state.race, state.mover);
+        let race = &state.race;
+        let mover = state.mover;
         let mut scene = Scene::of_grid([Side::WHITE, Side::BLACK], GRID, Shape::Square);
         for cell in GRID.cells() {
             scene.spot(cell).arrows = if GRID.rank(cell).is_multiple_of(2) { EAST } else { WEST };
@@ -357,7 +361,8 @@ impl Game for Tablan {
         state.strides(|stride, places| {
             for place in places {
                 let [from, to] = [place, place + stride.length()].map(|place| path::cell(mover, place));
-                let (part, length) = (if stride.half { "half of" } else { "all of" }, THROWS[stride.throw].length);
+                let part = if stride.half { "half of" } else { "all of" };
+                let length = THROWS[stride.throw].length;
                 let caption = format!("{} to {}, with {part} the {length}", GRID.name(from), GRID.name(to));
                 scene.describe(stride.action(from), vec![from, to], caption);
             }

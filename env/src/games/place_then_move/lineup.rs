@@ -58,7 +58,8 @@ impl<const PIECES: usize> Lineup<PIECES> {
     }
 
     pub fn observe(&self, figures: &Figures, viewer: Player, features: &mut Features) {
-        let (players, occupied) = ([viewer, viewer.other()].map(Player::index), self.pieces[0] | self.pieces[1]);
+        let players = [viewer, viewer.other()].map(Player::index);
+        let occupied = self.pieces[0] | self.pieces[1];
         for (plane, pieces) in players.map(|player| self.pieces[player]).into_iter().enumerate() {
             let last_cells = figures.last_cells(pieces);
             features.mark_all(plane, pieces);

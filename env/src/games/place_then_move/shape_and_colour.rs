@@ -93,7 +93,9 @@ impl Game for ShapeAndColour {
     }
 
     fn play(&self, state: &mut State, action: Action) -> Flow {
-        let (mover, kind, cell) = (state.mover, usize::from(action) / GRID.len(), usize::from(action) % GRID.len());
+        let mover = state.mover;
+        let kind = usize::from(action) / GRID.len();
+        let cell = usize::from(action) % GRID.len();
         state.pieces[mover.index()].insert(cell);
         if kind != SQUARE {
             state.circles ^= CellSet::of(cell);
@@ -140,7 +142,8 @@ impl Game for ShapeAndColour {
         let shuffle = |order: [usize; 4]| Symmetry::of(GRID, |file, rank| (order[file], order[rank]));
         let turn_over =
             Symmetry { planes: vec![0, 1, 3, 2, 5, 4, 7, 6, 9, 8], kinds: vec![1, 0], ..Symmetry::identity(GRID) };
-        let (mirror, transpose) = (Symmetry::mirror_files(GRID), Symmetry::transpose(GRID));
+        let mirror = Symmetry::mirror_files(GRID);
+        let transpose = Symmetry::transpose(GRID);
         Symmetry::group(GRID, &[mirror, transpose, shuffle([1, 0, 3, 2]), shuffle([0, 2, 1, 3]), turn_over])
     }
 

@@ -17,7 +17,8 @@ pub static TIKO: Entry = Entry {
     rules: include_str!("../../../../docs/games/tiko.md"),
     options: &[],
     build: |_| {
-        let (board, distances) = (Board::orthogonal(GRID), Distances::new(figures().collect()));
+        let board = Board::orthogonal(GRID);
+        let distances = Distances::new(figures().collect());
         Ok(AnyGame::new(Tiko { board, figures: Figures::new(GRID, figures()), distances }))
     },
 };

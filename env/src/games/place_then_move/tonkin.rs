@@ -74,7 +74,8 @@ fn unpacked_points() -> Vec<Option<Cell>> {
 
 fn every_line(points: &[Option<Cell>]) -> Vec<Vec<Cell>> {
     let packed = |point| points.iter().position(|&at| at == Some(point)).expect("a point of the board");
-    let (symmetries, mut lines) = (Symmetry::all_of(GRID), Vec::new());
+    let symmetries = Symmetry::all_of(GRID);
+    let mut lines = Vec::new();
     for names in LINES {
         let line: Vec<Cell> = names.split(' ').map(|name| packed(NAMING.at(name))).collect();
         for symmetry in &symmetries {

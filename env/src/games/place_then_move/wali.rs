@@ -121,7 +121,8 @@ impl Game for Wali {
     }
 
     fn legal(&self, state: &State, actions: &mut Vec<Action>) {
-        let (own, empty) = (state.pieces[state.mover.index()], self.board.empty(state.pieces));
+        let own = state.pieces[state.mover.index()];
+        let empty = self.board.empty(state.pieces);
         if state.placing() {
             let [ranks, files] = Runs::of(own).map(Runs::three_or_more);
             self.board.placements(empty - ranks - files, actions);
@@ -133,7 +134,8 @@ impl Game for Wali {
     }
 
     fn play(&self, state: &mut State, action: Action) -> Flow {
-        let (own, enemy) = (state.mover.index(), state.mover.other().index());
+        let own = state.mover.index();
+        let enemy = state.mover.other().index();
         if state.removals > 0 {
             state.pieces[enemy].remove(Cell::from(action - self.removal(0)));
             state.captured[own] += 1;
@@ -186,7 +188,8 @@ impl Game for Wali {
     }
 
     fn observe(&self, state: &State, viewer: Player, features: &mut Features) {
-        let (own, enemy) = (viewer.index(), viewer.other().index());
+        let own = viewer.index();
+        let enemy = viewer.other().index();
         for (plane, pieces) in [state.pieces[own], state.pieces[enemy]].into_iter().enumerate() {
             features.mark_all(plane, pieces);
             features.mark_all(plane + 2, capturing_cells(pieces) & self.board.empty(state.pieces));

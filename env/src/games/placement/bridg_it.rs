@@ -89,7 +89,8 @@ impl<const WORDS: usize> Game for BridgIt<WORDS> {
         let mut scene = Scene::of_grid([Side::RED, Side::BLUE], self.board.grid, Shape::Point);
         self.board.draw(state, &mut scene, 0.58, |file, rank| [file, rank]);
         for bridge in scene.pieces.iter_mut().filter(|piece| piece.spot.is_some_and(|cell| cell % 2 == 0)) {
-            (bridge.form, bridge.size) = (Form::Tile, 1.0);
+            bridge.form = Form::Tile;
+            bridge.size = 1.0;
         }
         scene
     }

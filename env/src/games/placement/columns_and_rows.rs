@@ -71,7 +71,8 @@ impl ColumnsAndRows {
     #[inline]
     fn moves(&self, state: &State) -> CellSet {
         let Some(last) = state.last else { return self.board };
-        let ([north, east, south, west], filled) = (self.rays[usize::from(last)], state.filled.0[0]);
+        let [north, east, south, west] = self.rays[usize::from(last)];
+        let filled = state.filled.0[0];
         let upward = |ray: u64| ray & (ray & filled).wrapping_sub(1) & !filled;
         let downward = |ray: u64| ray & u64::MAX << (ray & filled | 1).ilog2() & !filled;
         CellSet([upward(north) | upward(east) | downward(south) | downward(west)])
@@ -106,12 +107,14 @@ impl Game for ColumnsAndRows {
 
     #[inline]
     fn play(&self, state: &mut State, action: Action) -> Flow {
-        let (mover, cell) = (state.mover(), Cell::from(action));
+        let mover = state.mover();
+        let cell = Cell::from(action);
         state.filled.insert(cell);
         if mover == Player::Zero {
             state.black.insert(cell);
         }
-        (state.last, state.placed) = (Some(cell as u8), state.placed + 1);
+        state.last = Some(cell as u8);
+        state.placed += 1;
         if self.wins(state, cell, self.in_hand(state)) { Flow::win(mover) } else { Flow::NextTurn }
     }
 

@@ -96,7 +96,8 @@ impl<const WORDS: usize> Connection<WORDS> {
     pub fn observe(&self, chains: &Chains<WORDS>, viewer: Player, features: &mut Features) {
         for (plane, owner) in [viewer, viewer.other()].map(Player::index).into_iter().enumerate() {
             let placed = chains.stones[owner] & self.playable;
-            let (near, far) = (chains.reach[owner], self.reach(self.sides[owner][1], chains.stones[owner]));
+            let near = chains.reach[owner];
+            let far = self.reach(self.sides[owner][1], chains.stones[owner]);
             features.mark_all(plane, placed);
             features.mark_all(plane + 2, placed & (near | far));
             features.mark_all(plane + 4, self.empty(chains) & near & far);
@@ -109,7 +110,8 @@ impl<const WORDS: usize> Connection<WORDS> {
 
     /// Draws the stones, and each side of the board in its owner's colour, `margin` beyond the outer cells' centres.
     pub fn draw(&self, chains: &Chains<WORDS>, scene: &mut Scene, margin: f32, place: impl Fn(f32, f32) -> Point) {
-        let (low, high) = (-margin, (self.grid.files - 1) as f32 + margin);
+        let low = -margin;
+        let high = (self.grid.files - 1) as f32 + margin;
         for end in [low, high] {
             scene.lines.push(Line { points: vec![place(low, end), place(high, end)], owner: Some(Player::Zero) });
             scene.lines.push(Line { points: vec![place(end, low), place(end, high)], owner: Some(Player::One) });

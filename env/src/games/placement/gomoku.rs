@@ -45,8 +45,8 @@ struct State<const WORDS: usize> {
 
 impl<const WORDS: usize> Gomoku<WORDS> {
     fn new(options: &Options) -> Self {
-        let (grid, forbids_double_threes) =
-            (Grid::square(options.number("size")), options.is("double_three", "forbidden"));
+        let grid = Grid::square(options.number("size"));
+        let forbids_double_threes = options.is("double_three", "forbidden");
         Gomoku { grid, forbids_double_threes, board: grid.cells().collect(), lines: Lines::new(grid) }
     }
 
@@ -88,7 +88,8 @@ impl<const WORDS: usize> Game for Gomoku<WORDS> {
 
     #[inline]
     fn play(&self, state: &mut Self::State, action: Action) -> Flow {
-        let (mover, next) = (state.mover, state.mover.other());
+        let mover = state.mover;
+        let next = state.mover.other();
         state.stones[mover.index()] |= CellSet::of(action.into());
         let empty = self.empty(state);
         state.moves = empty - self.forbidden(state.stones[next.index()], empty);
@@ -143,7 +144,8 @@ impl<const WORDS: usize> Game for Gomoku<WORDS> {
         let mut scene = Scene::of_grid([Side::BLACK, Side::WHITE], self.grid, Shape::Point);
         scene.join_grid(self.grid, self.grid.cells(), &[(1, 0), (0, 1)]);
         scene.put_all(state.stones);
-        let (played, empty) = (state.stones[state.mover.other().index()], self.empty(state));
+        let played = state.stones[state.mover.other().index()];
+        let empty = self.empty(state);
         if self.lines.has_five(played) {
             return scene;
         }

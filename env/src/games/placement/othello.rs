@@ -70,7 +70,8 @@ impl<const SIZE: usize> Othello<SIZE> {
 
     #[inline]
     fn moves(discs: [CellSet; 2], player: Player) -> CellSet {
-        let (own, enemy) = (discs[player.index()].0[0], discs[player.other().index()].0[0]);
+        let own = discs[player.index()].0[0];
+        let enemy = discs[player.other().index()].0[0];
         let empty = Self::BOARD & !(own | enemy);
         if empty & Self::CENTRE != 0 {
             return CellSet([empty & Self::CENTRE]);
@@ -135,7 +136,8 @@ impl<const SIZE: usize> Game for Othello<SIZE> {
 
     #[inline]
     fn play(&self, state: &mut State, action: Action) -> Flow {
-        let (mover, next) = (state.mover, state.mover.other());
+        let mover = state.mover;
+        let next = state.mover.other();
         if action != Self::PASS {
             let disc = CellSet::of(action.into());
             let flips = Self::flips(disc.0[0], state.discs[mover.index()].0[0], state.discs[next.index()].0[0]);

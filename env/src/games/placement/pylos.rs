@@ -104,8 +104,10 @@ impl Pylos {
     }
 
     fn end_turn(&self, state: &mut State) -> Flow {
-        let (mover, next) = (state.mover, state.mover.other());
-        (state.phase, state.mover) = (Phase::Play, next);
+        let mover = state.mover;
+        let next = state.mover.other();
+        state.phase = Phase::Play;
+        state.mover = next;
         // Until the top is filled there is always a usable cell, so a ball in reserve is a move.
         let can_raise = |from| self.pyramid.raises(from).meets(pyramid::usable(state.filled()));
         let can_move = state.reserves[next.index()] > 0 || state.free(next).into_iter().any(can_raise);
@@ -194,7 +196,8 @@ impl Game for Pylos {
     }
 
     fn observe(&self, state: &State, viewer: Player, features: &mut Features) {
-        let (usable, sides) = (pyramid::usable(state.filled()), [viewer.index(), viewer.other().index()]);
+        let usable = pyramid::usable(state.filled());
+        let sides = [viewer.index(), viewer.other().index()];
         for (side, owner) in sides.into_iter().enumerate() {
             let gaps = self.figures.iter().map(|&figure| (figure - state.balls[owner]).0[0]);
             let last_gaps = gaps.fold(0, |all, gap| all | if gap & gap.wrapping_sub(1) == 0 { gap } else { 0 });

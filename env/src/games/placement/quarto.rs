@@ -130,7 +130,8 @@ impl Game for Quarto {
     type State = State;
 
     fn start(&self) -> State {
-        let (empty, unused) = (GRID.cells().collect(), (0..PIECES).collect());
+        let empty = GRID.cells().collect();
+        let unused = (0..PIECES).collect();
         State { board: [0; 16], empty, unused, hand: None, mover: Player::Zero }
     }
 
@@ -149,7 +150,8 @@ impl Game for Quarto {
         let Some(piece) = state.hand.take() else {
             let piece = (action - FIRST_GIVE) as u8;
             state.unused.remove(piece.into());
-            (state.hand, state.mover) = (Some(piece), state.mover.other());
+            state.hand = Some(piece);
+            state.mover = state.mover.other();
             return Flow::NextTurn;
         };
         let cell = Cell::from(action);
@@ -188,7 +190,8 @@ impl Game for Quarto {
     }
 
     fn observe(&self, state: &State, viewer: Player, features: &mut Features) {
-        let (mut winning, mut deadly) = ([0; 16], 0);
+        let mut winning = [0; 16];
+        let mut deadly = 0;
         for cell in GRID.cells() {
             if state.empty.contains(cell) {
                 winning[cell] = self.winning_traits(&state.board, cell);
@@ -277,5 +280,7 @@ fn draw(scene: &mut Scene, spot: SpotId, piece: usize, in_hand: bool) {
     drawn.colour = if dark { Colour::Black } else { Colour::White };
     drawn.form = if square { Form::Square } else { Form::Disc };
     (drawn.size, drawn.height) = if tall { (0.8, 0.6) } else { (0.55, 0.22) };
-    (drawn.hollow, drawn.active, drawn.text) = (hollow, in_hand, Some(piece.to_string()));
+    drawn.hollow = hollow;
+    drawn.active = in_hand;
+    drawn.text = Some(piece.to_string());
 }

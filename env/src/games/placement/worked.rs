@@ -24,7 +24,8 @@ fn active(position: &Position, viewer: Player) -> Vec<usize> {
 /// The cells that `viewer` sees marked on the plane with this name, sorted and separated by spaces.
 pub fn marked(position: &Position, viewer: Player, plane: &str) -> String {
     let layout = position.rules().encoding().layout();
-    let (plane, cells) = (layout.planes.iter().position(|name| name == plane).unwrap(), layout.grid.len());
+    let plane = layout.planes.iter().position(|name| name == plane).unwrap();
+    let cells = layout.grid.len();
     let on_plane = active(position, viewer).into_iter().filter(|index| index / cells == plane);
     let mut names: Vec<String> = on_plane.map(|index| layout.grid.name(index % cells)).collect();
     names.sort();
@@ -40,7 +41,8 @@ pub fn flagged(position: &Position, viewer: Player, global: &str) -> bool {
 
 /// Shows `check` each position of some seeded random games, with its mover, for as long as the game goes on.
 pub fn in_random_games(spec: &str, games: usize, mut check: impl FnMut(&Position, Player)) {
-    let (rules, mut rng) = (Rules::parse(spec).unwrap(), Rng::with_seed(1));
+    let rules = Rules::parse(spec).unwrap();
+    let mut rng = Rng::with_seed(1);
     for _ in 0..games {
         let mut position = rules.start();
         while let Some(mover) = position.actor().player() {
@@ -92,7 +94,8 @@ pub fn ends_on_the_first_crossing(spec: &str, directions: &[Direction]) {
             let owners = owners(&position);
             let crosses = |&player: &Player| {
                 let progress = |cell| if player == Player::Zero { grid.rank(cell) } else { grid.file(cell) };
-                let (mut left, mut chain) = (owners.clone(), Vec::new());
+                let mut left = owners.clone();
+                let mut chain = Vec::new();
                 let mut open: Vec<Cell> = grid.cells().filter(|&cell| progress(cell) == 0).collect();
                 while let Some(cell) = open.pop() {
                     if left[cell].take() == Some(player) {

@@ -97,7 +97,8 @@ impl ChineseCheckers {
 
     #[inline]
     fn can_move(&self, state: &State) -> bool {
-        let (own, occupied) = (state.pieces[state.mover.index()], state.occupied());
+        let own = state.pieces[state.mover.index()];
+        let occupied = state.occupied();
         let can_step =
             |from: Hole| self.neighbours[from].iter().fold(false, |any, &to| any | !occupied.contains(to.into()));
         own.into_iter().any(can_step) || self.hops(occupied).iter().zip(own.0).any(|(hops, own)| hops.once(own) != 0)
@@ -120,7 +121,8 @@ impl Game for ChineseCheckers {
         let hops = self.hops(occupied);
         for from in state.pieces[state.mover.index()] {
             // Every step is written and the open ones are kept, as a branch on each would often be mispredicted.
-            let (mut steps, mut open) = ([0; 6], 0);
+            let mut steps = [0; 6];
+            let mut open = 0;
             for to in self.neighbours[from].map(Hole::from) {
                 steps[open] = self.action(from, to);
                 open += usize::from(!occupied.contains(to));
@@ -136,9 +138,11 @@ impl Game for ChineseCheckers {
     /// piece of its class can hop to. Each legal move is exactly one candidate, and all candidates are equally likely.
     #[inline]
     fn random_action(&self, state: &State, rng: &mut Rng, _scratch: &mut Vec<Action>) -> Action {
-        let (own, occupied) = (state.pieces[state.mover.index()].0, state.occupied());
+        let own = state.pieces[state.mover.index()].0;
+        let occupied = state.occupied();
         let hops = self.hops(occupied);
-        let (pieces, ends) = (own.map(Ranked::new), Hops::chained_in_each(&hops, own).map(Ranked::new));
+        let pieces = own.map(Ranked::new);
+        let ends = Hops::chained_in_each(&hops, own).map(Ranked::new);
         let targets = ends.map(|ends| 6 + ends.count());
         let mut total = 0;
         let firsts: [u32; 4] = std::array::from_fn(|class| {
@@ -150,7 +154,8 @@ impl Game for ChineseCheckers {
             let drawn = rng.u32(..total);
             let class = firsts[1..].iter().map(|&first| usize::from(drawn >= first)).sum::<usize>();
             let candidate = drawn - firsts[class];
-            let (piece, target) = (candidate / targets[class], candidate % targets[class]);
+            let piece = candidate / targets[class];
+            let target = candidate % targets[class];
             let start = pieces[class].nth(piece);
             let from = class * 64 + start;
             if let Some(&to) = self.neighbours[from].get(target as usize) {
@@ -168,7 +173,8 @@ impl Game for ChineseCheckers {
 
     #[inline]
     fn play(&self, state: &mut State, action: Action) -> Flow {
-        let (mover, [from, to]) = (state.mover, self.ends[usize::from(action)]);
+        let mover = state.mover;
+        let [from, to] = self.ends[usize::from(action)];
         state.pieces[mover.index()].shift(from.into(), to.into());
         state.mover = mover.other();
         let home = state.pieces[mover.index()] == self.camps[mover.other().index()];

@@ -99,7 +99,8 @@ impl Game for Jumpin {
     }
 
     fn legal(&self, state: &State, actions: &mut Vec<Action>) {
-        let (occupied, before) = (bits(state.pieces[0] | state.pieces[1]), actions.len());
+        let occupied = bits(state.pieces[0] | state.pieces[1]);
+        let before = actions.len();
         for from in state.pieces[state.mover.index()] {
             let empty = !occupied | 1 << from;
             let mut pending = self.sights[from].landings(empty);
@@ -118,13 +119,15 @@ impl Game for Jumpin {
     }
 
     fn play(&self, state: &mut State, action: Action) -> Flow {
-        let (mover, passes) = (state.mover, action == self.pass());
+        let mover = state.mover;
+        let passes = action == self.pass();
         let second_pass = passes && state.passed;
         if !passes {
             let (from, to) = self.moves.ends(action);
             state.pieces[mover.index()].shift(from, to);
         }
-        (state.mover, state.passed) = (mover.other(), passes);
+        state.mover = mover.other();
+        state.passed = passes;
         match Player::BOTH.map(|player| mover == Player::One && self.is_home(state, player)) {
             [true, true] => Flow::DRAW,
             [true, false] => Flow::win(Player::Zero),

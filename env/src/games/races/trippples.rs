@@ -152,7 +152,8 @@ impl<const DEALS: usize> Game for Trippples<DEALS> {
             return Flow::SameTurn;
         }
         let (mover, follows_a_pass) = (state.mover, state.passed);
-        (state.mover, state.passed) = (mover.other(), action == self.pass());
+        state.mover = mover.other();
+        state.passed = action == self.pass();
         if state.passed {
             return if follows_a_pass { Flow::DRAW } else { Flow::NextTurn };
         }
@@ -250,7 +251,8 @@ impl<const DEALS: usize> Game for Trippples<DEALS> {
     }
 
     fn scene(&self, state: &Self::State) -> Scene {
-        let (mut scene, tiling) = (Scene::of_grid([Side::RED, Side::BLUE], GRID, Shape::Square), self.tiling(state));
+        let mut scene = Scene::of_grid([Side::RED, Side::BLUE], GRID, Shape::Square);
+        let tiling = self.tiling(state);
         GRID.cells().for_each(|cell| scene.spot(cell).arrows = tiling.arrows[cell]);
         scene.tint(tiling.blanks, Tone::Blocked);
         for player in Player::BOTH {

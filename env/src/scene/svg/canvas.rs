@@ -8,7 +8,7 @@ use crate::scene::Point;
 const SCALE: f32 = 44.0;
 const LARGEST: f32 = 560.0;
 const MARGIN: f32 = 0.25;
-/// A letter's width, as a share of the font's size.
+/// A letter's width, as a fraction of the font's size.
 const LETTER: f32 = 0.58;
 const CAPTION_PIXELS: f32 = 13.0;
 const PAPER: &str = "#f6efe0";
@@ -85,7 +85,8 @@ impl Canvas {
         let [[left, bottom], [right, top]] = frame.unwrap_or(self).extent.unwrap_or_default();
         let top = top.max(bottom + frame.map_or(0.0, |_| LEAST_HEIGHT_OF_A_FRAME));
         let scale = SCALE.min(LARGEST / (right - left).max(top - bottom));
-        let (width, foot) = (((right - left) * scale).max(LEAST_WIDTH).round(), (top - bottom) * scale);
+        let width = ((right - left) * scale).max(LEAST_WIDTH).round();
+        let foot = (top - bottom) * scale;
         // Figures that outgrow the frame are drawn smaller.
         let [[west, south], [east, north]] = self.extent.unwrap_or_default();
         let [left, bottom, right, top] = [left.min(west), bottom.min(south), right.max(east), top.max(north)];

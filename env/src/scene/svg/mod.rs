@@ -113,7 +113,10 @@ impl Scene {
 fn draw_table(canvas: &mut Canvas, table: &Table) {
     let [[left, bottom], [right, top]] = table.corners;
     for (reach, colour) in [(table.frame, "#6b4423"), (0.0, WOOD)] {
-        let (left, bottom, right, top) = (left - reach, bottom - reach, right + reach, top + reach);
+        let left = left - reach;
+        let bottom = bottom - reach;
+        let right = right + reach;
+        let top = top + reach;
         canvas.shape(&[[left, bottom], [right, bottom], [right, top], [left, top]], [0.0; 2], 1.0, Paint::fill(colour));
     }
     table.corners.into_iter().for_each(|corner| canvas.include(corner, 2.0 * table.frame));

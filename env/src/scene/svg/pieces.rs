@@ -31,7 +31,9 @@ pub fn colours(colour: Colour) -> (&'static str, &'static str) {
 }
 
 pub fn draw(canvas: &mut Canvas, piece: &Piece) {
-    let (at, size, (colour, contrast)) = (piece.at, piece.size, colours(piece.colour));
+    let at = piece.at;
+    let size = piece.size;
+    let (colour, contrast) = colours(piece.colour);
     canvas.include(at, size);
     if piece.active {
         body(canvas, piece.form, at, size + 0.18, Paint::fill("#ffb300"));

@@ -81,7 +81,8 @@ impl Board<'_> {
     fn draw_at(&self, scale: Scale) -> Canvas {
         let mut canvas = Canvas::default();
         for (spot, _) in &self.spots {
-            let ((row, column), width) = (scale.place(spot.at), scale.columns as i32);
+            let (row, column) = scale.place(spot.at);
+            let width = scale.columns as i32;
             if let Some(colour) = self.ground(spot.tone) {
                 (0..width).for_each(|i| canvas.paint((row, column - width / 2 + i), colour));
             }
@@ -131,7 +132,8 @@ impl Board<'_> {
     /// A label that would touch something moves outward until it is clear.
     fn write_labels(&self, canvas: &mut Canvas, scale: Scale) {
         for label in &self.scene.labels {
-            let ((row, column), text) = (scale.place(label.at), Text::new(&label.text, None));
+            let (row, column) = scale.place(label.at);
+            let text = Text::new(&label.text, None);
             let (down, across) = self.outward((row, column), scale);
             let nudges = [(0, 0), (0, across), (0, 2 * across), (down, 0), (0, 3 * across), (0, 4 * across)];
             let clear = |&place: &Place| {
@@ -169,7 +171,8 @@ fn strokes(line: &Line, scale: Scale) -> Vec<(Place, char)> {
     let mut strokes = Vec::new();
     for &[from, to] in line.points.array_windows() {
         let (from, to) = (scale.place(from), scale.place(to));
-        let (down, across) = (to.0 - from.0, to.1 - from.1);
+        let down = to.0 - from.0;
+        let across = to.1 - from.1;
         let (count, stroke) = match (down, across) {
             (0, _) => (across.abs(), '─'),
             (_, 0) => (down.abs(), '│'),

@@ -59,7 +59,8 @@ impl Canvas {
 
     /// The top left and the bottom right corner.
     fn corners(&self) -> (Place, Place) {
-        let (rows, columns) = (|| self.0.keys().map(|place| place.0), || self.0.keys().map(|place| place.1));
+        let rows = || self.0.keys().map(|place| place.0);
+        let columns = || self.0.keys().map(|place| place.1);
         let first = (rows().min().unwrap_or(0), columns().min().unwrap_or(0));
         (first, (rows().max().unwrap_or(-1), columns().max().unwrap_or(-1)))
     }
@@ -92,7 +93,8 @@ impl Canvas {
             let glyphs = (left - 1..=right + 1).map(|column| self.0.get(&(row, column)).copied());
             let glyphs = glyphs.map(|glyph| glyph.unwrap_or((' ', Ink::default())));
             let Some(ground) = ground else { return glyphs.map(|(c, _)| c).collect::<String>().trim_end().into() };
-            let (mut line, mut current) = (String::new(), None);
+            let mut line = String::new();
+            let mut current = None;
             for (c, ink) in glyphs {
                 let ink = (ink.fore.or(ground.fore).unwrap_or(0), ink.back.or(ground.back).unwrap_or(0));
                 if current.replace(ink) != Some(ink) {

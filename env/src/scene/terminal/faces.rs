@@ -86,7 +86,8 @@ impl Faces<'_> {
 
     /// A face and its meaning, for each that the scene uses.
     pub fn legend(&self) -> Vec<(Text, String)> {
-        let (pieces, sides) = (&self.scene.pieces, self.scene.sides);
+        let pieces = &self.scene.pieces;
+        let sides = self.scene.sides;
         let plain = |face: &str, meaning: &str| (Text::new(face, None), meaning.to_string());
         let inked = |face: &str, colour, meaning: &str| (Text::new(face, Some(ink(colour))), meaning.to_string());
         let lettered = |colour| inked(&initial(colour).to_string(), colour, name(colour));

@@ -25,7 +25,8 @@ impl Scene {
     }
 
     fn draw(&self, coloured: bool) -> String {
-        let (faces, ground) = (Faces { scene: self, coloured }, coloured.then_some(GROUND));
+        let faces = Faces { scene: self, coloured };
+        let ground = coloured.then_some(GROUND);
         let spots = self.spots.iter().map(|spot| (spot, faces.spot(spot))).collect();
         let loose = self.pieces.iter().filter(|piece| piece.spot.is_none()).map(|p| (p.at, faces.piece(p))).collect();
         let board = Board { scene: self, spots, loose };

@@ -58,7 +58,7 @@ fn random_game(rules: &Rules, seed: usize) -> Vec<Position> {
 
 fn tireless() -> Prover {
     let mut prover = Prover::default();
-    prover.allowance = usize::MAX;
+    prover.nodes_left = usize::MAX;
     prover
 }
 

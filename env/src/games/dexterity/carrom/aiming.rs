@@ -129,7 +129,8 @@ impl Sight {
     /// Offers every line that pockets `target`. `keep` answers with the ease below which it wants no more, which
     /// saves most of the work.
     pub fn pocketing_lines(&self, target: usize, mut keep: impl FnMut(Line) -> f64) {
-        let (at, mut floor) = (self.at[target], 0.0);
+        let at = self.at[target];
+        let mut floor = 0.0;
         let straight = (0..4).map(|pocket| (pocket, None));
         let banked = (0..4).flat_map(|pocket| [1, 2].map(|turn| (pocket, Some(Edge((pocket as u8 + turn) % 4)))));
         for (pocket, bank) in straight.chain(banked) {
@@ -183,7 +184,9 @@ impl Sight {
         let foul = rebound.is_none() && is_outside(man.from);
         let ease = leeway / (leeway + FAIR_LEEWAY) * if foul { FOUL } else { 1.0 };
         let route = if rebound.is_some() { Route::Rebound } else { man.bounce.map_or(Route::Direct, |_| Route::Bank) };
-        let (pocket, man_run, room) = (Some(pocket), man.length, [AMPLE_ROOM; 2]);
+        let pocket = Some(pocket);
+        let man_run = man.length;
+        let room = [AMPLE_ROOM; 2];
         (speed < FULL_SPEED).then_some(Line {
             target,
             route,
@@ -201,7 +204,8 @@ impl Sight {
 
     /// A full hit on `target` from near `x`, by a cushion if he lies outside the square.
     pub fn full_hit(&self, target: usize, x: f64) -> Option<Line> {
-        let (at, place) = (self.at[target], self.rail.nearest(x)?);
+        let at = self.at[target];
+        let place = self.rail.nearest(x)?;
         let cushion = if at.y < -RAIL { Edge(2) } else { Edge(if at.x < 0.0 { 1 } else { 3 }) };
         let rebound = is_outside(at).then(|| Path::new(on_rail(place), at, Some(cushion), STRIKER_RADIUS)).flatten();
         let striker = rebound.unwrap_or_else(|| Path::straight(on_rail(place), at));
@@ -241,7 +245,8 @@ impl Sight {
 /// The `x` on the rail from which the striker comes to `ghost` most nearly along `heading`.
 fn fullest_place(ghost: Vector, heading: Vector, rebound: Option<Edge>) -> f64 {
     let unfolded = |point: Vector| rebound.map_or(point, |cushion| image(point, cushion, STRIKER_RADIUS));
-    let (aim, way) = (unfolded(ghost), unfolded(ghost + heading) - unfolded(ghost));
+    let aim = unfolded(ghost);
+    let way = unfolded(ghost + heading) - unfolded(ghost);
     let x = if (aim.y - RAIL) * way.y > 0.0 { aim.x - way.x * (aim.y - RAIL) / way.y } else { -way.x * f64::MAX };
     x.clamp(-RAIL_END, RAIL_END)
 }

@@ -87,10 +87,12 @@ impl Men {
     pub fn return_to_centre(&mut self, man: usize) {
         let others: ArrayVec<Vector, MEN> = self.iter().map(|(_, at)| at).collect();
         let is_free = |spot: Vector| others.iter().all(|&at| (at - spot).squared() > SPACING * SPACING - 1e-9);
-        let (mut best, mut nearest) = (Vector::ZERO, f64::INFINITY);
+        let mut best = Vector::ZERO;
+        let mut nearest = f64::INFINITY;
         let mut consider = |spot: Vector| {
             if spot.squared() < nearest && is_free(spot) {
-                (best, nearest) = (spot, spot.squared());
+                best = spot;
+                nearest = spot.squared();
             }
         };
         consider(Vector::ZERO);

@@ -77,7 +77,9 @@ impl Slot {
 
     fn tap(place: i32) -> Slot {
         let soft = Shot::towards(place, Vector::new(0.0, 1.0), (2.0 * DECELERATION * TAP_RUN).sqrt());
-        let (purpose, route, measures) = (Purpose::Tap, Route::Direct, [0; MEASURES.len()]);
+        let purpose = Purpose::Tap;
+        let route = Route::Direct;
+        let measures = [0; MEASURES.len()];
         Slot { purpose, route, target: None, foul: false, measures, soft, hard_force: soft.force }
     }
 }
@@ -92,15 +94,18 @@ impl Menu {
     pub const EMPTY: Menu = Menu { slots: [None; SLOTS] };
 
     pub fn new(laws: &Laws, standing: &Standing) -> Menu {
-        let (men, shooter) = (&standing.men, laws.player_at(standing.edge));
-        let (sight, mut menu) = (Sight::new(men, standing.edge), Menu::EMPTY);
+        let men = &standing.men;
+        let shooter = laws.player_at(standing.edge);
+        let sight = Sight::new(men, standing.edge);
+        let mut menu = Menu::EMPTY;
         let Some(middle) = sight.rail.nearest(0.0) else { return menu };
         let queen = if laws.queen_last && men.left(shooter) > 0 { Discs::EMPTY } else { Discs::of(QUEEN) };
         let (pots, hardest_first) = choose_pots(&sight, (men_of(shooter) | queen) & men.on_board());
 
         menu.add(TAP, Slot::tap(middle));
         for (index, line) in pots.iter().enumerate() {
-            let (purpose, soft) = (Purpose::Pot(line.pocket.unwrap_or(0) as u8), (line.speed * 1.15).min(FULL_SPEED));
+            let purpose = Purpose::Pot(line.pocket.unwrap_or(0) as u8);
+            let soft = (line.speed * 1.15).min(FULL_SPEED);
             menu.add(index, Slot::new(purpose, line, [soft, (soft + FULL_SPEED) / 2.0]));
         }
         for ((index, x), &target) in (POTS..).zip(BREAK_PLACES).zip(hardest_first.iter().cycle()) {
@@ -138,7 +143,8 @@ impl Menu {
 
     /// An action's slot, and its place in [`FORCES`].
     pub fn slot(&self, action: Action) -> Option<(&Slot, usize)> {
-        let (index, force) = (usize::from(action) / FORCES.len(), usize::from(action) % FORCES.len());
+        let index = usize::from(action) / FORCES.len();
+        let force = usize::from(action) % FORCES.len();
         Some((self.slots.get(index)?.as_ref()?, force))
     }
 

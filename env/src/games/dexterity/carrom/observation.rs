@@ -60,8 +60,10 @@ pub fn layout() -> Layout {
 }
 
 pub fn observe(laws: &Laws, state: &State, viewer: Player, features: &mut Features) {
-    let (standing, sides) = (&state.standing, [viewer, viewer.other()]);
-    let (men, to_shoot) = (&standing.men, laws.player_at(standing.edge) == viewer);
+    let standing = &state.standing;
+    let sides = [viewer, viewer.other()];
+    let men = &standing.men;
+    let to_shoot = laws.player_at(standing.edge) == viewer;
     let seat = if to_shoot { standing.edge } else { laws.next(standing.edge) };
     let seen = |man: usize| seat.view(men.at(man));
 

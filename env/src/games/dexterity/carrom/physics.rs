@@ -59,7 +59,8 @@ impl Disc {
 
     /// How far it runs before its centre comes within `reach` of `point`.
     fn run_to(self, point: Vector, reach: f64) -> Option<f64> {
-        let (ahead, aside) = (self.heading.dot(point - self.at), self.heading.cross(point - self.at));
+        let ahead = self.heading.dot(point - self.at);
+        let aside = self.heading.cross(point - self.at);
         let chord = reach * reach - aside * aside;
         (chord > 0.0 && ahead > NEGLIGIBLE).then(|| (ahead - chord.sqrt()).max(0.0))
     }
@@ -102,7 +103,8 @@ impl Slide {
     /// When and how a moving disc's run ends, if no other moving disc comes in its way.
     fn end_of_run(&self, index: usize) -> (f64, Event) {
         let disc = self.discs[index];
-        let (mut shortest, mut event) = (disc.speed * disc.speed / (2.0 * DECELERATION), Event::Stop(index));
+        let mut shortest = disc.speed * disc.speed / (2.0 * DECELERATION);
+        let mut event = Event::Stop(index);
         let mut consider = |run: Option<f64>, end: Event| {
             if let Some(run) = run.filter(|&run| run < shortest) {
                 (shortest, event) = (run, end);
@@ -112,8 +114,8 @@ impl Slide {
             consider(disc.run_to(pocket, POCKET_RADIUS), Event::Fall(index));
         }
         for edge in Edge::ALL {
-            let (room, rate) =
-                (HALF_SIDE - radius(index) - disc.at.dot(edge.outward()), disc.heading.dot(edge.outward()));
+            let room = HALF_SIDE - radius(index) - disc.at.dot(edge.outward());
+            let rate = disc.heading.dot(edge.outward());
             consider((rate > 0.0).then(|| room.max(0.0) / rate), Event::Cushion(index, edge));
         }
         for other in self.on_board - self.moving {
@@ -132,7 +134,9 @@ impl Slide {
     /// them, which is a quadratic. So it is safe to go on to that one's root and look again, and this converges as
     /// Newton's method does.
     fn meeting(&self, first: usize, second: usize, horizon: f64) -> Option<f64> {
-        let (one, two, reach) = (self.discs[first], self.discs[second], radius(first) + radius(second));
+        let one = self.discs[first];
+        let two = self.discs[second];
+        let reach = radius(first) + radius(second);
         let mut seconds = 0.0;
         while seconds < horizon {
             let (one, two) = (one.after(seconds), two.after(seconds));
@@ -176,7 +180,8 @@ impl Iterator for Slide {
         for first in self.moving {
             for second in self.moving.into_iter().take_while(|&second| second < first) {
                 if let Some(sooner) = self.meeting(first, second, seconds) {
-                    (seconds, event) = (sooner, Event::Collision(first, second));
+                    seconds = sooner;
+                    event = Event::Collision(first, second);
                 }
             }
         }

@@ -89,7 +89,8 @@ pub struct Laws {
 
 impl Laws {
     pub fn new(options: &Options) -> Laws {
-        let (queen_last, doubles) = (options.is("queen", "last"), options.flag("doubles"));
+        let queen_last = options.is("queen", "last");
+        let doubles = options.flag("doubles");
         Laws { queen_last, target: options.number("points") as u16, doubles }
     }
 
@@ -103,7 +104,8 @@ impl Laws {
 
     pub fn judge(&self, standing: &mut Standing, report: &Report) -> Flow {
         let shooter = self.player_at(standing.edge);
-        let (foul, own) = (Foul::of(report, shooter), (report.fallen & men_of(shooter)).len());
+        let foul = Foul::of(report, shooter);
+        let own = (report.fallen & men_of(shooter)).len();
         let mut again = own > 0 && foul.is_none();
         standing.men = report.men;
 
@@ -156,7 +158,8 @@ impl Laws {
     }
 
     fn end_board(&self, standing: &mut Standing, winner: Player) -> Flow {
-        let (shooter, loser) = (self.player_at(standing.edge), winner.other());
+        let shooter = self.player_at(standing.edge);
+        let loser = winner.other();
         let won = standing.men.left(loser) as u16 + u16::from(standing.queen == Queen::Won(winner));
         standing.points[winner.index()] += won + standing.debts[loser.index()];
         standing.points[loser.index()] += standing.debts[winner.index()];

@@ -22,7 +22,8 @@ const EDGE_NAMES: [&str; 4] = ["bottom", "right", "top", "left"];
 const FRAME_SECONDS: f64 = 1.0 / 30.0;
 
 pub fn draw(game: &Carrom, state: &State) -> Scene {
-    let (standing, mut scene) = (&state.standing, Scene::new(SIDES));
+    let standing = &state.standing;
+    let mut scene = Scene::new(SIDES);
     for (id, (name, at)) in POCKET_NAMES.into_iter().zip(POCKETS).enumerate() {
         let pocket = Spot::new(id, format!("{name} pocket"), point(at), Shape::Hole);
         scene.spots.push(Spot { size: width(POCKET_RADIUS), tone: Tone::Blocked, ..pocket });
@@ -89,7 +90,8 @@ fn offer_shots(scene: &mut Scene, state: &State) {
     scene.prompt = Some(format!("Shoot from the {strip} strip: any place x, angle a (90 is ahead) and force f"));
     for action in state.menu.actions() {
         let (Some((slot, force)), Some(shot)) = (state.menu.slot(action), state.menu.shot(action)) else { continue };
-        let (x, angle) = (PLACE.value(shot.place), ANGLE.value(shot.angle));
+        let x = PLACE.value(shot.place);
+        let angle = ANGLE.value(shot.angle);
         let caption = format!("{}, {} (from {x} at {angle}°)", purpose(state, slot), FORCES[force]);
         scene.describe(action, Vec::new(), caption);
     }

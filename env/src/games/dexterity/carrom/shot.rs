@@ -111,7 +111,9 @@ impl Report {
 
     pub fn of(men: &Men, edge: Edge, striker: Disc) -> Report {
         let mut slide = Slide::new(men, striker);
-        let (before, mut first, mut left_strip) = (slide.on_board, None, false);
+        let before = slide.on_board;
+        let mut first = None;
+        let mut left_strip = false;
         while let Some(event) = slide.next() {
             first.get_or_insert(event);
             // The strip is convex and runs are straight, so a striker that leaves it is off it at some event.

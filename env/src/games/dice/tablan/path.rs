@@ -11,8 +11,9 @@ const BEFORE_GOAL: CellSet = CellSet([(1 << (3 * ROW)) - 1]);
 
 /// Reverses every other rank. This turns player 0's places into cells, and back.
 const fn wound(index: usize) -> usize {
-    let (rank, along) = (index / ROW, index % ROW);
-    if rank % 2 == 0 { index } else { rank * ROW + ROW - 1 - along }
+    let rank = index / ROW;
+    let along = index % ROW;
+    if rank.is_multiple_of(2) { index } else { rank * ROW + ROW - 1 - along }
 }
 
 /// Player 1's path is player 0's, turned half round.

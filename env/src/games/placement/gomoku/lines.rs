@@ -28,7 +28,8 @@ impl<const WORDS: usize> Axis<WORDS> {
     /// For each place in a window, the windows that have one of `cells` there.
     #[inline(always)]
     fn places(&self, cells: CellSet<WORDS>) -> [CellSet<WORDS>; 5] {
-        let (second, third) = (cells >> self.stride, cells >> (2 * self.stride));
+        let second = cells >> self.stride;
+        let third = cells >> (2 * self.stride);
         [cells, second, third, third >> self.stride, third >> (2 * self.stride)]
     }
 
@@ -78,10 +79,12 @@ impl<const WORDS: usize> Lines<WORDS> {
 
     /// The empty cells on which an own stone would lie in two or more open threes.
     pub fn double_threes(&self, own: CellSet<WORDS>, empty: CellSet<WORDS>) -> CellSet<WORDS> {
-        let (mut once, mut twice) = (CellSet::EMPTY, CellSet::EMPTY);
+        let mut once = CellSet::EMPTY;
+        let mut twice = CellSet::EMPTY;
         for axis in &self.0 {
             let ([_, b, c, d, _], [first, .., last]) = (axis.places(own), axis.places(empty));
-            let (open, stride) = (axis.windows & first & last, axis.stride);
+            let open = axis.windows & first & last;
+            let stride = axis.stride;
             let threes = (open & c & d) << stride | (open & b & d) << (2 * stride) | (open & b & c) << (3 * stride);
             twice |= once & threes;
             once |= threes;
@@ -98,10 +101,14 @@ impl<const WORDS: usize> Lines<WORDS> {
             let live = axis.within(own | empty) - axis.overlong(own);
             // Two full adders count each window's stones, as `odd` + 2 × (`low` + `high`).
             let [a, b, c, d, e] = axis.places(own);
-            let (sum, low) = (a ^ b ^ c, a & b | c & (a ^ b));
-            let (odd, high) = (sum ^ d ^ e, d & e | sum & (d ^ e));
+            let sum = a ^ b ^ c;
+            let low = a & b | c & (a ^ b);
+            let odd = sum ^ d ^ e;
+            let high = d & e | sum & (d ^ e);
             let two_or_three = live & (low ^ high);
-            let (with_two, with_three, with_four) = (two_or_three - odd, two_or_three & odd, live & low & high);
+            let with_two = two_or_three - odd;
+            let with_three = two_or_three & odd;
+            let with_four = live & low & high;
 
             let cells_of = |windows| windows | axis.four_from(windows << axis.stride);
             // Two live windows in a row have four cells in common, with an empty cell at each end.

@@ -76,7 +76,8 @@ pub struct Pyramid {
 impl Pyramid {
     pub fn new() -> Pyramid {
         let cells: Vec<Cell> = GRID.cells().filter(|&cell| locate(cell).is_some()).collect();
-        let (mut numbers, mut raises) = ([0; GRID.len()], [CellSet::EMPTY; GRID.len()]);
+        let mut numbers = [0; GRID.len()];
+        let mut raises = [CellSet::EMPTY; GRID.len()];
         for (number, &to) in (0..).zip(&cells) {
             numbers[to] = number;
             let mut holding = CellSet::of(to);
@@ -120,7 +121,8 @@ impl Pyramid {
         let mut scene = Scene::new(sides);
         for (cell, (level, file, rank)) in GRID.cells().filter_map(|cell| Some((cell, locate(cell)?))) {
             let [left, bottom] = CORNERS[level];
-            let (x, y) = (left + file as f32, bottom + rank as f32);
+            let x = left + file as f32;
+            let y = bottom + rank as f32;
             let perch = Perch { at: [file, rank].map(|line| line as f32 + level as f32 / 2.0), level: level as u8 };
             scene.spots.push(Spot { perch: Some(perch), ..Spot::new(cell, name(cell), [x, y], Shape::Hole) });
             if rank == 0 {

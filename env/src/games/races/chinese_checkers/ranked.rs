@@ -4,12 +4,14 @@ const BYTES: u64 = u64::MAX / 0xff;
 
 /// For each byte, the places of its set bits.
 const PLACES: [[u8; 8]; 256] = {
-    let (mut places, mut byte) = ([[0; 8]; 256], 0);
+    let mut places = [[0; 8]; 256];
+    let mut byte = 0;
     while byte < 256 {
         let (mut left, mut nth) = (byte, 0);
         while left != 0 {
             places[byte][nth] = left.trailing_zeros() as u8;
-            (left, nth) = (left & (left - 1), nth + 1);
+            left = left & (left - 1);
+            nth = nth + 1;
         }
         byte += 1;
     }

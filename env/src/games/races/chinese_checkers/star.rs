@@ -23,7 +23,8 @@ pub const fn hole_at(cell: Cell) -> Option<Hole> {
 }
 
 const CELLS: [u16; 256] = {
-    let (mut cells, mut cell) = ([0; 256], 0);
+    let mut cells = [0; 256];
+    let mut cell = 0;
     while cell < GRID.len() {
         if let Some(hole) = hole_at(cell) {
             cells[hole] = cell as u16;
@@ -56,7 +57,8 @@ impl Hops {
 
     #[inline(always)]
     pub fn new(class: usize, occupied: Holes, empty: Holes) -> Hops {
-        let (odd_file, odd_rank) = (class % 2, class / 2);
+        let odd_file = class % 2;
+        let odd_rank = class / 2;
         let bridges = [
             occupied.0[class ^ 1] >> odd_file,
             occupied.0[class ^ 3] << (1 - odd_file) >> (8 * odd_rank),

@@ -19,9 +19,13 @@ pub type Arrows = u8;
 
 /// Every choice of three directions, in lexicographic order.
 const TILES: [Arrows; BLANK as usize] = {
-    let (mut tiles, mut count, mut digits) = ([0; BLANK as usize], 0, 0);
+    let mut tiles = [0; BLANK as usize];
+    let mut count = 0;
+    let mut digits = 0;
     while digits < 0o1000 {
-        let (first, second, third) = (digits >> 6, digits >> 3 & 7, digits & 7);
+        let first = digits >> 6;
+        let second = digits >> 3 & 7;
+        let third = digits & 7;
         if first < second && second < third {
             tiles[count] = 1 << first | 1 << second | 1 << third;
             count += 1;
@@ -50,13 +54,15 @@ impl Tiling {
     pub fn loose() -> Tiling {
         let mut arrows = [0; GRID.len()];
         STARTS.into_iter().for_each(|start| arrows[start] = Arrows::MAX);
-        let (bare, unused) = (GRID.cells().collect::<CellSet>() - CORNERS, (0..TILES.len()).collect());
+        let bare = GRID.cells().collect::<CellSet>() - CORNERS;
+        let unused = (0..TILES.len()).collect();
         Tiling { arrows, blanks: CellSet::EMPTY, bare, unused }
     }
 
     /// Only the blanks are laid, in the centre.
     pub fn with_blanks() -> Tiling {
-        let (blanks, loose) = (GRID.named("d4 e4 d5 e5"), Tiling::loose());
+        let blanks = GRID.named("d4 e4 d5 e5");
+        let loose = Tiling::loose();
         Tiling { blanks, bare: loose.bare - blanks, ..loose }
     }
 
