@@ -3,7 +3,7 @@
     python benches/peer.py train othello --out runs/peer.npz
     python benches/against_peer.py othello runs/peer.npz --plot othello.svg
 
-One run goes on in sittings, each of which doubles its time. That time is the whole command's, with loading, saving and
+One run goes on in stages, each of which doubles its time. That time is the whole command's, with loading, saving and
 rating. A ladder of these agents and the peer's snapshots gives the plot, and matches then test where the curves cross.
 """
 
@@ -24,14 +24,14 @@ FIRST_SECONDS = 1.8
 
 
 def train(tavola: Tavola, options: argparse.Namespace) -> dict[str, float]:
-    """Gives each agent's training time in seconds. Sittings that are done are not repeated."""
+    """Gives each agent's training time in seconds. Stages that are done are not repeated."""
     log = options.out / "agents.json"
     agents: dict[str, float] = json.loads(log.read_text()) if log.exists() else {}
-    for sitting in range(len(agents), options.sittings):
+    for stage in range(len(agents), options.stages):
         spent, started = max(agents.values(), default=0.0), time.monotonic()
-        budget = ("--minutes", (FIRST_SECONDS * 2**sitting - spent) / 60, "--threads", options.threads)
+        budget = ("--minutes", (FIRST_SECONDS * 2**stage - spent) / 60, "--threads", options.threads)
         run = tavola("train", options.spec, "--out", options.out / "run", "--seed", options.seed, *budget)
-        model = shutil.copy(run["model"], options.out / f"{sitting}.safetensors")
+        model = shutil.copy(run["model"], options.out / f"{stage}.safetensors")
         agents[f"{model}:sims={SIMS}"] = spent + time.monotonic() - started
         log.write_text(json.dumps(agents))
     return agents
@@ -63,7 +63,7 @@ def main() -> None:
     parser.add_argument("spec")
     parser.add_argument("peer", type=Path, help="the file that peer.py wrote")
     parser.add_argument("--binary", default="tavola")
-    parser.add_argument("--sittings", type=int, default=7)
+    parser.add_argument("--stages", type=int, default=7)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--ladder", type=int, default=2000, help="its games in all")

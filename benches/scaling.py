@@ -45,7 +45,7 @@ def ladder(binary: str, folder: Path) -> None:
 
 
 def training(binary: str, folder: Path, what: str | None, minutes: float) -> None:
-    """One sitting, looked at after each tenth of its time."""
+    """One run, looked at after each tenth of its time."""
     config, run, log = folder / "steady.toml", folder / "run", folder / "log"
     config.write_text(STEADY)
     command = [binary, "train", what or str(config), "--out", str(run), "--threads", "1", "--minutes", str(2 * minutes)]

@@ -10,28 +10,7 @@ use crate::Error;
 
 /// `source` without its byte order mark, and as UTF-8 if that mark is UTF-16's. Other bytes pass unchanged.
 pub fn decode(source: impl Read) -> impl BufRead {
-    let source = ShortFirstLine { source, bytes_read: 0, pause: false };
     BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(source))
-}
-
-/// The decoder waits for three bytes before it gives any, and a person who has typed `4` and Enter sends no third.
-/// After so short a first line this reports one end of input, which ends that wait.
-struct ShortFirstLine<R> {
-    source: R,
-    bytes_read: usize,
-    pause: bool,
-}
-
-impl<R: Read> Read for ShortFirstLine<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if std::mem::take(&mut self.pause) {
-            return Ok(0);
-        }
-        let count = self.source.read(buffer)?;
-        self.pause = self.bytes_read + count < 3 && buffer[..count].ends_with(b"\n");
-        self.bytes_read = if self.pause { 3 } else { (self.bytes_read + count).min(3) };
-        Ok(count)
-    }
 }
 
 /// The whole text of a file of at most `limit` bytes, with each line ended by `\n`.
@@ -67,6 +46,11 @@ impl Lines {
     pub fn new(source: impl Read + Send + 'static, path: &Path) -> Lines {
         let source = Box::new(decode(source));
         Lines { source, path: path.into(), number: 0, after_carriage_return: false, ended: false }
+    }
+
+    /// What is typed at the terminal. It is not decoded, as the decoder would hold back a first line of one letter.
+    pub fn typed() -> Lines {
+        Lines { source: Box::new(BufReader::new(io::stdin())), ..Lines::new(io::empty(), Path::new("stdin")) }
     }
 
     /// The file and the number of the line last given, for messages.
@@ -144,15 +128,9 @@ mod tests {
                 panic!("this read would block")
             }
         }
-        for (sent, line) in [(&b"\n"[..], ""), (b"a\n", "a"), (b"hex\r", "hex"), (b"\xff\xfea\0\n\0", "a")] {
+        for (sent, line) in [(&b"c3\n"[..], "c3"), (b"hex\r", "hex"), (b"\xff\xfea\0\n\0", "a")] {
             assert_eq!(Lines::new(sent.chain(Silent), Path::new("pipe")).next().unwrap().unwrap(), line);
         }
-    }
-
-    #[test]
-    fn short_first_lines_do_not_end_the_input() {
-        assert_eq!(lines(b"\n".chain(&b"\n"[..]).chain(&b"4\n"[..])).unwrap(), ["", "", "4"]);
-        assert_eq!(lines(b"4".chain(&b"\n"[..]).chain(&b"5\n"[..])).unwrap(), ["4", "5"]);
     }
 
     #[test]

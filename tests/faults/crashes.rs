@@ -15,16 +15,16 @@ use tavola_store::faults::{Operation, inject};
 
 use crate::lab::{CONFIG, Lab, files, on_threads, unbroken};
 
-/// A run is made of short sittings, so that much of its time goes on resuming and saving. Gives its games.
+/// A run is resumed again and again, so that much of its time goes on resuming and saving. Gives its games.
 fn kill_repeatedly(lab: &Lab, threads: usize, kills: u32) -> u64 {
-    let (mut rng, mut games, mut killed, mut usual) = (Rng::with_seed(1), 0, 0, Duration::from_millis(50));
+    let (mut rng, mut games, mut killed, mut typical) = (Rng::with_seed(1), 0, 0, Duration::from_millis(50));
     while killed < kills {
         games += rng.u64(1..30);
         let line = format!("train tiny.toml --out run --threads {threads} --games {games}");
         // The command that recovers may be killed too.
         for _ in 0..rng.u32(1..3).min(kills - killed) {
             let (before, mut child) = (lab.saved(), lab.command("", &line).spawn().unwrap());
-            std::thread::sleep(usual.mul_f64(rng.f64()));
+            std::thread::sleep(typical.mul_f64(rng.f64()));
             child.kill().unwrap();
             let status = child.wait().unwrap();
             assert!(status.success() || status.signal() == Some(9), "{status}");
@@ -34,7 +34,7 @@ fn kill_repeatedly(lab: &Lab, threads: usize, kills: u32) -> u64 {
         let (started, [saved, rated]) = (Instant::now(), lab.saved());
         let (summary, said) = lab.run(&line);
         if saved < games {
-            usual = started.elapsed();
+            typical = started.elapsed();
         }
         assert!(saved == 0 || said.lines().next().unwrap().ends_with(&format!("after {saved} games.")), "{said}");
         assert!(summary[0]["games"] == games && lab.saved()[1] >= rated);
@@ -92,7 +92,7 @@ fn a_run_that_began_from_a_network_goes_on_from_its_own() {
     assert!(model == lab.read("twice/model.safetensors") && model != unbroken(90));
 }
 
-/// Fails each operation of the sitting that takes `start` to so many games: first alone, and then with all that follow,
+/// Fails each operation of the command that takes `start` to so many games: first alone, and then with all that follow,
 /// which leaves the folder as a crash would. After each, the run must go on. Gives the operations that were failed.
 fn fail_each_operation(start: &Lab, games: u64, check: impl Fn(&Lab)) -> Vec<Operation> {
     let (files, expected, mut operations) = (start.files(), unbroken(games + 25), Vec::new());

@@ -87,7 +87,7 @@ def newest_file(run):
     return max((run / "events").iterdir())
 
 
-def test_many_sittings_keep_few_files(tavola, loader, run):
+def test_a_run_that_is_often_resumed_keeps_few_files(tavola, loader, run):
     train(tavola, run, 1)
     with loader(run / "events") as live:
         assert_comes_to_show(live, [1])

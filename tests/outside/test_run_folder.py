@@ -10,7 +10,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 @pytest.fixture(scope="module")
 def run(tavola, tmp_path_factory):
-    """A game with dice, trained in two sittings."""
+    """A game with dice, trained and then resumed."""
     folder = tmp_path_factory.mktemp("runs") / "puluc"
     for games in [150, 300]:
         summary = tavola("train", "puluc:pieces=2", "--games", games, "--seed", 1, "--out", folder)

@@ -86,7 +86,7 @@ fn a_run_on_several_threads_learns() {
     assert_learns_and_plays_exactly_its_games(&request, folder.path(), 4);
 }
 
-/// The first sitting is on the CPU's own kernels and the second on the device, so a run moves between them.
+/// The run starts on the CPU's own kernels and is resumed on the device, so it moves between them.
 fn assert_learns_on(device: Device) {
     let (request, folder) = small_hex();
     train_for(&request, folder.path(), 10, 1);

@@ -73,8 +73,8 @@ export async function setupPage(argument) {
 }
 
 /** @param {Option} option @param {Map<string, string>} given @param {() => unknown} changed */
-function optionField({ name, about, default: usual, range, choices }, given, changed) {
-  const value = given.get(name) ?? usual;
+function optionField({ name, about, default: fallback, range, choices }, given, changed) {
+  const value = given.get(name) ?? fallback;
   /** @param {string} choice */
   const label = (choice) => ({ false: "no", true: "yes" })[choice] ?? choice;
   const input = range
@@ -93,6 +93,6 @@ function optionField({ name, about, default: usual, range, choices }, given, cha
     if (input.checkValidity()) changed();
   });
   const row = html("label", { class: "field" }, html("span", {}, capitalised(name.replaceAll("_", " "))), input);
-  const bounds = range ? ` (${range[0]} to ${range[1]}, usually ${usual})` : "";
+  const bounds = range ? ` (${range[0]} to ${range[1]}, usually ${fallback})` : "";
   return html("div", { class: "seat" }, row, html("small", {}, capitalised(about) + bounds));
 }

@@ -110,7 +110,7 @@ fn converse(table: &mut Table, output: &mut Output) -> Result<(), Error> {
         }
         false => output.line(text),
     };
-    let mut lines = Lines::open(Path::new("-"))?;
+    let mut lines = if std::io::stdin().is_terminal() { Lines::typed() } else { Lines::open(Path::new("-"))? };
     say(&table.greeting())?;
     loop {
         while let Some(news) = table.advance()? {
