@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use tavola_store::faults::{Operation, inject};
-use tavola_train::Request;
+use tavola_train::{Request, TrainOptions};
 
 const CONFIG: &str = "spec = 'hex:size=3'
 seed = 1
@@ -15,9 +15,9 @@ self_play = { sims = 4, round = 64 }
 
 /// It has one thread, as a hook sees only its own.
 fn train(folder: &Path, games: u64, hook: impl FnMut(Operation, &Path) -> io::Result<()> + Send + 'static) {
-    let request = Request::of_file(&folder.join("tiny.toml")).unwrap();
-    let until = tavola_arena::StopCondition { time: None, games: Some(games) };
-    let work = || tavola_train::train(&request, &folder.join("run"), until, &|| false, &|_| {});
+    let options = TrainOptions { out: Some(folder.join("run")), games: Some(games), ..Default::default() };
+    let request = Request::new(folder.join("tiny.toml").to_str().unwrap(), &options).unwrap();
+    let work = || tavola_train::train(&request, &|| false, &|_| {});
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     assert_eq!(pool.install(|| inject(hook, work)).unwrap().games, games);
 }

@@ -21,7 +21,9 @@ fn folder() -> tempfile::TempDir {
     fs::hard_link(path("m.safetensors"), path("hard")).unwrap();
     fs::write(path("engine.sh"), "").unwrap();
     fs::create_dir(path("empty")).unwrap();
-    for (target, link) in [("m.safetensors", "soft"), ("run", "alias"), ("new.jsonl", "dangling")] {
+    for (target, link) in
+        [("m.safetensors", "soft"), ("run", "alias"), ("empty", "to_empty"), ("new.jsonl", "dangling")]
+    {
         symlink(target, path(link)).unwrap();
     }
     folder
@@ -61,6 +63,7 @@ fn an_output_that_would_destroy_a_file_is_refused_before_any_work() {
         ("ladder;run;m.safetensors;--svg;soft".into(), "also an input"),
         ("ladder;hex;mcts;--csv;a;--svg;a".into(), "another output"),
         ("ladder;hex;mcts;--out;a;--csv;a".into(), "another output"),
+        ("ladder;hex;mcts;--out;to_empty;--csv;empty/ladder.json".into(), "belongs to the ladder"),
         ("ladder;hex;mcts;--out;empty;--records;empty/games-000000.jsonl".into(), "belongs to the ladder"),
     ] {
         let output = run(folder.path(), &line);

@@ -134,8 +134,8 @@ fn perfect_makes_no_mistake_and_random_makes_its_expected_share() {
     let ask =
         |threads| format!("solve hex:size=3 --agent random --until 0 --positions 5000 --seed 1 --threads {threads}");
     let rate = user.data(&ask(1));
-    let [low, high, share, loss] = ["low", "high", "rate", "mean_loss"].map(|key| rate[key].as_f64().unwrap());
-    assert!((low..high).contains(&(4.0 / 9.0)) && high - low < 0.03 && loss == 2.0 * share, "{rate}");
+    let [low, high, measured, loss] = ["low", "high", "rate", "mean_loss"].map(|key| rate[key].as_f64().unwrap());
+    assert!((low..high).contains(&(4.0 / 9.0)) && high - low < 0.03 && loss == 2.0 * measured, "{rate}");
     assert_eq!(user.data(&ask(3)), rate);
 }
 

@@ -22,8 +22,9 @@ pub struct Analysis {
     pub result: Option<Outcome>,
 }
 
-fn as_map<S: serde::Serializer>(policy: &[(String, f32)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(policy.iter().map(|(token, probability)| (token, probability)))
+/// Serialises pairs as a map that keeps their order.
+pub fn as_map<S: serde::Serializer>(pairs: &[(String, impl Serialize)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
 }
 
 impl AgentPlayer {

@@ -1,4 +1,5 @@
-//! Agents by name, matches between them, and ratings. This crate knows no game, and nothing of training.
+//! Agents by name, matches between them, and ratings. This crate knows nothing of training, and of games only how
+//! GTP engines spell their moves.
 //!
 //! ```
 //! use tavola_arena::{Agent, Match};
@@ -25,14 +26,13 @@ mod stop_condition;
 mod truth;
 
 pub use agent::{Agent, AgentPlayer, Choice, Forfeit, Query, Strategy};
-pub use analysis::Analysis;
-pub use export::{Exported, export};
+pub use analysis::{Analysis, as_map};
+pub use export::{ExportOptions, Exported, export};
 pub use ladder::{Comparison, Encounter, Ladder, LadderOptions, Rating, Stage, Standings};
 pub use outputs::check_outputs;
 pub use play::{Forfeited, GameRecord, Match, MatchSummary, Pair, PlayedGame, SprtResult};
 pub use run_folder::{CheckpointFile, RunFolder};
 pub use statistics::{Estimate, Sprt, Tally, Verdict};
 pub use stop_condition::StopCondition;
-pub use tavola_models::Precision;
 pub use tavola_search::Stop;
 pub use truth::{MistakeRate, Sample, Truth};

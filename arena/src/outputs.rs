@@ -30,9 +30,11 @@ pub fn check_outputs(outputs: &[PathBuf], inputs: &[PathBuf], ladder: Option<&Pa
 
 /// Where a write to `path` would land, with no link left in it.
 fn real_path(path: &Path) -> PathBuf {
-    let path = tavola_store::target_of(path).and_then(std::path::absolute).unwrap_or_else(|_| path.into());
-    let real = |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
-    path.ancestors().skip(1).find_map(real).unwrap_or_else(|| path.clone())
+    let target = tavola_store::target_of(path).unwrap_or_else(|_| path.into());
+    let path = std::path::absolute(&target).unwrap_or(target);
+    let real =
+        |folder: &Path| Some(folder.canonicalize().ok()?.iter().chain(path.strip_prefix(folder).ok()?).collect());
+    path.ancestors().find_map(real).unwrap_or_else(|| path.clone())
 }
 
 /// Names that differ in case alone are one file on a Mac and on Windows, which shows only once it exists.

@@ -21,6 +21,10 @@ impl CheckpointFile {
     /// The model comes first: a checkpoint exists for as long as that does.
     pub const ALL: [CheckpointFile; 3] = [CheckpointFile::Model, CheckpointFile::Learner, CheckpointFile::Replay];
 
+    pub fn name(self, number: u64) -> String {
+        format!("{number:06}{}", self.suffix())
+    }
+
     fn suffix(self) -> &'static str {
         match self {
             CheckpointFile::Model => ".safetensors",
@@ -31,6 +35,8 @@ impl CheckpointFile {
 }
 
 impl RunFolder {
+    /// Where runs go by default.
+    pub const PARENT: &str = "runs";
     pub const CONFIG: &str = "config.toml";
     /// The newest model.
     pub const MODEL: &str = "model.safetensors";
@@ -76,7 +82,7 @@ impl RunFolder {
     }
 
     pub fn file(&self, kind: CheckpointFile, number: u64) -> PathBuf {
-        self.folder_of(kind).join(format!("{number:06}{}", kind.suffix()))
+        self.folder_of(kind).join(kind.name(number))
     }
 
     /// The numbers of the files of this kind, in rising order.

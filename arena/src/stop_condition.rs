@@ -12,6 +12,9 @@ pub struct StopCondition {
 impl StopCondition {
     /// For work that is given no limit.
     pub const DEFAULT_TIME: Duration = Duration::from_secs(5 * 60);
+    /// A year. A longer time counts as this.
+    pub const MOST_TIME: Duration = Duration::from_secs(365 * 86_400);
+    pub const MOST_RATED_GAMES: u64 = 100_000_000;
 
     pub fn games(games: u64) -> StopCondition {
         StopCondition { games: Some(games), time: None }
@@ -19,7 +22,10 @@ impl StopCondition {
 
     /// Itself if it has a limit, and otherwise so many games within the default time.
     pub fn or_default(self, games: Option<u64>) -> StopCondition {
-        if self == StopCondition::default() { StopCondition { games, time: Some(Self::DEFAULT_TIME) } } else { self }
+        if self == StopCondition::default() {
+            return StopCondition { games, time: Some(Self::DEFAULT_TIME) };
+        }
+        StopCondition { time: self.time.map(|time| time.min(Self::MOST_TIME)), ..self }
     }
 
     pub(crate) fn pairs(self) -> u64 {

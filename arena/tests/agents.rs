@@ -2,8 +2,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use tavola_arena::{Agent, Match};
-use tavola_env::fuzz::fuzz;
 use tavola_env::{Actor, Error, Rules, Spec, entries};
+use tavola_fuzz::fuzz;
 use tavola_models::{Card, Model};
 use tavola_search::Budget;
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use tavola_arena::Agent;
 use tavola_arena::gtp::Engine;
-use tavola_env::fuzz::fuzz;
 use tavola_env::{Error, InputError, Record, Rules, Spec, entries};
+use tavola_fuzz::fuzz;
 use tavola_models::Model;
 use tavola_search::Budget;
 

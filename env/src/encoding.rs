@@ -108,7 +108,8 @@ impl Encoding {
     }
 
     pub(crate) fn add_dense(&self, features: &[Feature], tensor: &mut [f32]) {
-        let (cells, first_global) = (self.cell_count(), self.first_global());
+        let cells = self.cell_count();
+        let first_global = self.first_global();
         for feature in features {
             match (feature.index as usize).checked_sub(first_global) {
                 None => tensor[feature.index as usize] = feature.value,

@@ -1,5 +1,8 @@
 //! Errors: what a user supplied wrongly, and everything else.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -44,12 +47,19 @@ impl OptionName {
         OptionName { name, value: None }
     }
 
-    pub fn with(name: &'static str, value: impl std::fmt::Display) -> OptionName {
+    pub fn with(name: &'static str, value: impl Display) -> OptionName {
         OptionName { name, value: Some(value.to_string()) }
+    }
+
+    /// Refuses a value outside `range`.
+    pub fn check<T: PartialOrd + Display>(self, value: Option<T>, range: RangeInclusive<T>) -> Result<(), InputError> {
+        let Some(value) = value.filter(|value| !range.contains(value)) else { return Ok(()) };
+        let (least, most) = range.into_inner();
+        Err(InputError::naming(self, |name| format!("{name} must be from {least} to {most}, not {value}")))
     }
 }
 
-impl std::fmt::Display for OptionName {
+impl Display for OptionName {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match &self.value {
             Some(value) => write!(f, "`{}={value:?}`", self.name),
@@ -83,7 +93,7 @@ impl InputError {
 
     /// Says where the fault is, such as a file and a line.
     #[doc(hidden)]
-    pub fn at(self, place: impl std::fmt::Display) -> InputError {
+    pub fn at(self, place: impl Display) -> InputError {
         InputError { message: format!("{place}: {}", self.message), ..self }
     }
 

@@ -16,7 +16,6 @@ mod control;
 mod encoding;
 mod error;
 mod features;
-pub mod fuzz;
 mod game;
 mod games;
 pub mod geometry;

@@ -29,7 +29,9 @@ pub struct AnyGame {
 impl AnyGame {
     pub fn new<G: Game>(game: G) -> AnyGame {
         let game = Arc::new(game);
-        let (limits, steps, mut layout) = (game.limits(), game.steps(), game.layout());
+        let limits = game.limits();
+        let steps = game.steps();
+        let mut layout = game.layout();
         let own_globals = layout.globals.len();
         layout.globals.extend(limits.globals());
         let actions_by_token = (0..).zip(&steps).map(|(action, step)| (step.token.clone(), action)).collect();

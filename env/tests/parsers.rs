@@ -3,8 +3,8 @@
 //!
 //! `TAVOLA_FUZZ_CASES=1000000 cargo test --release -p tavola-env --test parsers` tries a million inputs on each.
 
-use tavola_env::fuzz::fuzz;
 use tavola_env::{Record, RecordParser, Rng, Rules, Spec, entries};
+use tavola_fuzz::fuzz;
 
 /// Short random games of every kind, each with a step that could follow.
 fn games() -> Vec<(String, Record)> {

@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
 use pyo3::types::PyType;
-use tavola_arena::{AgentPlayer, Choice, Forfeit, Precision, Query, Stop, Strategy};
+use tavola_arena::{AgentPlayer, Choice, Forfeit, Query, Stop, Strategy};
 use tavola_env::{Error, Rng};
 use tavola_models::Model;
 use tavola_search::{Budget, SearchResult};
 
-use crate::background::{self, Caller, Patience, Signals};
+use crate::background::{self, Caller, GracePeriod, Signals};
 use crate::convert::{exception, plain};
 use crate::game::Game;
 use crate::position::Position;
@@ -36,7 +36,7 @@ impl Agent {
     #[pyo3(signature = (text, game, network=None))]
     fn new(py: Python<'_>, text: String, game: &Game, network: Option<Network>) -> PyResult<Agent> {
         let rules = game.0.clone();
-        let agent = background::run(py, Patience::BRIEF, move |_| {
+        let agent = background::run(py, GracePeriod::BRIEF, move |_| {
             let Some((bytes, sims, time, file)) = network else { return tavola::load_agent(&text, &rules) };
             let budget = sims.map(Budget::Sims).or(time.map(Budget::Time));
             tavola::Agent::with_model(text, &rules, budget, Model::from_bytes(&bytes)?.into(), file)
@@ -72,8 +72,7 @@ impl Agent {
     }
 
     fn export<'py>(&self, py: Python<'py>, out: PathBuf, half: bool) -> PyResult<Bound<'py, PyAny>> {
-        let precision = if half { Precision::Half } else { Precision::Full };
-        plain(py, &py.detach(|| self.agent.export(&out, precision)).map_err(exception)?)
+        plain(py, &py.detach(|| self.agent.export(&out, half)).map_err(exception)?)
     }
 }
 
@@ -96,7 +95,7 @@ impl Agent {
                 let thought = py.detach(|| think(&|| signals.is_raised()));
                 signals.into_result().map(|()| thought)?
             }
-            _ => background::run(py, Patience::BRIEF, |caller| Ok(think(&|| caller.is_stopped())))?,
+            _ => background::run(py, GracePeriod::BRIEF, |caller| Ok(think(&|| caller.is_stopped())))?,
         };
         let answer = answer.map_err(exception)?;
         // A slow step fades from memory, as it may have been the machine's fault.

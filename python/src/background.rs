@@ -20,21 +20,21 @@ const POLL: Duration = Duration::from_millis(50);
 
 /// How long stopped work is waited for. After that it is left to end by itself, as it is after a second Ctrl-C.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Patience(Duration);
+pub struct GracePeriod(Duration);
 
-impl Patience {
+impl GracePeriod {
     /// For work that leaves nothing behind.
-    pub const BRIEF: Patience = Patience(Duration::from_millis(200));
+    pub const BRIEF: GracePeriod = GracePeriod(Duration::from_millis(200));
     /// For work that saves what it has.
-    pub const WHILE_SAVING: Patience = Patience(Duration::from_secs(30));
+    pub const WHILE_SAVING: GracePeriod = GracePeriod(Duration::from_secs(30));
 }
 
-type Errand = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
+type Callback = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
 
 /// The work's line to the calling thread. `None` on it says that the work is done.
 #[derive(Clone)]
 pub struct Caller {
-    line: Sender<Option<Errand>>,
+    line: Sender<Option<Callback>>,
     /// Set once Python has raised an exception.
     stop: Arc<AtomicBool>,
     /// Drawn at random for each piece of work.
@@ -42,11 +42,14 @@ pub struct Caller {
 }
 
 impl Caller {
-    /// Runs `errand` on the calling thread. If it or an earlier one raises, the answer is `None` and the work must stop.
-    pub fn ask<T: Send + 'static>(&self, errand: impl FnOnce(Python<'_>) -> PyResult<T> + Send + 'static) -> Option<T> {
+    /// Runs `callback` on the calling thread. If it or an earlier one raises, the answer is `None` and the work must stop.
+    pub fn ask<T: Send + 'static>(
+        &self,
+        callback: impl FnOnce(Python<'_>) -> PyResult<T> + Send + 'static,
+    ) -> Option<T> {
         let (reply, answer) = channel();
-        // An errand that is not run is dropped, and `reply` with it.
-        let _ = self.line.send(Some(Box::new(move |py| errand(py).map(|value| drop(reply.send(value))))));
+        // A callback that is not run is dropped, and `reply` with it.
+        let _ = self.line.send(Some(Box::new(move |py| callback(py).map(|value| drop(reply.send(value))))));
         answer.recv().inspect_err(|_| self.stop.store(true, Relaxed)).ok()
     }
 
@@ -103,10 +106,11 @@ impl Signals {
 /// Runs `work` on a thread of its own.
 pub fn run<T: Send + 'static>(
     py: Python<'_>,
-    patience: Patience,
+    grace: GracePeriod,
     work: impl FnOnce(&Caller) -> Result<T, Error> + Send + 'static,
 ) -> PyResult<T> {
-    let ((line, mut errands), (finish, finished)) = (channel(), channel());
+    let (line, mut callbacks) = channel();
+    let (finish, finished) = channel();
     let stop = Arc::new(AtomicBool::new(false));
     let mut raised = None::<(PyErr, Instant)>;
     let caller = Caller { line, stop: Arc::clone(&stop), id: Rng::new().u64(..) };
@@ -114,11 +118,11 @@ pub fn run<T: Send + 'static>(
         let _ = finish.send(catch_unwind(AssertUnwindSafe(|| work(&caller))));
         let _ = caller.line.send(None);
     })?;
-    while raised.as_ref().is_none_or(|(_, since)| since.elapsed() < patience.0) {
-        let errands = &mut errands;
-        let served = match py.detach(move || errands.recv_timeout(POLL)) {
+    while raised.as_ref().is_none_or(|(_, since)| since.elapsed() < grace.0) {
+        let callbacks = &mut callbacks;
+        let served = match py.detach(move || callbacks.recv_timeout(POLL)) {
             Ok(None) => break,
-            Ok(Some(errand)) if raised.is_none() => errand(py),
+            Ok(Some(callback)) if raised.is_none() => callback(py),
             _ => Ok(()),
         };
         if let Err(error) = served.and_then(|()| py.check_signals()) {
@@ -132,7 +136,7 @@ pub fn run<T: Send + 'static>(
     let result = finished.try_recv().ok().map(|result| result.unwrap_or_else(|panic| resume_unwind(panic)));
     match (raised, result) {
         // A failure to save must not hide behind the interruption.
-        (Some((error, _)), Some(Err(failure))) if patience == Patience::WHILE_SAVING => {
+        (Some((error, _)), Some(Err(failure))) if grace == GracePeriod::WHILE_SAVING => {
             error.set_cause(py, Some(exception(failure)));
             Err(error)
         }

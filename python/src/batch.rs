@@ -113,7 +113,8 @@ impl Rows {
     fn new(episodes: &Episodes) -> Rows {
         let count = episodes.all().len();
         let encoding = episodes.all()[0].position().rules().encoding();
-        let (shape, action_count) = (encoding.shape(), encoding.action_count());
+        let shape = encoding.shape();
+        let action_count = encoding.action_count();
         Rows {
             shape,
             action_count,

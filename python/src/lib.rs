@@ -21,7 +21,7 @@ mod _native {
     use std::path::PathBuf;
 
     use pyo3::prelude::*;
-    use tavola::Precision;
+    use tavola::ExportOptions;
 
     use crate::convert::{exception, plain};
     #[pymodule_export]
@@ -36,14 +36,12 @@ mod _native {
 
     #[pymodule_init]
     fn init(_module: &Bound<'_, PyModule>) -> PyResult<()> {
-        tavola::cli::tell_the_log();
+        tavola::cli::log_to_stderr();
         Ok(())
     }
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
-    #[pymodule_export]
-    const MOST_SIMS: u32 = tavola_search::Uct::MOST_SIMS;
 
     #[pyfunction]
     fn export(
@@ -53,8 +51,7 @@ mod _native {
         out: PathBuf,
         half: bool,
     ) -> PyResult<Bound<'_, PyAny>> {
-        let precision = if half { Precision::Half } else { Precision::Full };
-        plain(py, &py.detach(|| tavola::export(&agent, game.as_deref(), &out, precision)).map_err(exception)?)
+        plain(py, &py.detach(|| tavola::export(&agent, &out, &ExportOptions { game, half })).map_err(exception)?)
     }
 
     /// Runs the `tavola` command, and gives its exit code.

@@ -1,4 +1,4 @@
-//! `tavola.match` and `tavola.ladder`. Python has checked the settings.
+//! `tavola.match` and `tavola.ladder`.
 
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
@@ -9,7 +9,7 @@ use serde::Serialize;
 use tavola::{Error, Event, GameRecord, LadderOptions, MatchOptions, Monitor, Sprt};
 
 use crate::agent::Entrant;
-use crate::background::{self, Caller, Patience};
+use crate::background::{self, Caller, GracePeriod};
 use crate::convert::{exception, plain};
 use crate::game::Game;
 
@@ -43,7 +43,7 @@ pub struct MatchSettings {
     games: Option<u64>,
     sprt: Option<[f64; 2]>,
     records: bool,
-    seed: u64,
+    seed: Option<u64>,
     threads: Option<usize>,
 }
 
@@ -56,9 +56,9 @@ pub fn play_match<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let MatchSettings { games, sprt, records, seed, threads } = settings;
     let sprt = sprt.map(|[elo0, elo1]| Sprt::new(elo0, elo1)).transpose().map_err(exception)?;
-    let options = MatchOptions { games, sprt, records, outputs: Vec::new(), seed: Some(seed), threads };
+    let options = MatchOptions { games, sprt, records, outputs: Vec::new(), seed, threads };
     let rules = game.0.clone();
-    let result = background::run(py, Patience::BRIEF, move |caller| {
+    let result = background::run(py, GracePeriod::BRIEF, move |caller| {
         let agents = entrants.map(|entrant| entrant.for_caller(caller));
         with_records(caller, records, |monitor| tavola::play_match(&rules, agents, &options, monitor))
     })?;
@@ -75,7 +75,7 @@ pub struct LadderSettings {
     sims: Option<u32>,
     checkpoints: usize,
     records: bool,
-    seed: u64,
+    seed: Option<u64>,
     threads: Option<usize>,
 }
 
@@ -89,9 +89,8 @@ pub fn ladder(
     let LadderSettings { out, games, seconds, top, sims, checkpoints, records, seed, threads } = settings;
     let time = seconds.map(Duration::from_secs_f64);
     let outputs = Vec::new();
-    let options =
-        LadderOptions { out, games, time, top, sims, checkpoints, records, outputs, seed: Some(seed), threads };
-    let result = background::run(py, Patience::WHILE_SAVING, move |caller| {
+    let options = LadderOptions { out, games, time, top, sims, checkpoints, records, outputs, seed, threads };
+    let result = background::run(py, GracePeriod::WHILE_SAVING, move |caller| {
         let agents = entrants.into_iter().map(|entrant| entrant.for_caller(caller)).collect();
         let rated = with_records(caller, records, |monitor| tavola::ladder(&subject, agents, &options, monitor))?;
         rated.result.warnings.iter().for_each(|warning| caller.warn(warning.clone()));

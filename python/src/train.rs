@@ -1,4 +1,4 @@
-//! `tavola.train`. Python has checked the settings.
+//! `tavola.train`.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use serde_json::{Value, json};
 use tavola::{Checkpoint, Event, TrainOptions};
 
-use crate::background::{self, Patience};
+use crate::background::{self, GracePeriod};
 use crate::convert::plain;
 use crate::worker_pool::PythonPool;
 
@@ -35,7 +35,7 @@ pub fn train(py: Python<'_>, what: String, settings: Settings, listen: Py<PyAny>
     let time = seconds.map(Duration::from_secs_f64);
     let device = Some(device);
     let listen = Arc::new(listen);
-    let summary = background::run(py, Patience::WHILE_SAVING, move |caller| {
+    let summary = background::run(py, GracePeriod::WHILE_SAVING, move |caller| {
         let worker_pool = worker_pool
             .map(|(pool, size)| Arc::new(PythonPool { pool: Arc::new(pool), size, caller: caller.clone() }) as _);
         let options = TrainOptions { out, games, time, settings, start, device, seed, threads, worker_pool };

@@ -23,17 +23,14 @@ def whole(name: str, value: SupportsIndex, least: int, most: int) -> int:
     return number
 
 
-def optional_seed(seed: SupportsIndex | None) -> int | None:
-    return None if seed is None else whole("seed", seed, 0, 2**64 - 1)
+def unsigned(name: str, value: SupportsIndex | None, bits: int = 64) -> int | None:
+    """A value that fits its Rust type. The job checks its range."""
+    return None if value is None else whole(name, value, 0, 2**bits - 1)
 
 
 def seed_or_random(seed: SupportsIndex | None) -> int:
-    checked = optional_seed(seed)
+    checked = unsigned("seed", seed)
     return secrets.randbits(32) if checked is None else checked
-
-
-def thread_count(threads: int | None) -> int | None:
-    return None if threads is None else whole("threads", threads, 1, 1024)
 
 
 def seconds_of(minutes: float | None) -> float | None:

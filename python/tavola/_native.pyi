@@ -5,7 +5,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 __all__ = [
-    "MOST_SIMS",
     "VERSION",
     "Agent",
     "Batch",
@@ -22,7 +21,6 @@ __all__ = [
     "train",
 ]
 
-MOST_SIMS: int
 VERSION: str
 
 def command(arguments: list[str]) -> int: ...

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pettingzoo.utils.env import AECEnv
 
-from ._arguments import GameLike, optional_seed, seed_or_random
+from ._arguments import GameLike, seed_or_random, unsigned
 from ._native import Position
 from ._table import METADATA, Frame, Table
 
@@ -39,7 +39,7 @@ class Env(AECEnv[str, dict[str, NDArray[Any]], Any]):
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         # Vector wrappers copy a new environment many times, and the copies must not share their dice.
-        self._table.episode.restart(optional_seed(seed) if self._is_seeded else seed_or_random(seed))
+        self._table.episode.restart(unsigned("seed", seed) if self._is_seeded else seed_or_random(seed))
         self._is_seeded = True
         if seed is not None:
             for number, space in enumerate(self.action_spaces.values()):

@@ -5,9 +5,7 @@ from typing import Any, TypedDict
 
 from . import _native
 from ._agent import AgentLike, entrants, text_of
-from ._arguments import GameLike, game_of, seconds_of, seed_or_random, thread_count, whole
-
-MOST_GAMES = 100_000_000
+from ._arguments import GameLike, game_of, seconds_of, unsigned
 
 
 class Estimate(TypedDict):
@@ -89,11 +87,7 @@ def match(
 
     With `sprt=(elo0, elo1)` it stops as soon as the games decide between the two, after 100,000 at most.
     """
-    settings = {
-        "games": None if games is None else whole("games", games, 1, MOST_GAMES),
-        "sprt": sprt,
-        **_shared_settings(records, seed, threads),
-    }
+    settings = {"sprt": sprt, **_shared_settings(games, records, seed, threads)}
     result: MatchResult = _native.play_match(game_of(game), entrants(a, b), settings)
     return result
 
@@ -120,19 +114,19 @@ def ladder(
     """
     settings = {
         "out": None if out is None else os.fspath(out),
-        "games": None if games is None else whole("games", games, 0, MOST_GAMES),
         "seconds": seconds_of(minutes),
-        "top": whole("top", top, 0, 2**32 - 1),
-        "sims": None if sims is None else whole("sims", sims, 0, _native.MOST_SIMS),
-        "checkpoints": whole("checkpoints", checkpoints, 1, 1000),
-        **_shared_settings(records, seed, threads),
+        "top": unsigned("top", top, 32),
+        "sims": unsigned("sims", sims, 32),
+        "checkpoints": unsigned("checkpoints", checkpoints),
+        **_shared_settings(games, records, seed, threads),
     }
     text = subject.spec if isinstance(subject, _native.Game) else text_of(subject)
     result: Standings = _native.ladder(text, entrants(*agents), settings)
     return result
 
 
-def _shared_settings(records: bool, seed: int | None, threads: int | None) -> dict[str, Any]:
+def _shared_settings(games: int | None, records: bool, seed: int | None, threads: int | None) -> dict[str, Any]:
     if not isinstance(records, bool):
         raise TypeError("records is True or False; the games come back in the result")
-    return {"records": records, "seed": seed_or_random(seed), "threads": thread_count(threads)}
+    numbers = {"games": games, "seed": seed, "threads": threads}
+    return {"records": records} | {name: unsigned(name, value) for name, value in numbers.items()}

@@ -9,7 +9,7 @@ from typing import TypedDict
 
 from . import _native
 from ._agent import text_of
-from ._arguments import GameLike, optional_seed, seconds_of, thread_count, whole
+from ._arguments import GameLike, seconds_of, unsigned, whole
 from ._rating import Estimate
 
 
@@ -102,9 +102,9 @@ def train(
         "start": None if start is None else text_of(start),
         "out": None if out is None else os.fspath(out),
         "seconds": seconds_of(minutes),
-        "games": None if games is None else whole("games", games, 1, 2**50),
-        "seed": optional_seed(seed),
-        "threads": thread_count(threads),
+        "games": unsigned("games", games),
+        "seed": unsigned("seed", seed),
+        "threads": unsigned("threads", threads),
         "device": device,
         "worker_pool": None,
     }

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import GameLike, game_of, optional_seed, seed_or_random, whole
+from ._arguments import GameLike, game_of, seed_or_random, unsigned, whole
 from ._table import Controls
 
 
@@ -47,7 +47,7 @@ class VecEnv:
 
     def reset(self, seed: int | None = None) -> TimeSteps:
         """Begins all the games anew. Without a seed, the dice go on from where they were."""
-        arrays = self._batch.reset(optional_seed(seed) if self._is_seeded else seed_or_random(seed))
+        arrays = self._batch.reset(unsigned("seed", seed) if self._is_seeded else seed_or_random(seed))
         self._is_seeded = True
         return TimeSteps(*arrays)
 

@@ -177,7 +177,7 @@ def test_the_command_serves_as_an_outside_engine():
         (lambda: tavola.Agent("random", "hex")(tavola.Position("othello")), ValueError, "plays hex, not othello"),
         (lambda: tavola.Agent("random", "puluc")(tavola.Position("puluc")), ValueError, "chance is to act"),
         (lambda: tavola.match("hex", tavola.Agent("random", "othello"), "random"), ValueError, "plays othello, not"),
-        (lambda: tavola.match("hex", "random", "random", games=0), ValueError, "games must be from 1"),
+        (lambda: tavola.match("hex", "random", "random", games=0), ValueError, "`games` must be from 1"),
         (lambda: tavola.match("hex", "random", "random", seed=-1), ValueError, "seed must be from 0"),
         (lambda: tavola.match("hex", "random", "random", sprt=(5, 5)), ValueError, None),
         (lambda: tavola.ladder("hex", "random", minutes=float("nan")), ValueError, "minutes must be above 0"),

@@ -27,9 +27,9 @@ impl Evaluator for Counting {
 #[test]
 fn a_search_that_is_stopped_gives_a_legal_step_from_the_simulations_so_far() {
     let (start, rng) = (Rules::parse("hex").unwrap().start(), &mut Rng::with_seed(1));
-    for budget in [Budget::Sims(Uct::MOST_SIMS), Budget::Time(DAY)] {
+    for budget in [Budget::Sims(Uct::MOST_SIMS), Budget::Time(DAY), Budget::Time(Duration::MAX)] {
         let result = Uct::new().search(&start, budget, rng, &after(9)).clone();
-        assert_eq!(result.policy.iter().filter(|(_, share)| *share > 0.0).count(), 10);
+        assert_eq!(result.policy.iter().filter(|(_, probability)| *probability > 0.0).count(), 10);
         let mut network = Counting(0);
         let best = Gumbel::new(GumbelSettings::PLAY).search(&start, &mut network, budget, rng, &after(100)).best;
         assert!(start.legal().contains(&best) && (50..=101).contains(&network.0), "{}", network.0);

@@ -43,6 +43,6 @@ fn the_policy_covers_the_legal_steps_at_any_budget() {
     for budget in [Budget::Sims(0), Budget::Sims(3), Budget::Sims(300), Budget::Time(Duration::ZERO)] {
         let result = uct.search(&position, budget, &mut Rng::with_seed(0), &|| false);
         assert_eq!(result.policy.iter().map(|&(action, _)| action).collect::<Vec<_>>(), position.legal());
-        assert!((result.policy.iter().map(|&(_, share)| share).sum::<f32>() - 1.0).abs() < 1e-5);
+        assert!((result.policy.iter().map(|&(_, probability)| probability).sum::<f32>() - 1.0).abs() < 1e-5);
     }
 }

@@ -1,9 +1,10 @@
 //! `tavola analyse`
 
-use std::collections::HashMap;
+use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::Args;
+use lru::LruCache;
 use tavola_arena::report::percent;
 use tavola_arena::{Agent, Analysis};
 use tavola_env::{Actor, Error, Record, Rng, derive_seed};
@@ -12,7 +13,7 @@ use super::flags::{Judge, Seed, Threads};
 use super::{Output, output, records};
 
 /// How many games' agents are kept ready, in a file that mixes games.
-const KEPT: usize = 32;
+const KEPT: NonZero<usize> = NonZero::new(32).unwrap();
 /// How many steps the text lists.
 const SHOWN: usize = 8;
 
@@ -33,22 +34,15 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
 }
 
 fn run_on_pool(arguments: &Arguments, output: &mut Output) -> Result<(), Error> {
-    let mut players = HashMap::new();
+    let mut players = LruCache::new(KEPT);
     let seed = arguments.seed.or_random();
     let mut count = 0;
     records::for_each(&arguments.file, |record| {
-        let spec = record.rules().spec().to_string();
-        let mut player = match players.remove(&spec) {
-            Some(player) => player,
-            None => arguments.agent.load(record.rules(), |rules| Ok(Agent::rollout_analyst(rules)))?.sole_player(),
-        };
+        let load = || arguments.agent.load(record.rules(), Agent::rollout_analyst).map(|agent| agent.sole_player());
+        let player = players.try_get_or_insert_mut(record.rules().spec().to_string(), load)?;
         count += 1;
         let rng = &mut Rng::with_seed(derive_seed(seed, count));
         let analysis = player.analyse(record.end(), record.steps(), rng, &|| false)?;
-        if players.len() == KEPT {
-            players.clear();
-        }
-        players.insert(spec, player);
         output.result(&analysis, || text(&analysis, &record))
     })
 }

@@ -96,7 +96,8 @@ fn measure(rules: &Rules, model: Arc<Model>, time: Duration, rng: &mut Rng) -> R
     });
     let mut search = Gumbel::new(GumbelSettings::PLAY);
     let simulations_per_second = rate(time / 4, || {
-        let (Some((position, _)), before) = (turns.next(), search.simulations()) else { return 0 };
+        let Some((position, _)) = turns.next() else { return 0 };
+        let before = search.simulations();
         search.search(position, &mut network, Budget::Sims(SIMS), rng, &|| false);
         search.simulations() - before
     });

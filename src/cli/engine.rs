@@ -4,7 +4,7 @@ use clap::Args;
 use tavola_arena::gtp::Engine;
 use tavola_env::{Error, Rules};
 
-use super::flags::{Judge, Seed, Threads};
+use super::flags::{Judge, Seed, Threads, mcts};
 use super::{Output, output};
 
 #[derive(Args)]
@@ -28,11 +28,7 @@ fn run_on_pool(arguments: &Arguments, output: &mut Output) -> Result<(), Error> 
         return Err(Error::input("the engine speaks GTP and not JSON; leave out --json"));
     }
     let Arguments { spec, agent, seed, .. } = arguments;
-    let mut engine = Engine::new(
-        &Rules::parse(spec)?,
-        |rules| agent.load(rules, |rules| crate::load_agent("mcts", rules)),
-        seed.or_random(),
-    )?;
+    let mut engine = Engine::new(&Rules::parse(spec)?, |rules| agent.load(rules, mcts), seed.or_random())?;
     engine.converse(std::io::stdin().lock(), |reply| {
         reply.note.iter().for_each(output::tell);
         output.line(reply.text + "\n")

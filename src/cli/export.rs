@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::Output;
-use crate::{Error, Exported, Precision};
+use crate::{Error, ExportOptions, Exported};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -24,8 +24,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
     let Arguments { agent, out, game, half } = arguments;
-    let precision = if half { Precision::Half } else { Precision::Full };
-    let exported = crate::export(&agent, game.as_deref(), &out, precision)?;
+    let exported = crate::export(&agent, &out, &ExportOptions { game, half })?;
     let Exported { file, spec, weights, .. } = &exported;
     output.result(&exported, || format!("Wrote {file}: {weights} weights, for {spec}"))
 }

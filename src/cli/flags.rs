@@ -32,22 +32,23 @@ pub struct Judge {
 
 impl Judge {
     /// `stand_in` plays where no agent is named and the zoo has none.
-    pub fn load(&self, rules: &Rules, stand_in: fn(&Rules) -> Result<Agent, Error>) -> Result<Agent, Error> {
+    pub fn load(&self, rules: &Rules, stand_in: fn(&Rules) -> Agent) -> Result<Agent, Error> {
         if let Some(name) = &self.agent {
             return load_agent(name, rules);
         }
-        load_agent("zoo", rules).or_else(|why| {
-            stand_in(rules).inspect(|agent| output::tell(format_args!("The agent is `{}`, since {why}.", agent.name())))
-        })
+        let (agent, no_zoo) = default_agent(rules, stand_in);
+        no_zoo.iter().for_each(|why| output::tell(format_args!("The agent is `{}`, since {why}.", agent.name())));
+        Ok(agent)
     }
 }
 
-/// The best that is at hand without being named and, if that is not the zoo's agent, why not.
-pub fn house_agent(rules: &Rules) -> Result<(Agent, Option<Error>), Error> {
-    match load_agent("zoo", rules) {
-        Ok(zoo) => Ok((zoo, None)),
-        Err(missing) => Ok((load_agent("mcts", rules)?, Some(missing))),
-    }
+/// The zoo's agent, or else `stand_in` and the reason why.
+pub fn default_agent(rules: &Rules, stand_in: fn(&Rules) -> Agent) -> (Agent, Option<Error>) {
+    load_agent("zoo", rules).map_or_else(|missing| (stand_in(rules), Some(missing)), |zoo| (zoo, None))
+}
+
+pub fn mcts(rules: &Rules) -> Agent {
+    load_agent("mcts", rules).expect("it plays every game")
 }
 
 /// Reads `--minutes`.
@@ -61,17 +62,13 @@ pub fn minutes(text: &str) -> Result<Duration, String> {
 #[derive(Args)]
 pub struct Threads {
     /// How many threads to use [default: every core]
-    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[arg(long)]
+    pub threads: Option<usize>,
 }
 
 impl Threads {
-    pub fn count(&self) -> Option<usize> {
-        self.threads.map(usize::from)
-    }
-
     /// Runs `work` with a rayon pool of this many threads.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
-        on_threads(self.count(), work)
+        on_threads(self.threads, work)
     }
 }

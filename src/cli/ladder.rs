@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::{Args, value_parser};
-use tavola_arena::{Ladder, report};
-use tavola_search::Uct;
+use clap::Args;
+use tavola_arena::report;
 
 use super::flags::{Seed, Threads, minutes};
 use super::game_files::{GameFiles, file_to_write};
@@ -24,7 +23,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
     /// How many more games to play, in all; 0 only reports [default: 200 for each agent, within five minutes]
-    #[arg(long, value_parser = value_parser!(u64).range(..=100_000_000))]
+    #[arg(long)]
     games: Option<u64>,
     /// Stop after this long
     #[arg(long, value_parser = minutes)]
@@ -33,12 +32,11 @@ pub struct Arguments {
     #[arg(long, value_name = "SIMS", default_value_t = LadderOptions::default().top)]
     top: u32,
     /// The simulations of a run's checkpoints, and of other networks beside them [default: as in training]
-    #[arg(long, value_parser = value_parser!(u32).range(..=i64::from(Uct::MOST_SIMS)))]
+    #[arg(long)]
     sims: Option<u32>,
     /// How many of a run's checkpoints play, evenly spread and ending with the newest
-    #[arg(long, value_name = "COUNT", default_value_t = LadderOptions::default().checkpoints as u16)]
-    #[arg(value_parser = value_parser!(u16).range(1..=Ladder::MOST_AGENTS as i64))]
-    checkpoints: u16,
+    #[arg(long, value_name = "COUNT", default_value_t = LadderOptions::default().checkpoints)]
+    checkpoints: usize,
     /// Write the ratings to this file as CSV
     #[arg(long, value_name = "FILE", value_parser = file_to_write)]
     csv: Option<PathBuf>,
@@ -61,11 +59,11 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
         time: arguments.minutes,
         top: arguments.top,
         sims: arguments.sims,
-        checkpoints: arguments.checkpoints.into(),
+        checkpoints: arguments.checkpoints,
         records: files.are_wanted(),
         outputs: files.paths().into_iter().chain(csv.clone()).chain(svg.clone()).collect(),
         seed: arguments.seed.seed,
-        threads: arguments.threads.count(),
+        threads: arguments.threads.threads,
     };
     if options.out.is_none() && !options.records && !agents.is_empty() && !Path::new(subject).exists() {
         output::tell("these games are not kept; with --out FOLDER they are, and the ladder can go on later");

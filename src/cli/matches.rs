@@ -17,7 +17,7 @@ pub struct Arguments {
     /// Its opponent
     b: String,
     /// How many games to play [default: 100, or with --sprt at most 100000]
-    #[arg(long, value_parser = clap::value_parser!(u64).range(1..=100_000_000))]
+    #[arg(long)]
     games: Option<u64>,
     /// Stop as soon as the games decide whether A is ELO0 or ELO1 stronger, with 5% of errors either way
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
@@ -39,7 +39,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
         records: files.are_wanted(),
         outputs: files.paths(),
         seed: seed.seed,
-        threads: threads.count(),
+        threads: threads.threads,
     };
     let agents = [a.as_str().into(), b.as_str().into()];
     let (summary, records) = progress::follow(|monitor| crate::play_match(&rules, agents, &options, monitor));

@@ -30,7 +30,7 @@ use tavola_env::Error;
 
 use output::Output;
 #[doc(hidden)]
-pub use output::tell_the_log;
+pub use output::log_to_stderr;
 
 /// Train, rate and play agents for traditional board games.
 #[derive(Parser)]
@@ -87,7 +87,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
             return if error.use_stderr() { 2 } else { 0 };
         }
     };
-    tell_the_log();
+    log_to_stderr();
     let output = &mut Output::new(arguments.json);
     let result = match arguments.command {
         #[cfg(feature = "train")]

@@ -68,9 +68,9 @@ pub fn warn(text: impl Display) {
 }
 
 /// From now on, what Tavola's crates log is told on stderr, unless the program has a logger of its own.
-pub fn tell_the_log() {
-    struct Teller;
-    impl log::Log for Teller {
+pub fn log_to_stderr() {
+    struct StderrLogger;
+    impl log::Log for StderrLogger {
         fn enabled(&self, metadata: &log::Metadata) -> bool {
             metadata.target().starts_with("tavola")
         }
@@ -85,7 +85,7 @@ pub fn tell_the_log() {
 
         fn flush(&self) {}
     }
-    if log::set_logger(&Teller).is_ok() {
+    if log::set_logger(&StderrLogger).is_ok() {
         log::set_max_level(log::LevelFilter::Info);
     }
 }

@@ -118,7 +118,8 @@ fn measure(solver: &mut Solver, record: &Record, arguments: &Arguments, output: 
         data["agent"] = json!(agent.name());
         data["spec"] = json!(spec);
         data["seed"] = json!(sample.seed);
-        (data["after"], data["until"]) = (json!(arguments.after), json!(arguments.until));
+        data["after"] = json!(arguments.after);
+        data["until"] = json!(arguments.until);
         output.result(&data, || format!("{:>22}  {}", rate.to_string(), agent.name()))?;
     }
     Ok(())

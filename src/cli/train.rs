@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
-use tavola_arena::StopCondition;
+use tavola_arena::{RunFolder, StopCondition};
 
 use super::flags::{Seed, Threads, minutes};
 use super::output::{shell_word, tell};
@@ -22,7 +22,7 @@ pub struct Arguments {
     #[arg(long, value_parser = minutes, allow_negative_numbers = true)]
     minutes: Option<Duration>,
     /// Stop when the run has this many games in all
-    #[arg(long, value_parser = clap::value_parser!(u64).range(1..=1 << 50))]
+    #[arg(long)]
     games: Option<u64>,
     /// The run's folder; a run that is there goes on, with the changes that you give [default: runs/GAME, where
     /// a change is refused]
@@ -52,7 +52,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
         start: arguments.from,
         device: Some(arguments.device),
         seed: arguments.seed.seed,
-        threads: arguments.threads.count(),
+        threads: arguments.threads.threads,
         worker_pool: None,
     };
     let stop = interrupt::stop();
@@ -60,7 +60,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
     let summary = crate::train(&arguments.what, &options, Monitor { stop, on_event: &|event| display.show(event) });
     display.bar.finish_and_clear();
     let summary = summary?;
-    output.result(&summary, || farewell(&summary))
+    output.result(&summary, || summary_text(&summary))
 }
 
 /// A line for each checkpoint and, on a terminal, a live bar below them.
@@ -144,7 +144,7 @@ fn standing(assessment: &Assessment) -> String {
     gain.into_iter().chain(assessment.zoo.map(|zoo| line("the zoo's agent", zoo, verdicts))).collect()
 }
 
-fn farewell(summary: &Summary) -> String {
+fn summary_text(summary: &Summary) -> String {
     let folder = summary.model.parent().expect("a run's model is in its folder");
     let spec = shell_word(&summary.spec);
     let agent = shell_word(&as_agent(folder));
@@ -166,6 +166,6 @@ fn farewell(summary: &Summary) -> String {
 
 /// A folder in the current one gets `./`, so that it is not taken for an agent's name or a flag.
 fn as_agent(folder: &Path) -> String {
-    let is_bare = folder.is_relative() && !folder.starts_with(".") && !folder.starts_with("runs");
+    let is_bare = folder.is_relative() && !folder.starts_with(".") && !folder.starts_with(RunFolder::PARENT);
     if is_bare { Path::new(".").join(folder) } else { folder.into() }.display().to_string()
 }

@@ -16,6 +16,10 @@ pub fn ladder(
     options: &LadderOptions,
     monitor: Monitor,
 ) -> Result<Standings, Error> {
+    on_threads(options.threads, || rate(subject, agents, options, monitor))
+}
+
+fn rate(subject: &str, agents: Vec<Entrant>, options: &LadderOptions, monitor: Monitor) -> Result<Standings, Error> {
     let loaders = agents.into_iter().map(|agent| |rules: &Rules| agent.load(rules, monitor.stop)).collect();
     let warn = |text| monitor.warn(text);
     let (mut ladder, until) = Ladder::prepare(subject, loaders, options, seed_or_new(options.seed), &warn)?;
@@ -25,7 +29,7 @@ pub fn ladder(
         let watch = |stage| {
             (monitor.on_event)(Event::Progress(&fmt::from_fn(|f| so_far(f, stage, until, started.elapsed()))));
         };
-        on_threads(options.threads, || ladder.play(until, monitor.stop, watch))?.into_iter().for_each(warn);
+        ladder.play(until, monitor.stop, watch)?.into_iter().for_each(warn);
     } else if options.games != Some(0) {
         (monitor.on_event)(Event::Notice("no agent is named, so no games are played".into()));
     }

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use tavola_arena::{Match, MatchSummary, Sprt, Tally, check_outputs};
-use tavola_env::{Error, Rules};
+use tavola_arena::{Match, MatchSummary, Sprt, StopCondition, Tally, check_outputs};
+use tavola_env::{Error, OptionName, Rules};
 
 use super::{Entrant, Event, Monitor, on_threads, seed_or_new};
 
@@ -31,6 +31,7 @@ pub fn play_match(
     options: &MatchOptions,
     monitor: Monitor,
 ) -> Result<MatchSummary, Error> {
+    OptionName::new("games").check(options.games, 1..=StopCondition::MOST_RATED_GAMES)?;
     let first = first.load(rules, monitor.stop)?;
     let second = second.load(rules, monitor.stop)?;
     check_outputs(&options.outputs, &[first.files(), second.files()].concat(), None)?;

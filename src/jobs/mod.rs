@@ -11,7 +11,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use tavola_arena::{GameRecord, Stop};
-use tavola_env::{Error, Rng};
+use tavola_env::{Error, OptionName, Rng};
 
 pub use agents::{Entrant, load_agent};
 pub use ladder::ladder;
@@ -64,6 +64,7 @@ pub(crate) fn on_threads<T: Send>(
     threads: Option<usize>,
     work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> Result<T, Error> {
+    OptionName::new("threads").check(threads, 1..=1024)?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
     pool.map_err(|error| Error::Failure(format!("cannot start the threads: {error}")))?.install(work)
 }

@@ -2,7 +2,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
+use tavola_arena::as_map;
 use tavola_env::{Error, InputError, OptionName, Outcome, Record};
 use tavola_search::{Solver, SolverBudget};
 
@@ -35,10 +36,6 @@ pub struct Solution {
     /// If they were asked for: each legal step with its value for the player to move, the best first.
     #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_map")]
     pub values: Vec<(String, f64)>,
-}
-
-fn as_map<S: Serializer>(values: &[(String, f64)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(values.iter().map(|(token, value)| (token, value)))
 }
 
 /// Solves the position where a record ends. The last game's table stays in memory, so a loop loads it once.
@@ -79,11 +76,7 @@ fn solve_with(
 impl SolveOptions {
     pub(crate) fn solver_budget(&self) -> Result<SolverBudget, InputError> {
         let gigabytes = self.budget.unwrap_or(SolverBudget::DEFAULT_GIGABYTES);
-        let most = SolverBudget::MOST_GIGABYTES;
-        if gigabytes > 0.0 && gigabytes <= most {
-            return Ok(SolverBudget::of_gigabytes(gigabytes));
-        }
-        let refusal = |budget: &_| format!("{budget} must be above 0 and up to {most} GB, not {gigabytes}");
-        Err(InputError::naming(OptionName::new("budget"), refusal))
+        OptionName::new("budget").check(Some(gigabytes), 0.001..=SolverBudget::MOST_GIGABYTES)?;
+        Ok(SolverBudget::of_gigabytes(gigabytes))
     }
 }

@@ -10,7 +10,7 @@ use serde_json::Value;
 use tavola_arena::{Ladder, RunFolder, StopCondition};
 use tavola_env::Error;
 use tavola_models::Model;
-use tavola_train::{Report, Request, Summary};
+use tavola_train::{Report, Request, Summary, TrainOptions};
 
 /// A round is about ten games. The network gains blocks within 30 games, and channels within 100.
 pub const CONFIG: &str = "spec = 'hex:size=3'
@@ -107,13 +107,16 @@ impl Lab {
 
     /// Trains in this process, on the current pool, and gives the notices too.
     pub fn attempt(&self, until: StopCondition) -> (Result<Summary, Error>, Vec<String>) {
-        let (request, notices) = (Request::of_file(&self.path("tiny.toml")).unwrap(), Mutex::new(Vec::new()));
+        let options = TrainOptions { out: Some(self.path("run")), ..Default::default() };
+        let mut request = Request::new(self.path("tiny.toml").to_str().unwrap(), &options).unwrap();
+        request.until = until;
+        let notices = Mutex::new(Vec::new());
         let note = |report| {
             if let Report::Notice(notice) = report {
                 notices.lock().unwrap().push(notice);
             }
         };
-        let result = tavola_train::train(&request, &self.path("run"), until, &|| false, &note);
+        let result = tavola_train::train(&request, &|| false, &note);
         (result, notices.into_inner().unwrap())
     }
 

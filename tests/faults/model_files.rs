@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use tavola::{Rng, Rules};
-use tavola_env::fuzz::fuzz;
+use tavola_fuzz::fuzz;
 use tavola_models::{Architecture, Inference, Model, Precision};
 use tavola_search::{Budget, Gumbel, GumbelSettings};
 

@@ -76,7 +76,9 @@ def test_an_engine_may_make_a_shot_that_is_not_on_the_menu(binary, tmp_path):
     (tmp_path / "engine.py").write_text(script)
     engine, path = f"gtp:'{sys.executable}' '{tmp_path}/engine.py'", tmp_path / "games.jsonl"
     # The engine forfeits once a man lies where it puts the striker, and the records are written all the same.
-    subprocess.run([binary, "match", "carrom", engine, "random", "--games=2", "--seed=1", "--records", path], check=False)
+    subprocess.run(
+        [binary, "match", "carrom", engine, "random", "--games=2", "--seed=1", "--records", path], check=False
+    )
     assert any(shot in game["steps"] for game in records(path))
 
 

@@ -42,7 +42,8 @@ impl Episode {
         policy: impl Iterator<Item = (Action, f32)>,
         scratch: &mut Features,
     ) -> &mut Sample {
-        let (first_feature, first_action) = (self.features.len() as u32, self.policies.len() as u32);
+        let first_feature = self.features.len() as u32;
+        let first_action = self.policies.len() as u32;
         position.observe(mover, scratch);
         self.features.extend(scratch.active());
         self.policies.extend(policy.map(|(action, probability)| (action, (probability * PARTS + 0.5) as u16)));

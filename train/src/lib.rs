@@ -2,12 +2,11 @@
 //! game, and prints nothing: it reports to a callback.
 //!
 //! ```
-//! use tavola_arena::StopCondition;
-//! use tavola_train::{Request, train};
+//! use tavola_train::{Request, TrainOptions, train};
 //!
 //! let folder = tempfile::tempdir()?;
-//! let request = Request::of_spec("hex:size=3")?;
-//! let summary = train(&request, folder.path(), StopCondition::games(20), &|| false, &|_| {})?;
+//! let options = TrainOptions { out: Some(folder.path().into()), games: Some(20), ..Default::default() };
+//! let summary = train(&Request::new("hex:size=3", &options)?, &|| false, &|_| {})?;
 //! assert_eq!(summary.games, 20);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

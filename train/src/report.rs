@@ -118,7 +118,8 @@ impl Metrics {
 
     /// Each figure that has data, under its TensorBoard tag.
     pub fn scalars(&self) -> impl Iterator<Item = (&'static str, f64)> {
-        let (games, batches) = (self.games as f64, self.batches as f64);
+        let games = self.games as f64;
+        let batches = self.batches as f64;
         let ratios = [
             ("loss/policy", self.losses[0], batches),
             ("loss/outcome", self.losses[1], batches),

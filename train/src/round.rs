@@ -4,7 +4,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, OnceLock};
 
 use tavola_env::{Error, Rng, Rules, derive_seed};
-use tavola_models::Model;
 use tavola_models::learn::{Batch, Setback};
 use tavola_search::Stop;
 
@@ -29,7 +28,7 @@ impl Rounds {
         let end = progress.next_game.saturating_add(most_games.saturating_sub(progress.games));
         Rounds {
             config: config.clone(),
-            rules: request.rules().clone(),
+            rules: request.rules.clone(),
             self_play: SelfPlay::new(config, request),
             numbers: GameNumbers::new(progress.next_game..end),
         }
@@ -38,30 +37,36 @@ impl Rounds {
     /// Where learning and play take turns on one thread, the state after any game depends on the seed alone. Otherwise
     /// the others play while some learn, and go on until those are done and join them.
     pub fn run(&self, state: &mut State, pause: Stop, halt: Stop) -> Result<(), Error> {
-        let SelfPlay { backend, takes_turns, .. } = &self.self_play;
-        if *takes_turns {
+        let mut played = if self.self_play.takes_turns {
             self.learn(state, pause)?;
-        }
-        let model = Arc::new(state.model());
-        let round = RoundState {
+            let round = self.begin(state, pause, halt);
+            round.learnt.get_or_init(|| ());
+            self.self_play.backend.play(&Arc::new(state.model()), &round)?
+        } else {
+            let round = self.begin(state, pause, halt);
+            self.overlap(state, &round)?
+        };
+        played.sort_by_key(|game| game.number);
+        played.into_iter().for_each(|played| self.store(state, played));
+        self.schedule_steps(&mut state.progress);
+        Ok(())
+    }
+
+    fn begin<'a>(&'a self, state: &State, pause: Stop<'a>, halt: Stop<'a>) -> RoundState<'a> {
+        RoundState {
             numbers: &self.numbers,
             age: self.config.age_at(state.learner.steps()),
             wanted: self.config.self_play.round,
             fresh: state.progress.fresh.into(),
-            learnt: if *takes_turns { OnceLock::from(()) } else { OnceLock::new() },
+            learnt: OnceLock::new(),
             pause,
             halt,
-        };
-        let mut played =
-            if *takes_turns { backend.play(&model, &round)? } else { self.overlap(state, &model, &round)? };
-        played.sort_by_key(|game| game.number);
-        played.into_iter().for_each(|played| self.store(state, played));
-        self.fall_due(&mut state.progress);
-        Ok(())
+        }
     }
 
     /// Learns and plays at the same time.
-    fn overlap(&self, state: &mut State, model: &Arc<Model>, round: &RoundState) -> Result<Vec<Played>, Error> {
+    fn overlap(&self, state: &mut State, round: &RoundState) -> Result<Vec<Played>, Error> {
+        let model = &Arc::new(state.model());
         let mut learnt = Ok(());
         let mut learn = || {
             // Even a panic must release the players that wait.
@@ -101,14 +106,14 @@ impl Rounds {
     fn store(&self, State { learner, replay, progress }: &mut State, played: Played) {
         progress.metrics.count_game(&played);
         progress.samples += played.episode.samples.len() as u64;
-        progress.fresh += played.worth();
+        progress.fresh += played.sample_count();
         progress.next_game = progress.next_game.max(played.number + 1);
         replay.push(progress.games, played.episode, self.config.window_at(learner.steps()));
         progress.games += 1;
     }
 
     /// A round's samples earn the learner its steps. What was played beyond them, while it was busy, earns nothing.
-    fn fall_due(&self, progress: &mut Progress) {
+    fn schedule_steps(&self, progress: &mut Progress) {
         let round = self.config.self_play.round;
         let learner = self.config.learner;
         if let rounds @ 1.. = (progress.fresh / round).min(self.self_play.burst) {

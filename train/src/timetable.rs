@@ -22,7 +22,7 @@ pub struct Timetable<'a> {
 }
 
 /// The play and learning between two checkpoints. Its times are readings of the timetable's clock.
-pub struct Stretch<'a> {
+pub struct Interval<'a> {
     timetable: &'a Timetable<'a>,
     began: Duration,
     checkpoint_due: Duration,
@@ -48,20 +48,25 @@ impl<'a> Timetable<'a> {
         self.last_save = self.elapsed();
     }
 
-    pub fn next_stretch(&self, progress: &Progress) -> Stretch<'_> {
+    pub fn next_interval(&self, progress: &Progress) -> Interval<'_> {
         let began = self.elapsed();
-        let interval = Duration::from_secs_f64(progress.seconds / 2.0).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
-        // The last stretch leaves time for its own rating.
+        let period = Duration::from_secs_f64(progress.seconds / 2.0).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
+        // The last interval leaves time for its own rating.
         let play_left = self.until.time.map_or(Duration::MAX, |time| {
             time.saturating_sub(assessment_time(time) + began).div_f64(1.0 + RATING_FRACTION)
         });
-        // A last stretch that is too short to be worth a checkpoint joins the one before.
-        let length = if play_left < interval.mul_f64(1.25) { play_left } else { interval };
-        Stretch { timetable: self, began, checkpoint_due: began + length, end_of_play: began.saturating_add(play_left) }
+        // A last interval that is too short to be worth a checkpoint joins the one before.
+        let length = if play_left < period.mul_f64(1.25) { play_left } else { period };
+        Interval {
+            timetable: self,
+            began,
+            checkpoint_due: began + length,
+            end_of_play: began.saturating_add(play_left),
+        }
     }
 
     /// Adds the time since the last checkpoint to the run's.
-    pub fn charge(&mut self, progress: &mut Progress) {
+    pub fn add_elapsed(&mut self, progress: &mut Progress) {
         let now = self.elapsed();
         progress.seconds += (now - self.last_save).as_secs_f64();
         self.last_save = now;
@@ -72,14 +77,14 @@ impl<'a> Timetable<'a> {
     }
 }
 
-impl Stretch<'_> {
+impl Interval<'_> {
     /// Whether it is time for a checkpoint. A slow round is cut short for it, and goes on afterwards.
     pub fn is_over(&self) -> bool {
         (self.timetable.stop)() || self.timetable.elapsed() >= self.checkpoint_due
     }
 
     /// Whether the run must stop playing altogether.
-    pub fn is_the_last(&self) -> bool {
+    pub fn is_final(&self) -> bool {
         (self.timetable.stop)() || self.timetable.elapsed() >= self.end_of_play
     }
 
@@ -94,7 +99,7 @@ pub fn rating_time(seconds: f64) -> Duration {
 }
 
 /// The time for a closer look at the last checkpoint, after so long. A short run needs a larger part of its time to
-/// get any rating worth the name.
+/// get a usable rating.
 fn assessment_time(trained: Duration) -> Duration {
     trained.mul_f64(RATING_FRACTION).clamp((trained / 10).min(Duration::from_millis(1500)), Duration::from_secs(60))
 }

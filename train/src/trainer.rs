@@ -1,9 +1,8 @@
 //! The training loop: play and learn, save, rate.
 
-use std::path::Path;
 use std::time::Duration;
 
-use tavola_arena::{Stop, StopCondition};
+use tavola_arena::Stop;
 use tavola_env::Error;
 use tavola_models::Model;
 
@@ -13,23 +12,17 @@ use crate::strength::Rater;
 use crate::timetable::{Timetable, rating_time};
 use crate::{Assessment, Checkpoint, Metrics, Report, Request, Summary};
 
-/// Trains in `folder` on the current rayon pool, going on from what is there. The time counts from now, and the games
-/// over the whole run, so that the same request after a crash ends at the same place. A `stop` saves and ends it.
-pub fn train(
-    request: &Request,
-    folder: &Path,
-    until: StopCondition,
-    stop: Stop,
-    report: &(dyn Fn(Report) + Sync),
-) -> Result<Summary, Error> {
-    let mut timetable = Timetable::start(until, stop);
-    let mut trainer = Trainer::open(request, folder, &timetable, stop, report)?;
-    let mut assessment = trainer.take_up()?;
+/// Trains on the current rayon pool, going on from what is in the folder. The time counts from now, and the games over
+/// the whole run, so that the same request after a crash ends at the same place. A `stop` saves and ends it.
+pub fn train(request: &Request, stop: Stop, report: &(dyn Fn(Report) + Sync)) -> Result<Summary, Error> {
+    let mut timetable = Timetable::start(request.until, stop);
+    let mut trainer = Trainer::open(request, &timetable, stop, report)?;
+    let mut assessment = trainer.resume()?;
     timetable.begin_training();
     let mut is_done = trainer.state.progress.games >= timetable.most_games() && trainer.state.progress.checkpoints > 0;
     while !is_done {
         is_done = trainer.play_and_learn(&timetable)?;
-        timetable.charge(&mut trainer.state.progress);
+        timetable.add_elapsed(&mut trainer.state.progress);
         assessment = trainer.save_and_rate(is_done)?;
         if is_done {
             assessment = trainer.assess(timetable.assessment_time())?;
@@ -38,7 +31,7 @@ pub fn train(
         report(Report::Checkpoint(trainer.checkpoint(&assessment)));
     }
     let Progress { games, samples, checkpoints, seconds, .. } = trainer.state.progress;
-    let spec = request.rules().spec().to_string();
+    let spec = request.rules.spec().to_string();
     Ok(Summary { spec, games, samples, checkpoints, seconds, model: trainer.run.folder().model(), assessment })
 }
 
@@ -56,17 +49,16 @@ struct Trainer<'a> {
 impl<'a> Trainer<'a> {
     fn open(
         request: &Request,
-        folder: &Path,
         timetable: &Timetable,
         stop: Stop<'a>,
         report: &'a (dyn Fn(Report) + Sync),
     ) -> Result<Trainer<'a>, Error> {
         let notify = |notice| report(Report::Notice(notice));
-        let (run, config) = Run::open(folder, request)?;
+        let (run, config) = Run::open(request)?;
         let mut state = run.resume(&config, request, &notify)?;
-        state.learner.device = request.device().clone();
+        state.learner.device = request.device.clone();
         Ok(Trainer {
-            rater: Rater::open(run.folder(), request.rules(), config.seed, &notify)?,
+            rater: Rater::open(run.folder(), &request.rules, config.seed, &notify)?,
             curves: run.curves(&state.progress)?,
             rounds: Rounds::new(&config, request, &state.progress, timetable.most_games()),
             games_at_start: state.progress.games,
@@ -78,7 +70,7 @@ impl<'a> Trainer<'a> {
     }
 
     /// Tells of a run that has been here before, and completes its newest checkpoint's curves if a crash cut them off.
-    fn take_up(&mut self) -> Result<Assessment, Error> {
+    fn resume(&mut self) -> Result<Assessment, Error> {
         let Progress { checkpoints: number, games, metrics, .. } = self.state.progress;
         if number == 0 {
             return Ok(Assessment::default());
@@ -97,15 +89,15 @@ impl<'a> Trainer<'a> {
 
     /// Goes on until a checkpoint is due, and tells whether that is the last.
     fn play_and_learn(&mut self, timetable: &Timetable) -> Result<bool, Error> {
-        let stretch = timetable.next_stretch(&self.state.progress);
+        let interval = timetable.next_interval(&self.state.progress);
         self.state.progress.metrics = Metrics::default();
-        while !stretch.is_over() && self.state.progress.games < timetable.most_games() {
-            self.rounds.run(&mut self.state, &|| stretch.is_over(), &|| stretch.is_the_last())?;
+        while !interval.is_over() && self.state.progress.games < timetable.most_games() {
+            self.rounds.run(&mut self.state, &|| interval.is_over(), &|| interval.is_final())?;
             let games = self.state.progress.games - self.games_at_start;
             (self.report)(Report::Round { elapsed: timetable.elapsed(), games });
         }
-        self.state.progress.metrics.seconds = stretch.seconds();
-        Ok(stretch.is_the_last() || self.state.progress.games >= timetable.most_games())
+        self.state.progress.metrics.seconds = interval.seconds();
+        Ok(interval.is_final() || self.state.progress.games >= timetable.most_games())
     }
 
     /// Saves a checkpoint, and meanwhile rates it if it is a milestone or the last.

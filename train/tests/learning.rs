@@ -7,12 +7,18 @@ use std::sync::{Arc, Mutex};
 use tavola_arena::{Agent, StopCondition};
 use tavola_env::{Error, Outcome, Player, Position, Rng};
 use tavola_models::Model;
-use tavola_train::{Device, Request, Summary, WorkerPool, play_order, train};
+use tavola_train::{Device, Request, Summary, TrainOptions, WorkerPool, play_order, train};
+
+fn try_training(request: &Request, folder: &Path, games: u64, threads: usize) -> Result<Summary, Error> {
+    let mut request = request.clone();
+    request.folder = folder.into();
+    request.until = StopCondition::games(games);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    pool.install(|| train(&request, &|| false, &|_| {}))
+}
 
 fn train_for(request: &Request, folder: &Path, games: u64, threads: usize) -> Summary {
-    let until = StopCondition::games(games);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    pool.install(|| train(request, folder, until, &|| false, &|_| {})).unwrap()
+    try_training(request, folder, games, threads).unwrap()
 }
 
 fn after(position: &Position, action: u16) -> Position {
@@ -37,8 +43,8 @@ fn winner(position: &Position, known: &mut HashMap<u64, (Position, Player)>) -> 
 /// For each player, how often the bare network keeps the win where some step would lose it.
 fn accuracy(request: &Request, model: &Path) -> [f64; 2] {
     let (mut known, mut counts) = (HashMap::new(), [[0.0; 2]; 2]);
-    let mut player = Agent::load(&format!("{}:sims=0", model.display()), request.rules(), None).unwrap().player();
-    winner(&request.rules().start(), &mut known);
+    let mut player = Agent::load(&format!("{}:sims=0", model.display()), &request.rules, None).unwrap().player();
+    winner(&request.rules.start(), &mut known);
     for (position, won_by) in known.clone().into_values() {
         let mut wins = |action| winner(&after(&position, action), &mut known) == won_by;
         if position.actor().player() == Some(won_by) && !position.legal().into_iter().all(&mut wins) {
@@ -52,13 +58,14 @@ fn accuracy(request: &Request, model: &Path) -> [f64; 2] {
 /// Player 1 sees the board turned, so a policy that is not turned back fails for that side.
 #[test]
 fn the_bare_network_of_each_family_learns_to_win_small_hex_from_both_sides() {
-    for network in ["", "hidden = 32\nchannels = 16\npatterns = true", "hidden = 32\nchannels = 16\nblocks = 2"] {
-        let config = format!("spec = 'hex:size=3'\nseed = 1\nlearner.growth_steps = 20\n[network]\n{network}");
-        let (request, folder) = (Request::of_toml(&config).unwrap(), tempfile::tempdir().unwrap());
+    for network in ["", "hidden=32 channels=16 patterns=true", "hidden=32 channels=16 blocks=2"] {
+        let settings = network.split_whitespace().chain(["growth_steps=20"]).map(String::from).collect();
+        let request = small_hex_with(TrainOptions { settings, ..Default::default() }).unwrap();
+        let folder = tempfile::tempdir().unwrap();
         let untrained = accuracy(&request, &train_for(&request, folder.path(), 1, 1).model);
         let trained = accuracy(&request, &train_for(&request, folder.path(), 10_000, 1).model);
-        assert!(untrained.iter().all(|&share| share < 0.8), "{network}: {untrained:?}");
-        assert!(trained.iter().all(|&share| share > 0.98), "{network}: {trained:?}");
+        assert!(untrained.iter().all(|&accuracy| accuracy < 0.8), "{network}: {untrained:?}");
+        assert!(trained.iter().all(|&accuracy| accuracy > 0.98), "{network}: {trained:?}");
     }
 }
 
@@ -72,11 +79,15 @@ fn assert_learns_and_plays_exactly_its_games(request: &Request, folder: &Path, t
     let has_learnt = |summary: &Summary| Model::load(&summary.model).unwrap().card().steps >= 600;
     let summary = summaries.find(has_learnt).expect("the learner has stalled");
     let accuracy = accuracy(request, &summary.model);
-    assert!(accuracy.iter().all(|&share| share > 0.95), "{accuracy:?}");
+    assert!(accuracy.iter().all(|&accuracy| accuracy > 0.95), "{accuracy:?}");
+}
+
+fn small_hex_with(options: TrainOptions) -> Result<Request, Error> {
+    Request::new("hex:size=3", &TrainOptions { seed: Some(1), ..options })
 }
 
 fn small_hex() -> (Request, tempfile::TempDir) {
-    (Request::of_spec("hex:size=3").unwrap().with_seed(Some(1)), tempfile::tempdir().unwrap())
+    (small_hex_with(TrainOptions::default()).unwrap(), tempfile::tempdir().unwrap())
 }
 
 /// Four threads are the fewest at which several share a batch.
@@ -88,9 +99,10 @@ fn a_run_on_several_threads_learns() {
 
 /// The run starts on the CPU's own kernels and is resumed on the device, so it moves between them.
 fn assert_learns_on(device: Device) {
-    let (request, folder) = small_hex();
+    let (mut request, folder) = small_hex();
     train_for(&request, folder.path(), 10, 1);
-    assert_learns_and_plays_exactly_its_games(&request.on(device), folder.path(), 2);
+    request.device = device;
+    assert_learns_and_plays_exactly_its_games(&request, folder.path(), 2);
 }
 
 #[test]
@@ -128,16 +140,16 @@ impl WorkerPool for UnfairPool {
 
 #[test]
 fn a_run_whose_games_are_played_elsewhere_learns() {
-    let (request, folder) = small_hex();
-    assert_learns_and_plays_exactly_its_games(&request.played_by(Arc::new(UnfairPool::default())), folder.path(), 2);
+    let (mut request, folder) = small_hex();
+    request.worker_pool = Some(Arc::new(UnfairPool::default()));
+    assert_learns_and_plays_exactly_its_games(&request, folder.path(), 2);
 }
 
 #[test]
 fn a_worker_of_another_release_or_garbled_games_stop_the_run_by_name() {
-    let (request, folder) = small_hex();
-    let request = request.played_by(Arc::new(UnfairPool { garbles: true, ..UnfairPool::default() }));
-    let until = StopCondition::games(10);
-    let error = train(&request, folder.path(), until, &|| false, &|_| {}).unwrap_err();
+    let (mut request, folder) = small_hex();
+    request.worker_pool = Some(Arc::new(UnfairPool { garbles: true, ..UnfairPool::default() }));
+    let error = try_training(&request, folder.path(), 10, 2).unwrap_err();
     assert!(error.to_string().contains("cannot read a worker's games"), "{error}");
     assert!(play_order("99.0.0 {}", &[]).unwrap_err().to_string().contains("the learner 99.0.0"));
 }
@@ -147,9 +159,10 @@ fn a_run_that_starts_from_a_trained_network_keeps_what_it_knew() {
     let (request, folder) = small_hex();
     let first = train_for(&request, &folder.path().join("first"), 5000, 1).model;
     let steps = Model::load(&first).unwrap().card().steps;
-    let request = request.starting_from(first.to_str().unwrap()).unwrap();
+    let starting_from = |agent: &str| small_hex_with(TrainOptions { start: Some(agent.into()), ..Default::default() });
+    let request = starting_from(first.to_str().unwrap()).unwrap();
     let second = train_for(&request, &folder.path().join("second"), 600, 1);
     assert!(second.games == 600 && Model::load(&second.model).unwrap().card().steps > steps);
-    assert!(accuracy(&request, &second.model).iter().all(|&share| share > 0.95));
-    assert!(request.starting_from("mcts").unwrap_err().to_string().contains("no network"));
+    assert!(accuracy(&request, &second.model).iter().all(|&accuracy| accuracy > 0.95));
+    assert!(starting_from("mcts").unwrap_err().to_string().contains("no network"));
 }

@@ -150,7 +150,7 @@ impl Level {
         Ok(bare(Value(sum / weight), sure))
     }
 
-    /// The advice, and about how many simulations are behind it, if that is known to be limited.
+    /// The result, and about how many simulations are behind it, if that is known to be limited.
     fn think(
         self,
         opponent: &Opponent,

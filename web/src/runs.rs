@@ -90,7 +90,8 @@ impl Run {
     fn read(name: String, folder: &RunFolder) -> Run {
         let mut problems = Vec::new();
         let mut note = |error: tavola_env::Error| problems.push(error.to_string());
-        let (model, ladder) = (folder.model(), folder.ladder());
+        let model = folder.model();
+        let ladder = folder.ladder();
         let model = model.exists().then(|| Model::load(&model).map_err(&mut note).ok()).flatten();
         let standings = ladder.is_dir().then(|| Ladder::read_standings(&ladder).map_err(&mut note).ok()?).flatten();
         let files = folder.checkpoint_models().map_err(&mut note).unwrap_or_default();

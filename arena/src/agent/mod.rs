@@ -1,7 +1,6 @@
 //! Agents: what a name such as `mcts:sims=200` or `runs/hex` stands for.
 
 mod baselines;
-mod check;
 mod custom;
 mod name;
 pub(crate) mod network;
@@ -14,12 +13,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use tavola_env::{Error, InputError, Rules, suggestion};
+use tavola_env::{Error, InputError, Rules, Spec, suggestion};
 use tavola_models::Model;
 use tavola_search::Budget;
 
 use crate::gtp;
-pub(crate) use name::{Name, budget_of, budget_text};
+pub(crate) use name::{Name, Source, budget_of, budget_text};
 pub use player::AgentPlayer;
 pub use strategy::{Choice, Forfeit, Query, Strategy};
 
@@ -70,21 +69,32 @@ impl Agent {
     /// `perfect` keeps what it solves in the folder `tables`.
     #[doc(hidden)]
     pub fn load(text: &str, rules: &Rules, tables: Option<&Path>) -> Result<Agent, Error> {
-        let Name { base, budget } = Name::parse(text)?;
-        let kind = match base.to_lowercase().as_str() {
-            "random" => baselines::random(),
-            "mcts" => baselines::mcts(budget)?,
-            "perfect" => perfect::perfect(rules, tables),
-            "zoo" => return Agent::with_model(text.trim(), rules, budget, Model::from_zoo(rules)?.into(), None),
-            _ if let Some(command) = name::command_of(base) => gtp::controller::kind(command, rules)?,
-            _ if Path::new(base).exists() => return network::load(text.trim(), Path::new(base), Some(rules), budget),
-            _ => return Err(unknown(base)),
+        let name @ Name { base, budget } = Name::parse(text)?;
+        let kind = match name.source().ok_or_else(|| unknown(base))? {
+            Source::Random => baselines::random(),
+            Source::Mcts => baselines::mcts(budget)?,
+            Source::Perfect => perfect::perfect(rules, tables),
+            Source::Engine(command) => gtp::controller::kind(command, rules)?,
+            Source::Zoo => return Agent::with_model(text.trim(), rules, budget, Model::from_zoo(rules)?.into(), None),
+            Source::File(path) => return network::load(text.trim(), path, Some(rules), budget),
         };
         if budget.is_some() && kind.default_budget.is_none() {
             let base = InputError::quote(base);
             return Err(Error::input(format!("the agent {base} takes no budget; leave out `:sims=` and `:ms=`")));
         }
         Ok(Agent::new(text.trim(), rules, budget, kind))
+    }
+
+    /// Refuses a name that [`Agent::load`] would refuse for every game. It starts no outside engine.
+    #[doc(hidden)]
+    pub fn check_name(text: &str) -> Result<(), Error> {
+        let name = Name::parse(text)?;
+        match name.source() {
+            Some(Source::Zoo | Source::Engine(_)) => Ok(()),
+            Some(Source::File(path)) => network::load(text, path, None, name.budget).map(drop),
+            // The other agents take every game, so any one will do.
+            _ => Agent::load(text, &Rules::new(Spec::default_of(tavola_env::entries()[0]))?, None).map(drop),
+        }
     }
 
     pub(crate) fn new(name: impl Into<String>, rules: &Rules, budget: Option<Budget>, kind: Kind) -> Agent {

@@ -17,7 +17,29 @@ pub struct Name<'a> {
     pub budget: Option<Budget>,
 }
 
-impl Name<'_> {
+/// What the base of a name stands for.
+pub enum Source<'a> {
+    Random,
+    Mcts,
+    Perfect,
+    Zoo,
+    Engine(&'a str),
+    File(&'a Path),
+}
+
+impl<'a> Name<'a> {
+    /// `None` if it is no word, and there is no such file.
+    pub fn source(&self) -> Option<Source<'a>> {
+        let file = || Some(Path::new(self.base)).filter(|path| path.exists()).map(Source::File);
+        match self.base.to_lowercase().as_str() {
+            "random" => Some(Source::Random),
+            "mcts" => Some(Source::Mcts),
+            "perfect" => Some(Source::Perfect),
+            "zoo" => Some(Source::Zoo),
+            _ => command_of(self.base).map(Source::Engine).or_else(file),
+        }
+    }
+
     pub fn parse(text: &str) -> Result<Name<'_>, InputError> {
         if text.len() > LONGEST {
             return Err(InputError::new(format!("an agent's name may have at most {LONGEST} bytes; shorten it")));
@@ -38,7 +60,7 @@ impl Name<'_> {
 }
 
 /// What follows `gtp:`.
-pub fn command_of(name: &str) -> Option<&str> {
+fn command_of(name: &str) -> Option<&str> {
     name.split_at_checked(4).filter(|(start, _)| start.eq_ignore_ascii_case("gtp:")).map(|(_, command)| command)
 }
 

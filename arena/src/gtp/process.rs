@@ -184,7 +184,7 @@ fn last_line(stderr: ChildStderr) -> String {
 
 #[cfg(test)]
 mod tests {
-    use tavola_env::fuzz::fuzz;
+    use tavola_fuzz::fuzz;
 
     use super::*;
 

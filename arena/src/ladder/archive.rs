@@ -15,6 +15,8 @@ use crate::GameRecord;
 use crate::run_folder::numbered_files;
 
 const INDEX: &str = "ladder.json";
+const PREFIX: &str = "games-";
+const SUFFIX: &str = ".jsonl";
 const VERSION: u32 = 1;
 const GAMES_IN_A_FILE: usize = 400;
 const LARGEST_FILE: u64 = 1 << 30;
@@ -27,6 +29,12 @@ struct Index {
 }
 
 impl Index {
+    /// `None` if it is missing or damaged.
+    fn of(folder: &Path) -> Result<Option<Index>, Error> {
+        let path = folder.join(INDEX);
+        if path.exists() { Index::read(&path) } else { Ok(None) }
+    }
+
     /// `None` if it is damaged.
     fn read(path: &Path) -> Result<Option<Index>, Error> {
         let bytes = read(path)?;
@@ -43,20 +51,23 @@ fn checksum(spec: &str, agents: &[Entrant]) -> u32 {
 
 /// The spec that a ladder's index gives, or else its games.
 pub fn stored_spec(folder: &Path) -> Result<Option<String>, Error> {
-    let path = folder.join(INDEX);
-    if let Some(index) = path.exists().then(|| Index::read(&path)).transpose()?.flatten() {
+    if let Some(index) = Index::of(folder)? {
         return Ok(Some(index.spec));
     }
-    let Some((_, newest)) = numbered_files(folder, "games-", ".jsonl")?.pop() else { return Ok(None) };
+    let Some((_, newest)) = numbered_files(folder, PREFIX, SUFFIX)?.pop() else { return Ok(None) };
     Ok(read_games(&newest)?.0.pop().map(|game| game.spec))
 }
 
+fn games_file(folder: &Path, number: u64) -> PathBuf {
+    folder.join(format!("{PREFIX}{number:06}{SUFFIX}"))
+}
+
 pub fn is_in(folder: &Path) -> bool {
-    folder.join(INDEX).exists() || folder.join("games-000000.jsonl").exists()
+    folder.join(INDEX).exists() || games_file(folder, 0).exists()
 }
 
 pub fn owns(name: &str) -> bool {
-    let number = name.strip_prefix("games-").and_then(|rest| rest.strip_suffix(".jsonl"));
+    let number = name.strip_prefix(PREFIX).and_then(|rest| rest.strip_suffix(SUFFIX));
     [INDEX, Lock::FILE].contains(&name) || number.is_some_and(|digits| digits.parse::<u32>().is_ok())
 }
 
@@ -120,7 +131,7 @@ impl Archive {
     ) -> Result<(), Error> {
         let Some((folder, _)) = &self.folder else { return Ok(()) };
         let mut seen = Seen::default();
-        for (number, path) in numbered_files(folder, "games-", ".jsonl")? {
+        for (number, path) in numbered_files(folder, PREFIX, SUFFIX)? {
             let (games, damaged) = read_games(&path)?;
             games.iter().try_for_each(|game| refuse_other_game(&game.spec, rules, &path))?;
             if damaged {
@@ -138,7 +149,8 @@ impl Archive {
                 warn(format!("{repeats} games of {} are stored twice, and count once", path.display()));
             }
             self.closed.push(path);
-            (self.number, self.newest) = (number, games);
+            self.number = number;
+            self.newest = games;
         }
         self.closed.pop();
         Ok(())
@@ -146,14 +158,13 @@ impl Archive {
 
     /// The agents that a folder lists, without taking it.
     pub fn read_entrants(folder: &Path) -> Result<Vec<Entrant>, Error> {
-        let path = folder.join(INDEX);
-        Ok(path.exists().then(|| Index::read(&path)).transpose()?.flatten().map_or_else(Vec::new, |index| index.agents))
+        Ok(Index::of(folder)?.map_or_else(Vec::new, |index| index.agents))
     }
 
     /// Shows `count` each intact pair of a folder, without taking it.
     pub fn read_pairs(folder: &Path, rules: &Rules, mut count: impl FnMut([&GameRecord; 2])) -> Result<(), Error> {
         let mut seen = Seen::default();
-        for (_, path) in numbered_files(folder, "games-", ".jsonl")? {
+        for (_, path) in numbered_files(folder, PREFIX, SUFFIX)? {
             let (games, _) = read_games(&path)?;
             games.iter().try_for_each(|game| refuse_other_game(&game.spec, rules, &path))?;
             seen.new_pairs(&games).for_each(&mut count);
@@ -173,7 +184,7 @@ impl Archive {
         let index = serde_json::json!({"version": VERSION, "spec": spec, "agents": entrants, "checksum": checksum});
         tavola_store::write(&folder.join(INDEX), format!("{index:#}\n").as_bytes())?;
         while self.unsaved {
-            let path = folder.join(format!("games-{:06}.jsonl", self.number));
+            let path = games_file(folder, self.number);
             write_games(&path, &self.newest[..self.newest.len().min(GAMES_IN_A_FILE)])?;
             self.unsaved = self.newest.len() > GAMES_IN_A_FILE;
             if self.unsaved {
@@ -256,7 +267,7 @@ fn refuse_other_game(spec: &str, rules: &Rules, path: &Path) -> Result<(), Input
 
 fn refuse_other_files(folder: &Path) -> Result<(), Error> {
     let names = tavola_store::names(folder)?;
-    let is_ours = |name: &String| name.starts_with("games-0") || name.starts_with("_ladder.json");
+    let is_ours = |name: &String| name.starts_with(&format!("{PREFIX}0")) || name.starts_with(&format!("_{INDEX}"));
     match names.iter().find(|name| !name.starts_with('.')).filter(|_| !names.iter().any(is_ours)) {
         None => Ok(()),
         Some(name) => {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tavola_env::{Error, InputError, OptionName, Rules, Spec};
 use tavola_models::Model;
-use tavola_search::Budget;
+use tavola_search::{Budget, Uct};
 
 use super::Ladder;
 use crate::agent::{budget_text, network};
@@ -72,6 +72,9 @@ impl Ladder {
         seed: u64,
         warn: &dyn Fn(String),
     ) -> Result<(Ladder, StopCondition), Error> {
+        OptionName::new("games").check(options.games, 0..=StopCondition::MOST_RATED_GAMES)?;
+        OptionName::new("sims").check(options.sims, 0..=Uct::MOST_SIMS)?;
+        OptionName::new("checkpoints").check(Some(options.checkpoints), 1..=Ladder::MOST_AGENTS)?;
         if agents.len() > Ladder::MOST_AGENTS {
             let most = Ladder::MOST_AGENTS;
             let refusal = |out: &_| format!("at most {most} agents play at once; add the rest later, with {out}");

@@ -73,7 +73,8 @@ pub struct Standings {
 
 impl Ladder {
     pub fn standings(&self) -> Standings {
-        let (fit, labels) = (self.fit(), self.labels());
+        let fit = self.fit();
+        let labels = self.labels();
         let uncertainty = Uncertainty::new(&fit);
         let has_played = |agent: usize| self.games_of(agent) > 0 || self.entrants[agent].forfeits.0 > 0;
         let is_listed = |&agent: &usize| agent == 0 || self.entrants[agent].invited || has_played(agent);

@@ -100,7 +100,8 @@ impl Ladder {
 
     /// The next pairs. Those that link new agents to the rest come first, in a round of their own.
     fn plan_round(&mut self, until: StopCondition) -> Vec<[usize; 2]> {
-        let (fit, invited) = (self.fit(), self.invited());
+        let fit = self.fit();
+        let invited = self.invited();
         let seconds =
             until.time.map(|time| time.as_secs_f64() * rayon::current_num_threads() as f64 / PAIRS_OF_A_LEVEL);
         let affordable = seconds.map_or(u32::MAX, |seconds| self.pace.affordable_sims(&self.rules, seconds));
@@ -116,7 +117,7 @@ impl Ladder {
         let targets = self.targets(&players);
         let mut planner = Planner::new(&fit, &players, &targets);
         let size = ROUND.max(players.len() as u64).max(self.next_pair / 20).min(until.pairs()).min(1000 * ROUND);
-        // The others can still be told apart from their neighbours, so each keeps its share of the games.
+        // The others can still be told apart from their neighbours, so each keeps its part of the games.
         let neighbours: Vec<[usize; 2]> = planner.neighbours().filter(|[_, upper]| !targets.contains(upper)).collect();
         let shared = neighbours.repeat(size as usize / players.len());
         let planned = std::iter::from_fn(|| planner.next(|_| Some(1.0)));

@@ -29,7 +29,7 @@ impl Openings {
     /// A new opening. They recur only in a game that has no more: a tiny one, or one with a swap rule.
     pub fn draw(&mut self, rules: &Rules, rng: &mut Rng) -> Opening {
         // No opening may continue an earlier one, for the agents might have played just those steps. So each shuts out
-        // a share of all games, and these shares must shrink fast enough to sum to well under 1.
+        // a fraction of all games, and these fractions must shrink fast enough to sum to well under 1.
         let count = self.used.len() as f64 + 4.0;
         let rarity = 2.0 * count * count.sqrt() * symmetries(rules) as f64;
         let is_new = |position: &Position| !self.used.contains(&key(position));

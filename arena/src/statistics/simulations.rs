@@ -9,7 +9,7 @@ use super::{Fit, Planner, Results, Sprt, Tally, Uncertainty, Verdict, graph};
 #[derive(Clone, Copy, Debug)]
 struct World {
     advantage: f64,
-    /// The share of draws between equals.
+    /// The probability of a draw between equals.
     draws: f64,
     /// How often both games of a pair have the same luck, which favours a seat.
     shared_luck: f64,
@@ -50,9 +50,9 @@ fn assert_coverage(what: &str, trials: u32, mut trial: impl FnMut(&World, &mut R
     for world in &WORLDS {
         let mut rng = Rng::with_seed(1);
         let covered: Vec<bool> = (0..trials).flat_map(|_| trial(world, &mut rng)).collect();
-        let share = covered.iter().filter(|&&covered| covered).count() as f64 / covered.len() as f64;
-        println!("{what} in {world:?}: {share:.3}");
-        assert!((0.93..=0.97).contains(&share), "{what} in {world:?}: {share}");
+        let coverage = covered.iter().filter(|&&covered| covered).count() as f64 / covered.len() as f64;
+        println!("{what} in {world:?}: {coverage:.3}");
+        assert!((0.93..=0.97).contains(&coverage), "{what} in {world:?}: {coverage}");
     }
 }
 
@@ -185,6 +185,10 @@ fn a_perfect_score_has_a_finite_rating_that_is_known_to_be_unbounded() {
     let rating = Uncertainty::new(&Fit::new(3, &results)).rating(2);
     assert!(rating.high.is_finite() && rating.low > 0.0, "{rating:?}");
     assert_eq!(graph::bounds(3, &results), [[true, true], [true, true], [false, true]]);
+    for pairs in [15, 50, 500] {
+        let results = Results::from([([0, 1], repeated([0, 0], pairs))]);
+        assert!(Uncertainty::new(&Fit::new(2, &results)).rating(1).low > 0.0, "{pairs} pairs");
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@
 //! win times that of a loss. A matchup starts with the variance of that model, and moves to the variance that its own
 //! pairs show as they add up. So a lopsided opening, shared dice and a poor fit are all accounted for.
 //!
-//! More games do not mend a link between agents that are far apart: its error is one of the model. That is added.
+//! More games do not mend a link between agents that are far apart: its error is one of the model. So it has a floor.
 
 use super::elo::{ELO_PER_LOGIT, Estimate, REACH, Z_95, logistic, normal_cdf};
 use super::fit::{Fit, Matchup, SEAT_SIGNS, information};
@@ -13,7 +13,7 @@ use super::tally::bisect;
 /// The weight of the model against a matchup's own pairs: the variance of 16 even pairs without draws.
 const MODEL_WEIGHT: f64 = 8.0;
 
-/// The standard deviation of the model's error in a gap, for each unit by which the gap is beyond reach.
+/// The least standard deviation of a link's gap, for each unit by which the gap is beyond reach.
 const MISFIT: f64 = 0.6;
 
 pub struct Uncertainty<'a> {
@@ -71,9 +71,12 @@ impl Uncertainty<'_> {
             let gap = self.fit.values[first] - self.fit.values[second];
             let leads = matchup.leads(&self.fit.values);
             let weight = matchup.games(0) * information(leads[0]) + matchup.games(1) * information(leads[1]);
-            (response[first] - response[second]) * weight * (gap - gap.clamp(-REACH, REACH))
+            let floor = MISFIT * (gap - gap.clamp(-REACH, REACH));
+            // The link's own games have the variance 1 / weight, which is counted already.
+            let missing = (floor.powi(2) - 1.0 / weight).max(0.0).sqrt();
+            (response[first] - response[second]) * weight * missing.copysign(gap)
         });
-        MISFIT * shifts.sum::<f64>()
+        shifts.sum()
     }
 }
 

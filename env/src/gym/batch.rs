@@ -53,7 +53,8 @@ impl VecEnv {
 
     pub fn of(rules: &Rules, count: usize) -> Result<VecEnv, InputError> {
         let episodes = Episodes::new(rules, count)?;
-        let ([planes, ranks, files], actions) = (rules.encoding().shape(), rules.encoding().action_count());
+        let [planes, ranks, files] = rules.encoding().shape();
+        let actions = rules.encoding().action_count();
         let now = TimeSteps {
             players: vec![Player::Zero; count],
             observations: Array4::zeros((count, planes, ranks, files)),

@@ -20,7 +20,8 @@ pub fn check_entry(entry: &'static Entry) -> Verdict {
 }
 
 pub fn check_action_space(rules: &Rules) -> Verdict {
-    let (steps, cells) = (rules.encoding().steps(), rules.encoding().cell_count());
+    let steps = rules.encoding().steps();
+    let cells = rules.encoding().cell_count();
     ensure!(steps.len() <= usize::from(Action::MAX), "there are {} steps, too many to number", steps.len());
     let tokens = || steps.iter().map(|step| &step.token).chain(rules.throws());
     if let Some(token) = repeated(tokens()) {

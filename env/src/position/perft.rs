@@ -8,7 +8,8 @@ impl Position {
         let Some(last) = (depth as usize).checked_sub(1) else { return 1 };
         // Each level holds a position and its untried steps, and is reused on every visit.
         let mut levels = vec![(self.clone(), self.legal())];
-        let (mut level, mut count) = (0, 0);
+        let mut level = 0;
+        let mut count = 0;
         loop {
             if level == last {
                 count += levels[level].1.drain(..).len() as u64;

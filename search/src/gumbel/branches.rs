@@ -1,5 +1,5 @@
-//! The phases of one search, on several threads. Sequential halving keeps the root's candidates apart, so each grows a tree of its
-//! own, and no thread waits for another within a phase.
+//! The phases of one search, on several threads. Sequential halving keeps the root's candidates apart, so each grows a
+//! tree of its own, and no thread waits for another within a phase.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
@@ -34,15 +34,16 @@ impl Gumbel {
         let mut branches = Vec::new();
         while self.stage != Stage::Done {
             let deadline = self.deadline(self.phase.number).expect("the search goes by the clock");
-            self.assign(&mut branches, position, &mut evaluators[0], rng);
-            while !self.is_settled() && !stop() {
+            let mut is_first = true;
+            // While the phase lasts, candidates that are proven to lose give way to others.
+            while !self.is_settled() && !stop() && (is_first || Instant::now() < deadline) {
+                if !self.assign(&mut branches, position, &mut evaluators[0], rng) && !is_first {
+                    break;
+                }
+                is_first = false;
                 self.simulations +=
                     grow(&mut branches, evaluators, self.mover(), self.settings.value_scale, deadline, stop);
                 branches.iter().for_each(|branch| self.tree.graft(branch.edge, &branch.tree));
-                // While the phase lasts, candidates that are proven to lose give way to others.
-                if Instant::now() >= deadline || !self.assign(&mut branches, position, &mut evaluators[0], rng) {
-                    break;
-                }
             }
             self.end_phase();
         }
@@ -64,7 +65,7 @@ impl Gumbel {
         edges.retain(|&edge| branches.iter().all(|branch| branch.edge != edge));
         for &edge in &edges {
             let mut tree = Tree::default();
-            tree.plant(root);
+            tree.reset(root);
             tree.evaluate(evaluator);
             branches.push(Branch { edge, tree, rng: rng.fork() });
         }

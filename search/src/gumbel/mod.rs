@@ -9,7 +9,7 @@ mod halving;
 mod improved;
 mod tree;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tavola_env::{Player, Position, Rng, Value};
 
@@ -20,6 +20,8 @@ use tree::{ROOT, Tree};
 
 /// A step is not told from the best if the improved policy makes it at least this likely, as a multiple of that one.
 const RIVAL_ODDS: f32 = 1.0 / 3.0;
+/// A year. An `Instant` cannot hold every `Duration` more.
+const LONGEST: Duration = Duration::from_secs(365 * 86_400);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GumbelSettings {
@@ -124,7 +126,7 @@ impl Gumbel {
         self.budget = budget;
         self.stage = Stage::Root;
         self.done = 0;
-        self.tree.plant(position);
+        self.tree.reset(position);
     }
 
     /// Simulates until there is a leaf to evaluate, and tells whether there is. If not, the search is over.
@@ -206,7 +208,7 @@ impl Gumbel {
     /// When so many phases are over, in a search that goes by the clock.
     fn deadline(&self, phases: u32) -> Option<Instant> {
         let Budget::Time(time) = self.budget else { return None };
-        Some(self.started? + time / self.phase.count * phases)
+        Some(self.started? + time.min(LONGEST) / self.phase.count * phases)
     }
 
     /// The better candidates go on to the next phase, or the best one is the choice.

@@ -104,7 +104,10 @@ fn the_policy_is_a_distribution_whatever_the_network_says() {
             let mut search = Gumbel::new(GumbelSettings { noise, ..GumbelSettings::PLAY });
             let result = search.search(&position, &mut network, Budget::Sims(sims), &mut Rng::with_seed(1), &|| false);
             assert_eq!(result.policy.iter().map(|&(action, _)| action).collect::<Vec<_>>(), position.legal());
-            assert!((result.policy.iter().map(|&(_, share)| share).sum::<f32>() - 1.0).abs() < 1e-4, "{result:?}");
+            assert!(
+                (result.policy.iter().map(|&(_, probability)| probability).sum::<f32>() - 1.0).abs() < 1e-4,
+                "{result:?}"
+            );
             assert!(position.legal().contains(&result.best) && result.value.0.abs() <= 1.0);
             assert_eq!(network.calls, sims + 1);
         }
@@ -163,7 +166,7 @@ fn a_line_thousands_of_steps_deep_fits_a_tiny_stack() {
     let position = Rules::parse("chinese-checkers:max_turns=10000").unwrap().start();
     let deepest = move || {
         let (mut network, mut tree) = (Stubborn { deepest: 0 }, Tree::default());
-        tree.plant(&position);
+        tree.reset(&position);
         tree.evaluate(&mut network);
         for _ in 0..3000 {
             if tree.select(0, 1.0, &mut Rng::with_seed(1)) {
@@ -248,5 +251,5 @@ fn a_win_that_the_prior_is_blind_to_is_both_taken_and_avoided() {
     let (result, position) = think(8, 0);
     assert_ne!(position.token(result.best), "c5", "the bare network does not look ahead");
     let (result, position) = think(7, 200);
-    assert!(result.policy.iter().any(|&(action, share)| position.token(action) == "f5" && share < 1e-6));
+    assert!(result.policy.iter().any(|&(action, probability)| position.token(action) == "f5" && probability < 1e-6));
 }

@@ -83,7 +83,7 @@ pub struct Tree {
 
 impl Tree {
     /// Starts again from `position`, in which a player is to move. The root is then the leaf.
-    pub fn plant(&mut self, position: &Position) {
+    pub fn reset(&mut self, position: &Position) {
         self.nodes.clear();
         self.edges.clear();
         self.path.clear();
@@ -156,7 +156,7 @@ impl Tree {
                 }
                 Actor::Player(_) if node.visits == 0 => return true,
                 Actor::Player(mover) => self.choose(id, mover, value_scale),
-                Actor::Chance | Actor::Nobody => self.throw(id, rng),
+                Actor::Chance | Actor::Nobody => self.sample_chance(id, rng),
             };
             parent = id;
         }
@@ -208,7 +208,7 @@ impl Tree {
     /// A step that wins at once. The prior may be blind to it: two equal players can both overlook a way to win, and
     /// then no game of theirs ever shows it to them.
     pub fn winning_edge(&mut self, id: NodeId) -> Option<u32> {
-        // A continuous step is a simulation, and too dear to try.
+        // A continuous step runs the physics, which is too slow to try for every step.
         let position = Some(&self.positions[id as usize]).filter(|position| position.rules().controls().is_empty())?;
         let win = Outcome::Win(position.actor().player()?);
         let trial = self.trial.get_or_insert_with(|| position.clone());
@@ -225,7 +225,7 @@ impl Tree {
         self.nodes.iter_mut().for_each(|node| node.visits = node.visits.min(1));
     }
 
-    fn throw(&self, id: NodeId, rng: &mut Rng) -> u32 {
+    fn sample_chance(&self, id: NodeId, rng: &mut Rng) -> u32 {
         let mut edges = self.node(id).edges.clone();
         let mut left = rng.f32();
         let last = edges.end - 1;

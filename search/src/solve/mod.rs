@@ -164,7 +164,8 @@ impl Solver {
 
     /// Whether the whole game is solved already, or can be in a second or so. Finding out takes no longer.
     pub fn is_cheap(&mut self, stop: Stop) -> bool {
-        let (rules, start) = (self.rules().clone(), self.rules().start());
+        let rules = self.rules().clone();
+        let start = rules.start();
         if !rules.controls().is_empty() {
             return false;
         }

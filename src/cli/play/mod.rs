@@ -11,7 +11,7 @@ use tavola_env::scene::Side;
 use tavola_env::{Error, InputError, Player, Record, Rng, Spec};
 use tavola_store::Lines;
 
-use super::flags::{Seed, Threads, house_agent};
+use super::flags::{Seed, Threads, default_agent, mcts};
 use super::{Output, output};
 use table::Table;
 
@@ -43,13 +43,13 @@ fn run_on_pool(arguments: &Arguments, output: &mut Output) -> Result<(), Error> 
     let rules = record.rules().clone();
     let seed = arguments.seed.or_random();
     let side = side(&arguments.side, record.end().scene().sides, seed)?;
-    let (house, why_not_zoo) = house_agent(&rules)?;
+    let (default, why_not_zoo) = default_agent(&rules, mcts);
     let opponent = match arguments.against.as_deref().or(named) {
         Some(name) if name.trim().eq_ignore_ascii_case("human") => None,
         Some(name) => Some(crate::load_agent(name, &rules)?),
         None => {
             why_not_zoo.iter().for_each(|why| output::tell(format_args!("You play `mcts`, since {why}.")));
-            Some(house.clone())
+            Some(default.clone())
         }
     };
     opponent
@@ -57,7 +57,7 @@ fn run_on_pool(arguments: &Arguments, output: &mut Output) -> Result<(), Error> 
         .filter(|_| record.steps().is_empty())
         .try_for_each(|agent| agent.check_plays_whole_games(&|| false))?;
     let opponent = opponent.map(|agent| (side.other(), agent));
-    let mut table = Table::new(record, opponent, house, seed);
+    let mut table = Table::new(record, opponent, default, seed);
     let played = converse(&mut table, output);
     // However the game stopped, it can be taken up again from its record.
     let printed = output.result(&table.summary(), || format!("\nThe record:\n{}", table.record()));

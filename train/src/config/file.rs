@@ -10,8 +10,7 @@ use super::layer::Layer;
 #[derive(Clone, Debug)]
 pub struct ConfigFile {
     text: String,
-    /// For messages. A config that was given as text has none.
-    path: Option<PathBuf>,
+    path: PathBuf,
     pub rules: Rules,
 }
 
@@ -20,24 +19,18 @@ impl ConfigFile {
     pub const LARGEST: u64 = 1 << 20;
 
     pub fn read(path: &Path) -> Result<ConfigFile, Error> {
-        let text = tavola_store::read_text(path, ConfigFile::LARGEST)?;
-        let file = ConfigFile::parse(&text).map_err(|error| error.at(path.display()))?;
-        Ok(ConfigFile { path: Some(path.into()), ..file })
+        Ok(ConfigFile::parse(&tavola_store::read_text(path, ConfigFile::LARGEST)?, path)?)
     }
 
-    pub fn parse(text: &str) -> Result<ConfigFile, InputError> {
+    pub fn parse(text: &str, path: &Path) -> Result<ConfigFile, InputError> {
         // Text copied from a web page has no-break spaces, which nobody can see.
         let text = text.replace('\u{a0}', " ");
-        let rules = Layer::parse(&text)?.rules()?;
-        Ok(ConfigFile { text, path: None, rules })
+        let rules = Layer::parse(&text).and_then(|layer| layer.rules()).map_err(|error| error.at(path.display()))?;
+        Ok(ConfigFile { text, path: path.into(), rules })
     }
 
     /// `base`, with the settings that this file names in place of its own.
     pub fn over(&self, base: &Config) -> Result<Config, InputError> {
-        let config = Layer::parse(&self.text)?.over(base);
-        config.map_err(|error| match &self.path {
-            Some(path) => error.at(path.display()),
-            None => error,
-        })
+        Layer::parse(&self.text)?.over(base).map_err(|error| error.at(self.path.display()))
     }
 }

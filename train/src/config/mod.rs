@@ -4,7 +4,6 @@
 mod change;
 mod file;
 mod layer;
-mod options;
 mod overrides;
 mod request;
 mod settings;
@@ -18,8 +17,7 @@ use tavola_models::Architecture;
 pub use change::Change;
 pub use file::ConfigFile;
 use layer::Layer;
-pub use options::TrainOptions;
-pub use request::Request;
+pub use request::{Request, TrainOptions};
 pub use settings::{LearnerSettings, SelfPlaySettings, TargetSettings};
 pub use settle::how_to_start_a_new_run;
 

@@ -1,28 +1,53 @@
 //! What the user asked to train.
 
-use std::path::Path;
+use std::path::{Path, PathBuf, is_separator};
 use std::sync::Arc;
+use std::time::Duration;
 
-use tavola_arena::Agent;
-use tavola_env::{Error, InputError, Rules};
+use tavola_arena::{Agent, RunFolder, StopCondition};
+use tavola_env::{Error, InputError, OptionName, Rules};
 use tavola_models::Model;
 use tavola_models::learn::Device;
 
 use super::ConfigFile;
 use super::overrides::Overrides;
-use crate::WorkerPool;
+use crate::{WorkerPool, run};
 
+/// How to train. More fields may come, so end a literal with `..Default::default()`.
+#[derive(Clone, Debug, Default)]
+pub struct TrainOptions {
+    /// The run's folder. By default it is `runs/GAME`, where a run may go on but not change.
+    pub out: Option<PathBuf>,
+    /// Stop when the run has this many games in all, or after this long. With neither, it takes five minutes.
+    pub games: Option<u64>,
+    pub time: Option<Duration>,
+    /// Each is `KEY=VALUE`, such as `self_play.sims=8`. They win over a config, and `seed` over both.
+    pub settings: Vec<String>,
+    /// The agent whose network a new run starts from.
+    pub start: Option<String>,
+    /// `wgpu` or `cuda`, in a build with that feature.
+    pub device: Option<String>,
+    /// By default a new seed, and every core.
+    pub seed: Option<u64>,
+    pub threads: Option<usize>,
+    /// Who plays the games, if this machine does not.
+    #[doc(hidden)]
+    pub worker_pool: Option<Arc<dyn WorkerPool>>,
+}
+
+/// The options, checked, with all that they name loaded.
 #[derive(Clone, Debug)]
 pub struct Request {
-    rules: Rules,
-    /// The user's file. A bare spec has none, and takes up a run with the settings that the run has.
+    pub rules: Rules,
+    pub folder: PathBuf,
+    pub until: StopCondition,
+    pub device: Device,
+    pub worker_pool: Option<Arc<dyn WorkerPool>>,
+    pub(crate) start: Option<Start>,
+    /// The user's file. A bare spec has none, and resumes a run with the settings that the run has.
     pub(super) file: Option<ConfigFile>,
     pub(super) overrides: Overrides,
     pub(super) seed: Option<u64>,
-    start: Option<Start>,
-    device: Device,
-    /// Who plays the games, if this machine does not.
-    worker_pool: Option<Arc<dyn WorkerPool>>,
     /// False where the folder is only the default one, so that the user may not know of a run that is there.
     pub(super) may_change_run: bool,
 }
@@ -35,74 +60,74 @@ pub(crate) struct Start {
 }
 
 impl Request {
-    pub fn of_spec(spec: &str) -> Result<Request, InputError> {
-        Ok(Request::of_rules(Rules::parse(spec)?))
-    }
-
-    pub(super) fn of_rules(rules: Rules) -> Request {
-        Request {
+    /// `what` is a spec, a config file or a run's folder.
+    pub fn new(what: &str, options: &TrainOptions) -> Result<Request, Error> {
+        OptionName::new("games").check(options.games, 1..=1 << 50)?;
+        let Subject { rules, file, run } = Subject::find(what, options.out.as_deref())?;
+        let named = options.out.clone().or(run);
+        let start =
+            |agent: &String| Agent::network_of(agent, &rules).map(|model| Start { agent: agent.clone(), model });
+        Ok(Request {
+            may_change_run: named.is_some(),
+            folder: named.unwrap_or_else(|| Path::new(RunFolder::PARENT).join(rules.spec().entry().name)),
+            until: StopCondition { games: options.games, time: options.time }.or_default(None),
+            device: options.device.as_deref().map(Device::open).transpose()?.unwrap_or_default(),
+            worker_pool: options.worker_pool.clone(),
+            overrides: Overrides::parse(&options.settings)?,
+            start: options.start.as_ref().map(start).transpose()?,
+            // TOML's integers are signed.
+            seed: options.seed.map(|seed| seed & i64::MAX as u64),
+            file,
             rules,
-            file: None,
-            overrides: Overrides::default(),
-            seed: None,
-            start: None,
-            device: Device::default(),
-            worker_pool: None,
-            may_change_run: true,
+        })
+    }
+}
+
+/// What the first argument stands for.
+struct Subject {
+    rules: Rules,
+    file: Option<ConfigFile>,
+    run: Option<PathBuf>,
+}
+
+impl Subject {
+    fn find(what: &str, out: Option<&Path>) -> Result<Subject, Error> {
+        let path = Path::new(what);
+        let is_toml = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+        // A game's name ignores punctuation, so `./hex` would pass for a spec.
+        if !what.contains(is_separator) {
+            match Rules::parse(what) {
+                Err(_) if is_toml || path.exists() => {}
+                rules => return Ok(Subject { rules: rules?, file: None, run: None }),
+            }
         }
+        if path.is_dir() {
+            return Subject::of_run(path, out);
+        }
+        if !is_toml && !path.exists() {
+            let problem = "there is no such run or config file; check the path, or give a game to start a new run";
+            return Err(InputError::new(problem).at(path.display()).into());
+        }
+        let file = ConfigFile::read(path)?;
+        Ok(Subject { rules: file.rules.clone(), file: Some(file), run: run::owner_of(path) })
     }
 
-    pub fn of_file(path: &Path) -> Result<Request, Error> {
-        ConfigFile::read(path).map(Request::of_config)
-    }
-
-    pub fn of_toml(text: &str) -> Result<Request, InputError> {
-        ConfigFile::parse(text).map(Request::of_config)
-    }
-
-    fn of_config(file: ConfigFile) -> Request {
-        let rules = file.rules.clone();
-        Request { file: Some(file), ..Request::of_rules(rules) }
-    }
-
-    /// Each is `KEY=VALUE`. They win over the config.
-    pub fn with_settings(self, settings: &[String]) -> Result<Request, InputError> {
-        Ok(Request { overrides: Overrides::parse(settings)?, ..self })
-    }
-
-    /// It wins over the settings.
-    pub fn with_seed(self, seed: Option<u64>) -> Request {
-        // TOML's integers are signed.
-        Request { seed: seed.map(|seed| seed & i64::MAX as u64).or(self.seed), ..self }
-    }
-
-    /// Starts a new run from this agent's network. A run that began from it goes on from its own.
-    pub fn starting_from(self, agent: &str) -> Result<Request, Error> {
-        let model = Agent::network_of(agent, &self.rules)?;
-        Ok(Request { start: Some(Start { agent: agent.into(), model }), ..self })
-    }
-
-    pub fn on(self, device: Device) -> Request {
-        Request { device, ..self }
-    }
-
-    pub fn played_by(self, worker_pool: Arc<dyn WorkerPool>) -> Request {
-        Request { worker_pool: Some(worker_pool), ..self }
-    }
-
-    pub(crate) fn device(&self) -> &Device {
-        &self.device
-    }
-
-    pub(crate) fn worker_pool(&self) -> Option<&Arc<dyn WorkerPool>> {
-        self.worker_pool.as_ref()
-    }
-
-    pub(crate) fn start(&self) -> Option<&Start> {
-        self.start.as_ref()
-    }
-
-    pub fn rules(&self) -> &Rules {
-        &self.rules
+    fn of_run(folder: &Path, out: Option<&Path>) -> Result<Subject, Error> {
+        let config = RunFolder::new(folder).config();
+        let shown = folder.display();
+        if !config.exists() {
+            let name = RunFolder::CONFIG;
+            let problem =
+                |out: &_| format!("it has no {name}, so it is not a run; to start one, give a game and {out}");
+            return Err(InputError::naming(OptionName::with("out", &shown), problem).at(shown).into());
+        }
+        if let Some(out) = out.filter(|out| out.canonicalize().ok() != folder.canonicalize().ok()) {
+            return Err(Error::input(format!(
+                "the run {shown} goes on in its own folder, not in {}; to use its settings there, train {}",
+                out.display(),
+                config.display()
+            )));
+        }
+        Ok(Subject { rules: ConfigFile::read(&config)?.rules, file: None, run: Some(folder.into()) })
     }
 }

@@ -1,7 +1,5 @@
 //! How a request combines with a run that exists.
 
-use std::path::Path;
-
 use tavola_env::{InputError, OptionName, Rng};
 use tavola_models::Architecture;
 
@@ -13,16 +11,12 @@ impl Request {
         self.over(&self.defaults(), None)
     }
 
-    /// The settings with which the run in `folder` goes on, and how they differ from those that it has stored.
-    pub(crate) fn settle(
-        &self,
-        folder: &Path,
-        stored: &ConfigFile,
-        has_network: bool,
-    ) -> Result<(Config, Vec<Change>), InputError> {
-        let refusal = |problem: String| InputError::new(problem).at(folder.display()).and(how_to_start_a_new_run());
-        if stored.rules.spec() != self.rules().spec() {
-            return Err(refusal(format!("this is a run of `{}`, not `{}`.", stored.rules.spec(), self.rules().spec())));
+    /// The settings with which its run goes on, and how they differ from those that it has stored.
+    pub(crate) fn settle(&self, stored: &ConfigFile, has_network: bool) -> Result<(Config, Vec<Change>), InputError> {
+        let refusal =
+            |problem: String| InputError::new(problem).at(self.folder.display()).and(how_to_start_a_new_run());
+        if stored.rules.spec() != self.rules.spec() {
+            return Err(refusal(format!("this is a run of `{}`, not `{}`.", stored.rules.spec(), self.rules.spec())));
         }
         let defaults = self.defaults();
         let stored = stored.over(&defaults)?;
@@ -39,7 +33,7 @@ impl Request {
             )));
         }
         if !self.may_change_run && !changes.is_empty() {
-            let out = OptionName::with("out", folder.display());
+            let out = OptionName::with("out", self.folder.display());
             let change = InputError::naming(out, |out| format!("To change this one, use {out}."));
             return Err(refusal(format!("a run is here already, and this would change its {listed}.")).and(change));
         }
@@ -47,7 +41,7 @@ impl Request {
     }
 
     fn defaults(&self) -> Config {
-        Config::for_rules(self.rules(), self.seed.unwrap_or_else(|| Rng::new().u32(..).into()))
+        Config::for_rules(&self.rules, self.seed.unwrap_or_else(|| Rng::new().u32(..).into()))
     }
 
     /// `base`, with all that this request names. `settled` is the network of a run that has saved one.
@@ -59,7 +53,7 @@ impl Request {
         config = self.overrides.apply(&config);
         config.network.check()?;
         config.seed = self.seed.unwrap_or(config.seed);
-        let start = self.start().map(|start| start.model.architecture());
+        let start = self.start.as_ref().map(|start| start.model.architecture());
         if let Some(start) = start.filter(|start| !start.can_grow_into(config.network)) {
             config.network = settled.unwrap_or(start);
         }

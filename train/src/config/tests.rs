@@ -5,7 +5,7 @@ use super::settings::{SETTINGS, Setting};
 use super::*;
 
 fn from_toml(text: &str) -> Result<Config, InputError> {
-    let file = ConfigFile::parse(text)?;
+    let file = ConfigFile::parse(text, "my.toml".as_ref())?;
     file.over(&Config::for_rules(&file.rules, 0))
 }
 
@@ -91,7 +91,7 @@ fn any_config_is_refused_or_reads_back_from_its_stored_form() {
         "spec = \"hex:size=2\"\nlearner.rate = 0.5\nnetwork = { channels = 16, patterns = true, blocks = 2 }",
         "version = 1\n'spec' = \'\'\'hex:size=2\'\'\'\n[targets]\nlambda = +1\n",
     ];
-    tavola_env::fuzz::fuzz(&seeds.map(|seed| (seed.to_string(), ())), |input, ()| {
+    tavola_fuzz::fuzz(&seeds.map(|seed| (seed.to_string(), ())), |input, ()| {
         from_toml(input).map(|config| assert!(config.is_all_in(&config.to_toml())))
     });
 }
@@ -150,7 +150,7 @@ fn a_bad_single_setting_is_named_with_its_fix() {
 #[test]
 fn any_single_setting_is_refused_or_reads_back_from_its_stored_form() {
     let seeds = ["self_play.sims=1_000", "rate = 2e-2", "patterns=false", "seed=0x10", "network.channels=0"];
-    tavola_env::fuzz::fuzz(&seeds.map(|seed| (seed.to_string(), ())), |input, ()| {
+    tavola_fuzz::fuzz(&seeds.map(|seed| (seed.to_string(), ())), |input, ()| {
         hex_with(&[input]).map(|config| assert!(config.is_all_in(&config.to_toml())))
     });
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rayon::iter::{IntoParallelIterator, ParallelIterator};
+use rayon::iter::{IntoParallelIterator, IntoParallelRefMutIterator, ParallelIterator};
 use tavola_env::{Error, Features};
 use tavola_models::Model;
 use tavola_models::learn::{Batch, BatchInference, Device, Targets};
@@ -58,18 +58,23 @@ fn find_leaf<'a>(worker: &'a mut Worker, round: &RoundState, played: &Mutex<Vec<
 }
 
 fn evaluate(workers: &mut [&mut Worker], network: &mut BatchInference) -> Result<(), Error> {
-    let mut batch = Batch::default();
-    let mut features = Features::default();
-    for worker in workers.iter() {
-        let Leaf { position, mover, legal } = worker.search.leaf();
+    let observe = |worker: &mut &mut Worker| {
+        let Leaf { position, mover, .. } = worker.search.leaf();
+        let mut features = Features::default();
         position.observe(mover, &mut features);
-        batch.push(features.active().iter().copied(), legal.iter().map(|&action| (action, 0.0)), Targets::NONE);
+        features
+    };
+    let features: Vec<Features> = workers.par_iter_mut().map(observe).collect();
+    let mut batch = Batch::default();
+    for (worker, features) in workers.iter().zip(features) {
+        let legal = worker.search.leaf().legal.iter().map(|&action| (action, 0.0));
+        batch.push(features.active().iter().copied(), legal, Targets::NONE);
     }
     let (predictions, logits) = network.predict(&batch)?;
     let mut logits = &logits[..];
-    for (worker, prediction) in workers.iter_mut().zip(predictions) {
-        let own = logits.split_off(..worker.search.leaf().legal.len()).expect("each legal step has a logit");
-        worker.search.expand(prediction.value(), own);
-    }
+    let own = |worker: &&mut Worker| logits.split_off(..worker.search.leaf().legal.len()).expect("each has a logit");
+    let logits: Vec<&[f32]> = workers.iter().map(own).collect();
+    let answers = (workers, predictions, logits).into_par_iter();
+    answers.for_each(|(worker, prediction, logits)| worker.search.expand(prediction.value(), logits));
     Ok(())
 }

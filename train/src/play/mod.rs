@@ -19,7 +19,7 @@ use batched::Batched;
 use local::Local;
 use remote::Remote;
 pub use remote::{WorkerPool, play_order};
-use worker::Orders;
+use worker::GameSource;
 pub use worker::{OneGame, Played, Worker};
 
 /// Learning costs about half as much as playing.
@@ -55,13 +55,13 @@ pub struct SelfPlay {
 
 impl SelfPlay {
     pub fn new(config: &Config, request: &Request) -> SelfPlay {
-        let rules = request.rules();
-        let device = request.device();
+        let rules = &request.rules;
+        let device = &request.device;
         let threads = rayon::current_num_threads();
         let scale = LeadScale::measure(rules);
         let worker = || Worker::new(config, rules, scale);
         let most_learners = if device.has_kernels() { (config.learner.batch / SMALLEST_SHARD).max(1) } else { 1 };
-        if let Some(pool) = request.worker_pool() {
+        if let Some(pool) = &request.worker_pool {
             let backend = Box::new(Remote::new(Arc::clone(pool), config, rules, scale));
             SelfPlay { backend, learners: threads.min(most_learners), takes_turns: false, burst: ROUNDS_IN_A_BURST }
         } else if device.has_kernels() {
@@ -109,11 +109,11 @@ pub struct RoundState<'a> {
 
 impl RoundState<'_> {
     fn count(&self, game: &Played) {
-        self.fresh.fetch_add(game.worth(), Relaxed);
+        self.fresh.fetch_add(game.sample_count(), Relaxed);
     }
 }
 
-impl Orders for RoundState<'_> {
+impl GameSource for RoundState<'_> {
     fn next_game(&self) -> Option<u64> {
         self.numbers.take(1).next()
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use tavola_env::{Error, Rules};
 use tavola_models::Model;
 
-use super::{Backend, Learn, OneGame, Orders, Played, RoundState, Worker};
+use super::{Backend, GameSource, Learn, OneGame, Played, RoundState, Worker};
 use crate::Config;
 use crate::replay::parquet;
 use crate::targets::LeadScale;
@@ -109,7 +109,7 @@ impl Backend for Remote {
                 self.out.fetch_sub(1, Relaxed);
                 let games = self.unpack(result)?;
                 games.iter().for_each(|game| round.count(game));
-                let samples = games.iter().map(Played::worth).sum::<u64>().max(1);
+                let samples = games.iter().map(Played::sample_count).sum::<u64>().max(1);
                 self.games_in_an_order.store((round.wanted * games.len() as u64).div_ceil(samples).max(1), Relaxed);
                 played.extend(games);
             }

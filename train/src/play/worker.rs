@@ -16,7 +16,7 @@ const REMEMBERED: usize = 256;
 const QUICK_SIMS: u32 = 32;
 
 /// Where a worker gets its games, and when it should leave off.
-pub trait Orders {
+pub trait GameSource {
     /// The number that fixes all the luck of the next game, if there is one.
     fn next_game(&self) -> Option<u64>;
 
@@ -40,7 +40,7 @@ pub struct OneGame {
     pub age: u64,
 }
 
-impl Orders for OneGame {
+impl GameSource for OneGame {
     fn next_game(&self) -> Option<u64> {
         Some(self.number)
     }
@@ -92,7 +92,7 @@ pub struct Played {
 
 impl Played {
     /// The samples that it counts for. A game of forced steps alone counts too, so that a round always ends.
-    pub fn worth(&self) -> u64 {
+    pub fn sample_count(&self) -> u64 {
         self.episode.samples.len().max(1) as u64
     }
 }
@@ -119,10 +119,10 @@ impl Worker {
         Inference::new(Arc::clone(model)).remembering(REMEMBERED)
     }
 
-    /// Plays the game in hand to its end, or else a new one. Gives it, unless the `orders` have it leave off.
-    pub fn play(&mut self, network: &mut impl Evaluator, orders: &impl Orders) -> Option<Played> {
+    /// Plays the game in hand to its end, or else a new one. Gives it, unless `source` pauses it.
+    pub fn play(&mut self, network: &mut impl Evaluator, source: &impl GameSource) -> Option<Played> {
         loop {
-            match self.advance(orders) {
+            match self.advance(source) {
                 Pending::Leaf => self.search.evaluate(network),
                 Pending::Game(played) => return Some(played),
                 Pending::Nothing => return None,
@@ -132,11 +132,11 @@ impl Worker {
 
     /// Plays on for as long as it can without the network.
     #[inline]
-    pub fn advance(&mut self, orders: &impl Orders) -> Pending {
+    pub fn advance(&mut self, source: &impl GameSource) -> Pending {
         let sims = self.config.self_play.sims;
-        let halt: Stop = if sims > QUICK_SIMS { orders.halt() } else { &|| false };
-        if self.game.is_none() && !orders.is_paused() {
-            self.game = orders.next_game().map(|number| self.new_game(number));
+        let halt: Stop = if sims > QUICK_SIMS { source.halt() } else { &|| false };
+        if self.game.is_none() && !source.is_paused() {
+            self.game = source.next_game().map(|number| self.new_game(number));
         }
         while let Some(game) = &mut self.game {
             if game.is_searching {
@@ -152,10 +152,10 @@ impl Worker {
             }
             game.position.legal_into(&mut self.legal);
             let action = match (game.position.actor(), &self.legal[..]) {
-                (Actor::Nobody, _) => return Pending::Game(self.finish(orders.age())),
+                (Actor::Nobody, _) => return Pending::Game(self.finish(source.age())),
                 (_, &[forced]) => forced,
                 (Actor::Chance, _) => game.position.random_action(&mut game.rng, &mut self.legal),
-                (Actor::Player(_), _) if orders.is_paused() => break,
+                (Actor::Player(_), _) if source.is_paused() => break,
                 (Actor::Player(_), _) => {
                     self.search.start(&game.position, Budget::Sims(sims));
                     game.is_searching = true;
@@ -192,7 +192,7 @@ impl Worker {
         let luck = rng.f64();
         let may_be_random = !position.is_balancing();
         let explores = may_be_random && (*opening > 0 || luck < settings.explore);
-        // A slip's result counts, so the network learns where an opponent is likely to go wrong.
+        // A slip is a random step whose result counts, so that the network learns to set traps.
         let is_random = explores || may_be_random && luck < settings.explore + settings.slips;
         let action = if is_random { self.legal[rng.u32(..self.legal.len() as u32) as usize] } else { result.best };
         self.traces.push(Trace { lead: self.scale.lead(position), explored: explores && action != result.best });

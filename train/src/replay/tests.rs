@@ -66,7 +66,14 @@ fn a_drawn_sample_turns_its_policy_with_its_board() {
     let describe = |features: &[Feature], policy: Vec<(u16, f32)>| {
         let mut indices: Vec<u32> = features.iter().map(|feature| feature.index).collect();
         indices.sort();
-        (indices, policy.into_iter().filter(|&(_, share)| share == 1.0).map(|(action, _)| action).collect::<Vec<_>>())
+        (
+            indices,
+            policy
+                .into_iter()
+                .filter(|&(_, probability)| probability == 1.0)
+                .map(|(action, _)| action)
+                .collect::<Vec<_>>(),
+        )
     };
     let images = (0..rules.encoding().symmetry_count()).map(|symmetry| {
         let mut image = position.clone();

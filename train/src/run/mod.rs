@@ -36,7 +36,8 @@ pub struct Run {
 impl Run {
     /// Takes the folder, making it if need be, and settles the run's config. [`Run::resume`] stores that, once it has
     /// seen that the run can go on with it.
-    pub fn open(path: &Path, request: &Request) -> Result<(Run, Config), Error> {
+    pub fn open(request: &Request) -> Result<(Run, Config), Error> {
+        let path = &request.folder;
         let folder = RunFolder::new(path);
         let stored = folder.config();
         if path.exists() {
@@ -52,7 +53,7 @@ impl Run {
             return Ok((run, request.new_config()?));
         }
         let has_network = !run.folder.numbers(CheckpointFile::Model)?.is_empty();
-        let (config, changes) = request.settle(path, &ConfigFile::read(&stored)?, has_network)?;
+        let (config, changes) = request.settle(&ConfigFile::read(&stored)?, has_network)?;
         Ok((Run { changes, ..run }, config))
     }
 
@@ -107,8 +108,9 @@ fn refuse_foreign(run: &RunFolder) -> Result<(), Error> {
     const HARMLESS: [&str; 5] = [Lock::FILE, ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"];
     let path = run.path();
     let config = run.config();
-    let is_ours =
-        |name: &str| [RunFolder::CONFIG, RunFolder::MODEL].contains(&name) || name.starts_with("_config.toml.");
+    let is_ours = |name: &str| {
+        [RunFolder::CONFIG, RunFolder::MODEL].contains(&name) || name.starts_with(&format!("_{}.", RunFolder::CONFIG))
+    };
     let is_harmless = |name: &&String| {
         HARMLESS.contains(&name.as_str()) || tavola_store::is_partial(name) || (config.exists() && is_ours(name))
     };

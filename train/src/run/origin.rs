@@ -20,7 +20,7 @@ pub(super) enum Origin {
 
 impl Origin {
     pub fn of(request: &Request) -> Origin {
-        request.start().map_or(Origin::Random, |start| Origin::Network {
+        request.start.as_ref().map_or(Origin::Random, |start| Origin::Network {
             agent: start.agent.clone(),
             checksum: crc32fast::hash(&start.model.to_bytes()),
         })

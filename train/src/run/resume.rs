@@ -34,7 +34,7 @@ impl Run {
         let in_run = |error: InputError| error.at(self.folder.path().display());
         check_belongs(&learner.model(Card::default()), config).map_err(in_run)?;
         progress.origin.check(request).map_err(in_run)?;
-        let replay = self.load_replay(request.rules(), &progress)?;
+        let replay = self.load_replay(&request.rules, &progress)?;
 
         self.prepare(config, notify)?;
         if has_published {
@@ -44,7 +44,7 @@ impl Run {
         if progress.checkpoints > 0 || has_published {
             self.publish(&learner, &progress.card(learner.steps()))?;
         }
-        if request.start().is_some() && progress.games > 0 {
+        if request.start.is_some() && progress.games > 0 {
             notify("This run goes on from its own network. To start from the one given, use a new folder.".into());
         }
         // The window always keeps its newest game, however long that is.
@@ -139,7 +139,7 @@ impl Run {
     /// a crash left of an unfinished checkpoint is removed, and the files of one that was finished are set aside.
     fn drop_later_than(&self, number: u64, notify: Notify) -> Result<(), Error> {
         let names = tavola_store::names(&self.folder.checkpoints())?;
-        let was_finished = |later: u64| names.iter().any(|name| name.contains(&format!("{later:06}.safetensors")));
+        let was_finished = |later: u64| names.iter().any(|name| name.contains(&CheckpointFile::Model.name(later)));
         for kind in CheckpointFile::ALL {
             for later in self.folder.numbers(kind)?.into_iter().filter(|&later| later > number) {
                 let path = self.folder.file(kind, later);
@@ -175,9 +175,9 @@ impl Run {
 }
 
 fn first_network(config: &Config, request: &Request) -> Result<Model, InputError> {
-    match request.start() {
-        Some(start) => start.model.for_rules(request.rules()),
-        None => Model::random(request.rules(), config.network_after(0), derive_seed(config.seed, 0)),
+    match &request.start {
+        Some(start) => start.model.for_rules(&request.rules),
+        None => Model::random(&request.rules, config.network_after(0), derive_seed(config.seed, 0)),
     }
 }
 

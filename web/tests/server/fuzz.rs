@@ -29,7 +29,7 @@ fn requests() -> Vec<(&'static str, Value)> {
     requests
 }
 
-/// Sends the requests through `attempt`, and checks that a fair share is accepted and a fair share refused.
+/// Sends the requests through `attempt`, and checks that many are accepted and many refused.
 fn fuzz(mut attempt: impl FnMut(Client, &str, &Value, &mut Rng) -> (Vec<u8>, Reply)) {
     let cases = std::env::var("TAVOLA_FUZZ_CASES").map_or(3000, |n| n.parse().expect("TAVOLA_FUZZ_CASES is a number"));
     let (client, requests, rng, mut accepted) = (Client::plain(), requests(), &mut Rng::with_seed(1), 0);

@@ -92,7 +92,8 @@ fn blue_sees_a_mirrored_board_as_red_sees_the_board() {
         let mirror = |way: usize| ADJACENT.iter().position(|&(x, y)| (-x, y) == ADJACENT[way]).unwrap();
         blue.dealt[0].arrows[view.cell(cell)] = directions(game.tiling.arrows[cell]).map(|w| 1 << mirror(w)).sum();
     }
-    let encoding = crate::Encoding::new(layout.clone(), game.steps(), Some(view), Box::new(Vec::new));
+    let encoding =
+        crate::Encoding::new(layout.clone(), layout.globals.len(), game.steps(), Some(view), Box::new(Vec::new));
     let [seen_by_red, seen_by_blue] = [red, blue].map(|state| {
         let (mut features, mut actions) = (Features::default(), Vec::new());
         features.begin(GRID.len(), layout.planes.len());

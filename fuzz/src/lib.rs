@@ -1,48 +1,19 @@
-//! Mutated input for the tests of parsers, in this crate and in others. `TAVOLA_FUZZ_CASES` sets how many inputs.
+//! Mutated input for the tests of parsers, which alone use this crate. It knows no format. `TAVOLA_FUZZ_CASES` sets how
+//! many inputs.
+//!
+//! ```
+//! tavola_fuzz::fuzz(&[("42".to_string(), ())], |input, ()| {
+//!     input.parse::<u32>().map(drop).map_err(|_| tavola_env::InputError::new("give a number"))
+//! });
+//! ```
 
-use crate::{InputError, Rng};
+use tavola_env::{InputError, Rng};
 
+#[rustfmt::skip]
 const FRAGMENTS: [&str; 40] = [
-    ":",
-    "=",
-    ",",
-    ";",
-    " ",
-    "\t",
-    "\n",
-    "\0",
-    "\"",
-    "\\",
-    "#",
-    "//",
-    "{",
-    "}",
-    "[",
-    "]",
-    "-",
-    ".",
-    "1.",
-    "2)",
-    "0",
-    "-1",
-    "1e999",
-    "nan",
-    "99999999999999999999999",
-    "pass",
-    "size",
-    "true",
-    "null",
-    "a1",
-    "x",
-    "é",
-    "İ",
-    "ß",
-    "碁",
-    "\u{feff}",
-    "\u{2013}",
-    "\u{1b}[2J",
-    "\\ud800",
-    "🎲",
+    ":", "=", ",", ";", " ", "\t", "\n", "\0", "\"", "\\", "#", "//", "{", "}", "[", "]", "-", ".",
+    "1.", "2)", "0", "-1", "1e999", "nan", "99999999999999999999999", "pass", "size", "true", "null", "a1", "x",
+    "é", "İ", "ß", "碁", "\u{feff}", "\u{2013}", "\u{1b}[2J", "\\ud800", "🎲",
 ];
 
 fn cases() -> usize {
@@ -72,7 +43,7 @@ fn mutated(seed: &str, rng: &mut Rng) -> String {
     text.into_iter().collect()
 }
 
-/// Feeds `parse` mutations of the seeds, and checks that a fair share is accepted and a fair share refused.
+/// Feeds `parse` mutations of the seeds, and checks that many are accepted and many refused.
 pub fn fuzz<T>(seeds: &[(String, T)], mut parse: impl FnMut(&str, &T) -> Result<(), InputError>) {
     let rng = &mut Rng::with_seed(1);
     let mut accepted = 0;
