@@ -183,7 +183,7 @@ fn a_match_of_like_pairs_has_a_finite_interval_that_is_not_a_point() {
 fn a_perfect_score_has_a_finite_rating_that_is_known_to_be_unbounded() {
     let results = Results::from([([0, 1], repeated([2, 0], 10)), ([1, 2], repeated([0, 0], 50))]);
     let rating = Uncertainty::new(&Fit::new(3, &results)).rating(2);
-    assert!(rating.high.is_finite() && rating.low > 0.0, "{rating:?}");
+    assert!(rating.high.is_finite() && rating.elo > 0.0, "{rating:?}");
     assert_eq!(graph::bounds(3, &results), [[true, true], [true, true], [false, true]]);
     for pairs in [15, 50, 500] {
         let results = Results::from([([0, 1], repeated([0, 0], pairs))]);

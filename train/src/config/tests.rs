@@ -79,7 +79,7 @@ fn a_fault_is_named_with_its_line_and_its_fix() {
 
 #[test]
 fn deep_nesting_is_refused_without_overflowing_the_stack() {
-    assert!(refusal(&format!("spec = {}", "[".repeat(100_000))).starts_with("line 1: "));
+    assert!(refusal(&format!("spec = {}", "[".repeat(100_000))).starts_with("my.toml: line 1: "));
 }
 
 #[test]
