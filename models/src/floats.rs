@@ -44,3 +44,9 @@ impl DerefMut for Floats {
         &mut bytemuck::cast_slice_mut(&mut self.lines)[..self.length]
     }
 }
+
+#[cfg(feature = "learn")]
+#[inline]
+pub fn add_to(sums: &mut [f32], more: &[f32]) {
+    sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+}

@@ -1,4 +1,6 @@
 //! The CPU learner's graph: operations on slices, which burn's autodiff joins and runs backward.
+//!
+//! burn's CPU backend holds the matrices, and computes only the last product of three numbers. So a release need not optimise it.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -9,7 +11,7 @@ use burn::backend::autodiff::checkpoint::strategy::NoCheckpointing;
 use burn::backend::autodiff::grads::Gradients;
 use burn::backend::autodiff::ops::{Backward, Ops, OpsKind};
 use burn::backend::flex::{FlexTensor, Layout};
-use burn::backend::ops::{ActivationOps, FloatTensorOps};
+use burn::backend::ops::FloatTensorOps;
 use burn::backend::tensor::FloatTensor;
 use burn::backend::{Autodiff, AutodiffBackend, Flex};
 use burn::tensor::{Shape, TensorData};
@@ -17,11 +19,11 @@ use tavola_env::{Action, Feature};
 
 use super::Batch;
 use crate::Kernels;
-use crate::floats::Floats;
+use crate::floats::{Floats, add_to};
 use crate::kernels::LANES;
 use crate::network::Span;
 
-pub type Backend = Autodiff<Flex>;
+type Backend = Autodiff<Flex>;
 /// A matrix in the graph.
 pub type Node = FloatTensor<Backend>;
 
@@ -109,34 +111,63 @@ impl Graph<'_> {
     }
 
     pub fn apply<const N: usize>(&self, operation: impl Operation<N>, inputs: [Node; N]) -> Node {
-        let values = inputs.each_ref().map(|input| contiguous(input.primitive().clone()));
         let mut output = zeros(operation.shape(&self.pass).into());
-        operation.forward(&self.pass, values.each_ref().map(floats), floats_mut(&mut output));
+        operation.forward(&self.pass, inputs.each_ref().map(values), floats_mut(&mut output));
         let step = Step { operation: Box::new(operation), pass: Arc::clone(&self.pass) };
         match step.prepare::<NoCheckpointing>(inputs.each_ref().map(Node::node)).compute_bound().stateful() {
-            OpsKind::Tracked(step) => step.finish((values, output.clone()), output),
+            OpsKind::Tracked(step) => step.finish((inputs, output.clone()), output),
             OpsKind::UnTracked(step) => step.finish(output),
         }
     }
 
     pub fn add(&self, left: Node, right: Node) -> Node {
-        Backend::float_add(left, right)
-    }
-
-    pub fn matmul(&self, left: Node, right: Node) -> Node {
-        Backend::float_matmul(left, right)
+        self.apply(Add(left.primitive().layout().shape().dims()), [left, right])
     }
 
     pub fn relu(&self, input: Node) -> Node {
-        Backend::relu(input)
+        self.apply(Relu(input.primitive().layout().shape().dims()), [input])
     }
 
-    /// Writes the gradient of the sum of `loss`, laid out as the weights are.
-    pub fn backward(&self, loss: Node, gradient: &mut [f32]) {
-        let mut gradients = Backend::backward(loss);
+    /// Writes the gradient of the sum of `losses` times `factors`, laid out as the weights are.
+    pub fn backward(&self, losses: Node, factors: &[f32], gradient: &mut [f32]) {
+        let mut gradients = Backend::backward(Backend::float_mul(losses, Graph::constant(factors)));
         for (span, leaf) in self.leaves.take() {
             let of_leaf = leaf.grad_remove(&mut gradients).expect("every weight feeds the loss");
-            gradient[span.range()].copy_from_slice(floats(&contiguous(of_leaf)));
+            gradient[span.range()].copy_from_slice(floats(&of_leaf));
+        }
+    }
+}
+
+struct Add([usize; 2]);
+
+impl Operation<2> for Add {
+    fn shape(&self, _: &Pass) -> [usize; 2] {
+        self.0
+    }
+
+    fn forward(&self, _: &Pass, inputs: [&[f32]; 2], output: &mut [f32]) {
+        inputs.into_iter().for_each(|input| add_to(output, input));
+    }
+
+    fn backward(&self, _: &Pass, _: [&[f32]; 2], _: &[f32], gradient: &[f32], to_inputs: [&mut [f32]; 2]) {
+        to_inputs.into_iter().for_each(|to_input| add_to(to_input, gradient));
+    }
+}
+
+struct Relu([usize; 2]);
+
+impl Operation<1> for Relu {
+    fn shape(&self, _: &Pass) -> [usize; 2] {
+        self.0
+    }
+
+    fn forward(&self, _: &Pass, [input]: [&[f32]; 1], output: &mut [f32]) {
+        output.iter_mut().zip(input).for_each(|(output, &input)| *output = if input < 0.0 { 0.0 } else { input });
+    }
+
+    fn backward(&self, _: &Pass, _: [&[f32]; 1], output: &[f32], gradient: &[f32], [to_input]: [&mut [f32]; 1]) {
+        for ((to_input, &output), &gradient) in to_input.iter_mut().zip(output).zip(gradient) {
+            *to_input += if output > 0.0 { gradient } else { 0.0 };
         }
     }
 }
@@ -153,24 +184,23 @@ impl<const N: usize> std::fmt::Debug for Step<N> {
 }
 
 impl<const N: usize> Backward<Flex, N> for Step<N> {
-    type State = ([FlexTensor; N], FlexTensor);
+    type State = ([Node; N], FlexTensor);
 
     fn backward(self, step: Ops<Self::State, N>, gradients: &mut Gradients, _: &mut Checkpointer) {
         let (inputs, output) = &step.state;
-        let gradient = contiguous(gradients.consume::<Flex>(&step.node));
-        let mut to_inputs = inputs.each_ref().map(|input| zeros(input.layout().shape().clone()));
+        let gradient = gradients.consume::<Flex>(&step.node);
+        // An input's gradient so far is taken out and added to in place.
+        let mut to_inputs = inputs.each_ref().map(|input| {
+            input.grad_remove(gradients).unwrap_or_else(|| zeros(input.primitive().layout().shape().clone()))
+        });
         let targets = to_inputs.each_mut().map(floats_mut);
-        self.operation.backward(&self.pass, inputs.each_ref().map(floats), floats(output), floats(&gradient), targets);
+        self.operation.backward(&self.pass, inputs.each_ref().map(values), floats(output), floats(&gradient), targets);
         for (parent, to_input) in step.parents.iter().zip(to_inputs) {
             if let Some(parent) = parent {
                 gradients.register::<Flex>(parent.id, to_input);
             }
         }
     }
-}
-
-fn contiguous(tensor: FlexTensor) -> FlexTensor {
-    if tensor.as_slice::<f32>().is_some() { tensor } else { tensor.to_contiguous() }
 }
 
 fn matrix(shape: [usize; 2], values: &[f32]) -> Node {
@@ -188,7 +218,11 @@ fn zeros(shape: Shape) -> FlexTensor {
     FlexTensor::from_data(TensorData::new(buffer, [length])).with_layout(Layout::new(shape, strides, offset))
 }
 
-pub fn floats(tensor: &FlexTensor) -> &[f32] {
+pub fn values(node: &Node) -> &[f32] {
+    floats(node.primitive())
+}
+
+fn floats(tensor: &FlexTensor) -> &[f32] {
     &tensor.storage()[range(tensor)]
 }
 
@@ -197,7 +231,7 @@ fn floats_mut(tensor: &mut FlexTensor) -> &mut [f32] {
     &mut tensor.storage_mut()[range]
 }
 
-/// Of a contiguous tensor, in its storage.
+/// Where a matrix lies in its storage. All of ours are contiguous.
 fn range(tensor: &FlexTensor) -> Range<usize> {
     let start = tensor.layout().start_offset();
     start..start + tensor.layout().num_elements()

@@ -9,7 +9,7 @@ use super::loss::{Losses, Objective};
 use super::stock::Parameters;
 use super::{Batch, Device};
 use crate::Kernels;
-use crate::floats::Floats;
+use crate::floats::{Floats, add_to};
 use crate::network::Network;
 
 /// What all the threads of a step work with.
@@ -54,7 +54,7 @@ impl Shard {
         self.losses = match &device.0 {
             None => {
                 let graph = Graph::new(Pass { batch, kernels, saved: Arc::clone(&self.saved) }, weights);
-                objective.differentiate(network, &graph, &mut self.gradient)?
+                objective.differentiate(network, &graph, &mut self.gradient)
             }
             Some(device) => {
                 let parameters = Parameters::new(weights, device.clone().autodiff());
@@ -65,7 +65,7 @@ impl Shard {
     }
 
     pub fn add(&mut self, Shard { losses, gradient, .. }: &Shard) {
-        self.gradient.iter_mut().zip(gradient.iter()).for_each(|(sum, more)| *sum += more);
+        add_to(&mut self.gradient, gradient);
         self.losses.policy += losses.policy;
         self.losses.outcome += losses.outcome;
         self.losses.lead += losses.lead;

@@ -5,7 +5,11 @@ use tavola_env::Feature;
 use super::{Matrices, Matrix, Ops, Span};
 use crate::Kernels;
 #[cfg(feature = "learn")]
-use crate::learn::graph::{Graph, Node, Operation, Pass};
+use crate::{
+    floats::{Floats, add_to},
+    kernels::Left,
+    learn::graph::{Graph, Node, Operation, Pass},
+};
 
 #[derive(Clone, Copy)]
 pub struct Linear {
@@ -68,11 +72,7 @@ impl Sparsifier {
 #[cfg(feature = "learn")]
 impl Linear {
     pub fn record(&self, graph: &Graph, input: Node) -> Node {
-        let product = graph.matmul(input, graph.weights(self.weights));
-        match self.bias {
-            Some(bias) => graph.add(product, graph.weights(bias)),
-            None => product,
-        }
+        graph.apply(*self, [graph.weights(self.with_bias()), input])
     }
 
     /// With each sample's features as the input.
@@ -87,6 +87,30 @@ impl Linear {
     /// The bias, as the row of a feature that is always on.
     fn bias_feature(&self) -> Option<Feature> {
         self.bias.map(|_| Feature { index: self.weights.rows as u32, value: 1.0 })
+    }
+}
+
+#[cfg(feature = "learn")]
+impl Operation<2> for Linear {
+    fn shape(&self, pass: &Pass) -> [usize; 2] {
+        [pass.samples().len(), self.outputs()]
+    }
+
+    fn forward(&self, pass: &Pass, [table, input]: [&[f32]; 2], output: &mut [f32]) {
+        let (weights, bias) = table.split_at(self.weights.range().len());
+        output.chunks_exact_mut(self.outputs()).for_each(|row| add_to(row, bias));
+        pass.kernels.multiply(Left::new(input, self.weights.rows), weights, f32::NEG_INFINITY, output);
+    }
+
+    fn backward(&self, pass: &Pass, inputs: [&[f32]; 2], _: &[f32], gradient: &[f32], to_inputs: [&mut [f32]; 2]) {
+        let [table, input] = inputs;
+        let [to_table, to_input] = to_inputs;
+        let (to_weights, to_bias) = to_table.split_at_mut(self.weights.range().len());
+        gradient.chunks_exact(self.outputs()).for_each(|row| add_to(to_bias, row));
+        let input = Left::new(input, self.weights.rows);
+        pass.kernels.multiply(input.transposed(), gradient, f32::NEG_INFINITY, to_weights);
+        let transposed = Floats::transposed(&table[..to_weights.len()], self.outputs());
+        pass.kernels.multiply(Left::new(gradient, self.outputs()), &transposed, f32::NEG_INFINITY, to_input);
     }
 }
 

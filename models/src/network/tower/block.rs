@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::Kernels;
 #[cfg(feature = "learn")]
-use crate::floats::Floats;
+use crate::floats::{Floats, add_to};
 use crate::kernels::{Left, TAPS};
 use crate::network::{Depthwise, Growth, Init, Matrices, Matrix, Ops, Optimiser, Sites, Span};
 
@@ -88,7 +88,7 @@ impl Reversed<'_> {
         let [to_depthwise, to_pointwise, to_bias] =
             to_weights.get_disjoint_mut(self.block.ranges()).expect("matrices do not overlap");
         let (of_sites, summed) = gradient.split_at(input.len() - channels);
-        to_bias.iter_mut().zip(summed).for_each(|(to_bias, sum)| *to_bias += sum);
+        add_to(to_bias, summed);
         // Convolving again costs less than storing the result would.
         kernels.depthwise(self.depthwise, self.bias, around, input, filtered, to_filtered);
         let filtered = Left::new(&filtered[..of_sites.len()], channels);
