@@ -1,7 +1,7 @@
 //! Times the three network families on one core: a training step in burn's stock operations, the same step with our
 //! custom operations and the optimiser, and inference in each instruction set.
 //!
-//! `cargo bench --bench families -- [SPEC]`
+//! `cargo bench --bench families --features tavola-models/stock-simd -- [SPEC]`
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};

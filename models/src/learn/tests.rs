@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
-use burn::optim::decay::WeightDecayConfig;
-use burn::optim::{AdamWConfig, AdjustLrFn, MuonConfig, Optimizer};
 use burn::tensor::Tensor;
+use burn_optim::decay::WeightDecayConfig;
+use burn_optim::{AdamWConfig, AdjustLrFn, MuonConfig, Optimizer};
 use tavola_env::{Features, Rng, Rules};
 
 use super::batch::Sample;
