@@ -42,7 +42,8 @@ impl Cache {
 
     #[inline]
     pub fn get(&self, key: u64, logits: &mut [f32]) -> Option<Value> {
-        let (entry, ring) = (self.entries[self.slot(key)], self.logits.len() as u64);
+        let entry = self.entries[self.slot(key)];
+        let ring = self.logits.len() as u64;
         (entry.key == key && self.stored - entry.start <= ring).then(|| {
             logits.copy_from_slice(&self.logits[(entry.start % ring) as usize..][..logits.len()]);
             entry.value
@@ -51,14 +52,17 @@ impl Cache {
 
     #[inline]
     pub fn put(&mut self, key: u64, logits: &[f32], value: Value) {
-        let (ring, length) = (self.logits.len() as u64, logits.len() as u64);
+        let ring = self.logits.len() as u64;
+        let length = logits.len() as u64;
         if length > ring {
             return;
         }
         let fits = (self.stored & (ring - 1)) + length <= ring;
-        let (start, slot) = (if fits { self.stored } else { self.stored.next_multiple_of(ring) }, self.slot(key));
+        let start = if fits { self.stored } else { self.stored.next_multiple_of(ring) };
+        let slot = self.slot(key);
         self.logits[(start & (ring - 1)) as usize..][..logits.len()].copy_from_slice(logits);
-        (self.entries[slot], self.stored) = (Entry { key, start, value }, start + length);
+        self.entries[slot] = Entry { key, start, value };
+        self.stored = start + length;
     }
 
     #[inline]

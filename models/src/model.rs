@@ -73,12 +73,14 @@ impl Model {
 
     /// A model plays its own game under any options that leave the observation and the actions as they are.
     pub fn check_fits(&self, rules: &Rules) -> Result<(), InputError> {
-        let (own, wanted) = (self.rules().encoding(), rules.encoding());
+        let own = self.rules().encoding();
+        let wanted = rules.encoding();
         let same_game = self.rules().spec().entry().name == rules.spec().entry().name;
         if same_game && own.layout() == wanted.layout() && own.steps() == wanted.steps() {
             return Ok(());
         }
-        let (own, wanted) = (self.rules().spec(), rules.spec());
+        let own = self.rules().spec();
+        let wanted = rules.spec();
         Err(InputError::new(format!("the model plays `{own}`, not `{wanted}`; train one for `{wanted}`")))
     }
 

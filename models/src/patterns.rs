@@ -126,7 +126,8 @@ impl PatternCoder {
     #[inline(always)]
     pub fn rows(&self, site: usize) -> [usize; SHAPES] {
         let offset = self.offsets[site];
-        let (chunk, mut rows) = (&self.chunks[offset / CHUNK], [0; SHAPES]);
+        let chunk = &self.chunks[offset / CHUNK];
+        let mut rows = [0; SHAPES];
         for (row, codes) in rows.iter_mut().zip(chunk) {
             *row = codes[offset % CHUNK].into();
         }

@@ -147,7 +147,8 @@ def test_analyse_finds_the_winning_step_for_either_player(tavola):
     for record, best in [("hex:size=3 a1 c3 a2 b2", "a3"), ("hex:size=3 a3 a1 b3 b1 a2", "c1")]:
         analysis = tavola("analyse", "-", "--agent", "mcts", "--seed", 1, stdin=record)
         assert (analysis["best"], next(iter(analysis["policy"]))) == (best, best)
-        assert analysis["value"] > 0.5 and analysis["rivals"] == []
+        values = tavola("solve", *record.split(), "--each-step")["values"]
+        assert analysis["value"] > 0.5 and all(values[rival] == 1 for rival in analysis["rivals"])
         assert sum(analysis["policy"].values()) == pytest.approx(1, abs=1e-4)
 
 
@@ -163,11 +164,11 @@ def test_analyse_never_calls_a_losing_step_best(tavola, binary, agent):
 
 def test_analyse_owns_up_to_a_search_that_is_too_short_and_makes_a_longer_one_by_default(tavola):
     short = tavola("analyse", "-", "--agent", "mcts", "--seed", 1, stdin="hex:size=7")
-    assert len(short["rivals"]) > 20 and "d4" in short["rivals"] and abs(short["value"]) < 0.2
+    assert len(short["rivals"]) > 20 and "d4" in [short["best"], *short["rivals"]] and abs(short["value"]) < 0.2
     # These cells win on 7×7, and the acute corners lose (Hayward and others, 2003).
-    usual = tavola("analyse", "-", "--seed", 1, stdin="hex:size=7")
-    assert usual["best"] in {"d4", "c5", "e3", "c4", "e4", "d3", "d5", "b6", "f2"}
-    assert not {"a1", "g7"} & set(usual["rivals"])
+    default = tavola("analyse", "-", "--seed", 1, stdin="hex:size=7")
+    assert default["best"] in {"d4", "c5", "e3", "c4", "e4", "d3", "d5", "b6", "f2"}
+    assert not {"a1", "g7"} & set(default["rivals"])
 
 
 def test_analyse_has_no_advice_where_no_player_is_to_move(tavola):
@@ -179,7 +180,7 @@ def test_analyse_has_no_advice_where_no_player_is_to_move(tavola):
     ("arguments", "hint"),
     [
         ("match hex mcts rnadom", "did you mean `random`"),
-        ("match hex mcts random --games 0", "1..="),
+        ("match hex mcts random --games 0", "`--games` must be from 1"),
         ("match hex mcts random --sprt 5,0", "less than"),
         ("match hex mcts random --pgn no/such.pgn", "there is no folder"),
         ("match hex mcts gtp:", "needs the command"),

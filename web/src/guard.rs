@@ -23,7 +23,7 @@ impl Guard {
         if !self.goes_by(host) {
             let host = InputError::quote(host);
             return Err(forbidden(format!(
-                "this server does not go by {host}; start it with that name as an `allow-host`"
+                "this server does not go by {host}; start it with that name in its option `allow-host`"
             )));
         }
         let is_own = |origin: &str| {

@@ -8,7 +8,7 @@ use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tavola_arena::Agent;
-use tavola_env::Error;
+use tavola_env::{Error, InputError, OptionName};
 use tokio::sync::Semaphore;
 
 use crate::{Settings, limits, routes};
@@ -26,7 +26,10 @@ impl Server {
     /// Takes the address. Port 0 stands for any free one.
     pub fn bind(address: SocketAddr, settings: Settings) -> Result<Server, Error> {
         settings.agents.iter().try_for_each(|name| Agent::check_name(name))?;
-        let refused = |error| Error::input(format!("cannot listen on {address}: {error}; try another port or host"));
+        let refused = |error| {
+            let problem = |port: &_| format!("cannot listen on {address}: {error}; try another {port} or host");
+            InputError::naming(OptionName::new("port"), problem)
+        };
         let listener = TcpListener::bind(address).map_err(refused)?;
         Ok(Server { address: listener.local_addr().map_err(refused)?, listener, settings })
     }

@@ -78,14 +78,16 @@ impl Learner {
         // glibc hands large freed blocks back to the system, unless it has seen a larger one freed. Without this, every
         // step would fault in its tensors' pages afresh.
         drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
-        let (network, steps) = (Arc::clone(&model.network), model.card().steps);
+        let network = Arc::clone(&model.network);
+        let steps = model.card().steps;
         Learner { network, kernels, device: Device::default(), steps, state, shards: Vec::new() }
     }
 
     /// Gives the tower the channels and blocks of `wanted`, where it has fewer. What it computes stays as it is.
     pub fn grow(&mut self, wanted: Architecture, rng: &mut Rng) {
         let had = self.network.architecture;
-        let (channels, blocks) = (wanted.channels.max(had.channels), wanted.blocks.max(had.blocks));
+        let channels = wanted.channels.max(had.channels);
+        let blocks = wanted.blocks.max(had.blocks);
         if had.channels == 0 || (channels, blocks) == (had.channels, had.blocks) {
             return;
         }

@@ -22,8 +22,11 @@ pub struct PolicyMap {
 
 impl PolicyMap {
     pub fn new(encoding: &Encoding, sites: &Sites) -> PolicyMap {
-        let (steps, grid) = (encoding.steps(), encoding.layout().grid);
-        let (mut keys, mut queries, mut shapes) = (HashMap::new(), HashMap::new(), HashMap::new());
+        let steps = encoding.steps();
+        let grid = encoding.layout().grid;
+        let mut keys = HashMap::new();
+        let mut queries = HashMap::new();
+        let mut shapes = HashMap::new();
         let place = |cell| (grid.file(cell) as i32, grid.rank(cell) as i32);
         let entries = steps.iter().map(|&Step { kind, from, to, .. }| {
             let offset = from.map(place).zip(to.map(place)).map(|(from, to)| (to.0 - from.0, to.1 - from.1));

@@ -31,8 +31,11 @@ pub struct Sites {
 
 impl Sites {
     pub fn new(encoding: &Encoding) -> Sites {
-        let (cells, layout) = (cells_in_play(encoding), encoding.layout());
-        let (grid, planes, nowhere) = (layout.grid, layout.planes.len(), cells.len() as u16);
+        let cells = cells_in_play(encoding);
+        let layout = encoding.layout();
+        let grid = layout.grid;
+        let planes = layout.planes.len();
+        let nowhere = cells.len() as u16;
         let mut of_cell = vec![nowhere; grid.len()];
         (0..).zip(&cells).for_each(|(site, &cell)| of_cell[cell] = site);
         let on_board = (0..planes).flat_map(|plane| of_cell.iter().map(move |&site| (plane as u16, site)));
