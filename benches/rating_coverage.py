@@ -26,11 +26,11 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=0.2, help="of the longest runs")
     parser.add_argument("--games", type=int, default=400, help="in each match")
     arguments = parser.parse_args()
-    print("| game | differences covered | median interval of a run | typical error of a difference |")
+    print("| game | differences covered | median interval of a run | root mean square error of a difference |")
     print("| --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
-        shares = [measure(arguments, spec, Path(folder, str(number))) for number, spec in enumerate(arguments.specs)]
-    sys.exit(min(shares) < 0.9)
+        coverages = [measure(arguments, spec, Path(folder, str(number))) for number, spec in enumerate(arguments.specs)]
+    sys.exit(min(coverages) < 0.9)
 
 
 def measure(arguments: argparse.Namespace, spec: str, folder: Path) -> float:

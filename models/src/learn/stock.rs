@@ -128,9 +128,12 @@ impl Ops for Stock<'_> {
     }
 
     fn look_up(&self, table: Tensor<3>, rows: Tensor<3>) -> Tensor<3> {
-        let [samples, count, _] = rows.dims();
+        let [samples, count, terms] = rows.dims();
         let [.., columns] = table.dims();
-        table.flatten::<2>(0, 1).select(0, rows.flatten::<1>(0, 2).int()).reshape([samples, count, columns])
+        let table = table.flatten::<2>(0, 1);
+        // One term at a time, as all at once would take that many times the memory.
+        let term = |term| table.clone().select(0, rows.clone().narrow(2, term, 1).flatten::<1>(0, 2).int());
+        (1..terms).map(term).fold(term(0), |sum, term| sum + term).reshape([samples, count, columns])
     }
 
     fn convolve(&self, board: Tensor<3>, kernel: Tensor<3>, shape: Depthwise) -> Tensor<3> {

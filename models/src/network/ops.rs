@@ -42,7 +42,7 @@ pub trait Ops {
     fn reshape(&self, tensor: Self::Tensor, rows: usize, columns: usize) -> Self::Tensor;
     fn transpose(&self, tensor: Self::Tensor) -> Self::Tensor;
     fn gather(&self, tensor: Self::Tensor, axis: Axis, indices: impl IntoIterator<Item = usize>) -> Self::Tensor;
-    /// The rows of a table of weights that a column of numbers, rounded down, names.
+    /// For each row of numbers, the sum of the rows of a table of weights that they name, rounded down.
     fn look_up(&self, table: Self::Tensor, rows: Self::Tensor) -> Self::Tensor;
     /// `board` has a row for each cell, and `kernel` one for each tap.
     fn convolve(&self, board: Self::Tensor, kernel: Self::Tensor, shape: Depthwise) -> Self::Tensor;

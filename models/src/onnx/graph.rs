@@ -20,6 +20,7 @@ pub struct Graph<'a> {
 pub struct Value<'a> {
     proto: &'a RefCell<GraphProto>,
     name: String,
+    is_constant: bool,
 }
 
 impl<'a> Value<'a> {
@@ -27,9 +28,10 @@ impl<'a> Value<'a> {
     pub fn node(self, operator: &str, others: &[Value], attribute: Vec<AttributeProto>) -> Value<'a> {
         let nodes = &mut self.proto.borrow_mut().node;
         let name = format!("{}{}", operator.to_lowercase(), nodes.len());
+        let is_constant = self.is_constant && others.iter().all(|other| other.is_constant);
         let input = [self.name].into_iter().chain(others.iter().map(|other| other.name.clone())).collect();
         nodes.push(NodeProto { input, output: vec![name.clone()], op_type: operator.into(), attribute });
-        Value { proto: self.proto, name }
+        Value { proto: self.proto, name, is_constant }
     }
 }
 
@@ -56,7 +58,7 @@ impl<'a> Graph<'a> {
     /// `shape` follows the batch's axis.
     pub fn input(&self, name: &str, shape: &[usize]) -> Value<'a> {
         self.proto.borrow_mut().input.push(batched(name, shape));
-        Value { proto: self.proto, name: name.into() }
+        Value { proto: self.proto, name: name.into(), is_constant: false }
     }
 
     pub fn output(&self, name: &str, shape: &[usize], value: Value<'a>) {
@@ -70,6 +72,10 @@ impl<'a> Graph<'a> {
         value.node("Reshape", &[self.indices(shape.iter().copied())], vec![])
     }
 
+    fn unbatched(&self, constant: Value<'a>) -> Value<'a> {
+        constant.node("Squeeze", &[self.indices([0])], vec![])
+    }
+
     fn indices(&self, values: impl IntoIterator<Item = usize>) -> Value<'a> {
         let bytes: Vec<u8> = values.into_iter().flat_map(|value| (value as i64).to_le_bytes()).collect();
         self.initializer(proto::INT64, &[bytes.len() / size_of::<i64>()], bytes)
@@ -80,7 +86,7 @@ impl<'a> Graph<'a> {
         let name = format!("constant{}", initializers.len());
         let dims = shape.iter().map(|&size| size as i64).collect();
         initializers.push(TensorProto { dims, data_type, name: name.clone(), raw_data });
-        Value { proto: self.proto, name }
+        Value { proto: self.proto, name, is_constant: true }
     }
 }
 
@@ -97,6 +103,8 @@ impl<'a> Ops for Graph<'a> {
     }
 
     fn matmul(&self, left: Value<'a>, right: Value<'a>) -> Value<'a> {
+        // onnxruntime packs a constant in advance only if it is a plain matrix.
+        let right = if right.is_constant { self.unbatched(right) } else { right };
         left.node("MatMul", &[right], vec![])
     }
 
@@ -132,8 +140,8 @@ impl<'a> Ops for Graph<'a> {
 
     fn look_up(&self, table: Value<'a>, rows: Value<'a>) -> Value<'a> {
         let rows = rows.node("Cast", &[], vec![int("to", proto::INT64 as usize)]);
-        let rows = rows.node("Squeeze", &[self.indices([2])], vec![]);
-        table.node("Squeeze", &[self.indices([0])], vec![]).node("Gather", &[rows], vec![])
+        let terms = self.unbatched(table).node("Gather", &[rows], vec![]);
+        terms.node("ReduceSum", &[self.indices([2])], vec![int("keepdims", 0)])
     }
 
     fn convolve(&self, board: Value<'a>, kernel: Value<'a>, shape: Depthwise) -> Value<'a> {

@@ -54,11 +54,7 @@ impl CellEmbedding {
         }
         if self.pattern_rows > 0 {
             let pieces = planes.map(|planes| (planes, self.planes));
-            let rows = patterns::rows(ops, sites, pieces);
-            let table = ops.weights(by_pattern);
-            for shape in 0..patterns::SHAPES {
-                sum = sum + ops.look_up(table.clone(), ops.gather(rows.clone(), Axis::Columns, [shape]));
-            }
+            sum = sum + ops.look_up(ops.weights(by_pattern), patterns::rows(ops, sites, pieces));
         }
         ops.relu(sum)
     }
