@@ -3,9 +3,10 @@
 
 use std::io::{self, ErrorKind};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use tavola_store::faults::{Operation, inject};
-use tavola_train::{Request, TrainOptions};
+use tavola_train::{Report, Request, TrainOptions};
 
 const CONFIG: &str = "spec = 'hex:size=3'
 seed = 1
@@ -38,4 +39,26 @@ fn a_run_outlasts_a_scanner_that_delays_every_rename_and_a_reader_that_holds_its
     assert!(old.exists());
     train(folder.path(), 40, |_, _| Ok(()));
     assert!(!old.exists());
+}
+
+#[test]
+fn a_run_outlasts_a_reader_that_holds_its_model_through_a_checkpoint() {
+    static HAS_SAVED: AtomicBool = AtomicBool::new(false);
+    let folder = tempfile::tempdir().unwrap();
+    let options = TrainOptions { out: Some(folder.path().into()), ..Default::default() };
+    let request = Request::new("hex:size=3", &options).unwrap();
+    let hold = |operation, path: &Path| {
+        let is_held = operation == Operation::Rename && path.ends_with("model.safetensors") && !HAS_SAVED.load(Relaxed);
+        if is_held { Err(ErrorKind::PermissionDenied.into()) } else { Ok(()) }
+    };
+    let report = |report| {
+        if matches!(report, Report::Checkpoint(_)) && !HAS_SAVED.swap(true, Relaxed) {
+            assert!(!folder.path().join("model.safetensors").exists());
+        }
+    };
+    let work = || tavola_train::train(&request, &|| HAS_SAVED.load(Relaxed), &report);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let summary = pool.install(|| inject(hold, work)).unwrap();
+    assert_eq!(summary.checkpoints, 2);
+    assert_eq!(tavola_models::Model::load(&summary.model).unwrap().card().games, summary.games);
 }

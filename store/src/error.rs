@@ -23,6 +23,11 @@ impl Error {
         Error::Io { verb, path: path.into(), cause }
     }
 
+    /// Whether another program, such as a reader or a virus scanner, may be holding the file.
+    pub fn is_held(&self) -> bool {
+        matches!(self, Error::Io { cause, .. } if is_held(cause))
+    }
+
     /// Whether the user named the wrong file or folder, as against a failure such as a full disk.
     pub fn is_bad_input(&self) -> bool {
         match self {

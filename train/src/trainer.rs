@@ -106,7 +106,7 @@ impl<'a> Trainer<'a> {
         let time = rating_time(self.state.progress.metrics.seconds);
         let model = (is_last || is_milestone(number)).then(|| self.state.model()).filter(Model::is_finite);
         let rate = || model.map_or(Ok(None), |model| self.rater.rate(number, model, time, self.stop));
-        let (saved, rated) = rayon::join(|| self.run.save(&mut self.state), rate);
+        let (saved, rated) = rayon::join(|| self.run.save(&mut self.state, is_last), rate);
         saved?;
         Ok(Assessment { strength: rated?, ..Assessment::default() })
     }

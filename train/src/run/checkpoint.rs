@@ -64,7 +64,7 @@ impl State {
 impl Run {
     /// Saves the next checkpoint. It exists from the moment that its model does, which is written after all that it
     /// needs, so a crash at any point leaves either this checkpoint or the one before.
-    pub fn save(&self, state: &mut State) -> Result<(), Error> {
+    pub fn save(&self, state: &mut State, is_last: bool) -> Result<(), Error> {
         let model = state.model();
         let progress = &mut state.progress;
         if !model.is_finite() {
@@ -88,7 +88,11 @@ impl Run {
         tavola_store::write(&self.folder.file(CheckpointFile::Learner, number), &state.learner.to_bytes(progress))?;
         tavola_store::write(&self.folder.file(CheckpointFile::Model, number), &model.to_bytes())?;
 
-        self.publish(&state.learner, model.card())?;
+        match self.publish(&state.learner, model.card()) {
+            // A reader must not end a long run. The next checkpoint tries again.
+            Err(error) if error.is_held() && !is_last => {}
+            published => published?,
+        }
         self.prune(number, oldest_needed)
     }
 }

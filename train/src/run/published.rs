@@ -8,8 +8,8 @@ use tavola_models::{Card, Kernels, Model};
 use super::{LARGEST, Notify, Run};
 
 impl Run {
-    pub(super) fn publish(&self, learner: &Learner, card: &Card) -> Result<(), Error> {
-        Ok(tavola_store::write(&self.folder.model(), &published_form(learner, card))?)
+    pub(super) fn publish(&self, learner: &Learner, card: &Card) -> Result<(), tavola_store::Error> {
+        tavola_store::write(&self.folder.model(), &published_form(learner, card))
     }
 
     /// Keeps the file under another name, unless the run wrote it for a checkpoint that it still has.
