@@ -26,14 +26,14 @@ def export(
 
     `out` ends in `.onnx` or `.safetensors`. With `half`, safetensors hold bfloat16.
     """
-    exported: Exported
     if isinstance(agent, Agent):
         if game is not None:
             check_game(agent, game_of(game))
         if isinstance(agent._player, _native.Agent):
-            exported = agent._player.export(os.fspath(out), half)
-            return exported
+            own: Exported = agent._player.export(os.fspath(out), half)
+            return own
     if callable(agent):
         raise ValueError("a function has no network to export; give a run folder or a model file")
-    exported = _native.export(text_of(agent), None if game is None else game_of(game).spec, os.fspath(out), half)
+    spec = None if game is None else game_of(game).spec
+    exported: Exported = _native.export(text_of(agent), spec, os.fspath(out), half)
     return exported
