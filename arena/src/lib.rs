@@ -14,8 +14,8 @@
 
 mod agent;
 mod analysis;
+pub mod engines;
 mod export;
-pub mod gtp;
 mod ladder;
 mod outputs;
 mod play;

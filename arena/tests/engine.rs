@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use tavola_arena::Agent;
-use tavola_arena::gtp::Engine;
+use tavola_arena::engines::gtp::Engine;
 use tavola_env::{Error, InputError, Record, Rules, Spec, entries};
 use tavola_fuzz::fuzz;
 use tavola_models::Model;

@@ -48,7 +48,7 @@ impl Agent {
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (&str, Game, Option<Network>)) {
         let (sims, time) = match self.agent.own_budget() {
             Some(Budget::Sims(sims)) => (Some(sims), None),
-            Some(Budget::Time(time)) => (None, Some(time)),
+            Some(Budget::Time(time) | Budget::Clock { usual: time, .. }) => (None, Some(time)),
             None => (None, None),
         };
         let file = self.agent.files().first().cloned();

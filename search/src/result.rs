@@ -9,6 +9,12 @@ use tavola_env::{Action, Position, Value};
 pub enum Budget {
     Sims(u32),
     Time(Duration),
+    /// Time from a clock for the whole game. A search may take less than `usual` over a plain step, and up to `most`
+    /// over a hard one.
+    Clock {
+        usual: Duration,
+        most: Duration,
+    },
 }
 
 /// Asked often while long work goes on, to learn whether it should end. Once it answers `true` it must keep to that.

@@ -80,7 +80,7 @@ impl Uct {
             self.simulate(&mut position, rng);
             let spent = match budget {
                 Budget::Sims(sims) => done >= sims,
-                Budget::Time(time) => started.elapsed() >= time,
+                Budget::Time(time) | Budget::Clock { usual: time, .. } => started.elapsed() >= time,
             };
             if spent || stop() {
                 break;

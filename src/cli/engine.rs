@@ -1,7 +1,7 @@
 //! `tavola engine`
 
 use clap::Args;
-use tavola_arena::gtp::Engine;
+use tavola_arena::engines::gtp::Engine;
 use tavola_env::{Error, Rules};
 
 use super::flags::{Judge, Seed, Threads, mcts};

@@ -17,7 +17,7 @@ use tavola_env::{Error, InputError, Rules, Spec, suggestion};
 use tavola_models::Model;
 use tavola_search::Budget;
 
-use crate::gtp;
+use crate::engines;
 pub(crate) use name::{Name, Source, budget_of, budget_text};
 pub use player::AgentPlayer;
 pub use strategy::{Choice, Forfeit, Query, Strategy};
@@ -74,7 +74,7 @@ impl Agent {
             Source::Random => baselines::random(),
             Source::Mcts => baselines::mcts(budget)?,
             Source::Perfect => perfect::perfect(rules, tables),
-            Source::Engine(command) => gtp::controller::kind(command, rules)?,
+            Source::Engine => engines::kind(base, rules)?,
             Source::Zoo => return Agent::with_model(text.trim(), rules, budget, Model::from_zoo(rules)?.into(), None),
             Source::File(path) => return network::load(text.trim(), path, Some(rules), budget),
         };
@@ -90,7 +90,7 @@ impl Agent {
     pub fn check_name(text: &str) -> Result<(), Error> {
         let name = Name::parse(text)?;
         match name.source() {
-            Some(Source::Zoo | Source::Engine(_)) => Ok(()),
+            Some(Source::Zoo | Source::Engine) => Ok(()),
             Some(Source::File(path)) => network::load(text, path, None, name.budget).map(drop),
             // The other agents take every game, so any one will do.
             _ => Agent::load(text, &Rules::new(Spec::default_of(tavola_env::entries()[0]))?, None).map(drop),

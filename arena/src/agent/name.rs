@@ -6,6 +6,8 @@ use std::time::Duration;
 use tavola_env::InputError;
 use tavola_search::{Budget, Uct};
 
+use crate::engines;
+
 /// The most bytes that a name may have.
 const LONGEST: usize = 4096;
 /// A day.
@@ -23,7 +25,7 @@ pub enum Source<'a> {
     Mcts,
     Perfect,
     Zoo,
-    Engine(&'a str),
+    Engine,
     File(&'a Path),
 }
 
@@ -36,7 +38,8 @@ impl<'a> Name<'a> {
             "mcts" => Some(Source::Mcts),
             "perfect" => Some(Source::Perfect),
             "zoo" => Some(Source::Zoo),
-            _ => command_of(self.base).map(Source::Engine).or_else(file),
+            _ if engines::is_named(self.base) => Some(Source::Engine),
+            _ => file(),
         }
     }
 
@@ -47,7 +50,7 @@ impl<'a> Name<'a> {
         let text = text.trim();
         let whole = Name { base: text, budget: None };
         // A command or a path may hold colons of its own.
-        let is_command = command_of(text).is_some();
+        let is_command = engines::is_named(text);
         let Some((base, setting)) = text.rsplit_once(':').filter(|_| !is_command && !Path::new(text).exists()) else {
             return Ok(whole);
         };
@@ -59,11 +62,6 @@ impl<'a> Name<'a> {
     }
 }
 
-/// What follows `gtp:`.
-fn command_of(name: &str) -> Option<&str> {
-    name.split_at_checked(4).filter(|(start, _)| start.eq_ignore_ascii_case("gtp:")).map(|(_, command)| command)
-}
-
 /// The budget at the end of an agent's identity.
 pub fn budget_of(identity: &str) -> Option<Budget> {
     parse_budget(identity.rsplit_once(':')?.1).ok()
@@ -73,7 +71,7 @@ pub fn budget_of(identity: &str) -> Option<Budget> {
 pub fn budget_text(budget: Budget) -> String {
     match budget {
         Budget::Sims(sims) => format!("sims={sims}"),
-        Budget::Time(time) => format!("ms={}", time.as_millis()),
+        Budget::Time(time) | Budget::Clock { usual: time, .. } => format!("ms={}", time.as_millis()),
     }
 }
 

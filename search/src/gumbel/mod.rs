@@ -122,6 +122,7 @@ impl Gumbel {
     /// Begins a search, as [`Gumbel::search`] does.
     pub fn start(&mut self, position: &Position, budget: Budget) {
         assert!(position.actor().player().is_some(), "a search starts where a player is to move");
+        let budget = if let Budget::Clock { usual, .. } = budget { Budget::Time(usual) } else { budget };
         self.started = matches!(budget, Budget::Time(_)).then(Instant::now);
         self.budget = budget;
         self.stage = Stage::Root;
@@ -201,7 +202,7 @@ impl Gumbel {
             Budget::Sims(sims) => {
                 u64::from(self.done) * u64::from(self.phase.count) >= u64::from(sims) * u64::from(phases)
             }
-            Budget::Time(_) => self.deadline(phases).is_some_and(|deadline| Instant::now() >= deadline),
+            Budget::Time(_) | Budget::Clock { .. } => self.deadline(phases).is_some_and(|deadline| Instant::now() >= deadline),
         }
     }
 
