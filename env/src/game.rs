@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 
 use crate::geometry::{Cell, Grid};
 use crate::scene::Scene;
-use crate::{Actor, Control, Features, InputError, Limits, Outcome, Player, Rng, Symmetry};
+use crate::{Actor, Control, EndgameBudget, Features, Goal, InputError, Limits, Outcome, Player, Rng, Symmetry};
 
 /// A step as a dense number: an index into [`Game::steps`], or into [`Game::throws`] when chance acts.
 pub type Action = u16;
@@ -196,6 +196,24 @@ pub trait Game: Send + Sync + 'static {
     /// Matches and self-play never make it at random.
     fn is_balancing(&self, _state: &Self::State) -> bool {
         false
+    }
+
+    /// Player 0's lead if the game ends in this state, in a game whose [`Game::solve_endgame`] can play for it. At the
+    /// end, its sign is the outcome's.
+    fn margin(&self, _state: &Self::State) -> Option<i32> {
+        None
+    }
+
+    /// The typical nanoseconds that [`Game::solve_endgame`] takes to find the outcome, or `None` if it should not be
+    /// asked. Searches call this at every leaf. A game with chance or [`Game::limits`] is never asked.
+    fn endgame_cost(&self, _state: &Self::State) -> Option<u64> {
+        None
+    }
+
+    /// The exact value of `goal` and a step that attains it, or `None` as soon as `budget` says to give up. It is asked
+    /// only where there is an [`Game::endgame_cost`], and for the margin only if the game has a [`Game::margin`].
+    fn solve_endgame(&self, _state: &Self::State, _goal: Goal, _budget: &mut EndgameBudget) -> Option<(i32, Action)> {
+        None
     }
 
     /// A uniformly random legal step of the player to move. Override it only to skip building the list.

@@ -14,6 +14,7 @@
 mod catalog;
 mod control;
 mod encoding;
+mod endgame;
 mod error;
 mod features;
 mod game;
@@ -35,6 +36,7 @@ mod symmetry;
 pub use catalog::{Entry, entries, register};
 pub use control::Control;
 pub use encoding::{Encoding, FeatureCounts, Relabelling};
+pub use endgame::{EndgameBudget, Goal};
 pub use error::{Error, InputError, OptionName, suggestion};
 pub use features::{Feature, Features};
 pub use game::{Action, Flow, Game, Layout, Step};

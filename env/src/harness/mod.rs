@@ -17,6 +17,7 @@ macro_rules! ensure {
 }
 
 mod declarations;
+mod endgames;
 mod observations;
 mod scenes;
 mod steps;
@@ -103,6 +104,9 @@ fn check_game(rules: &Rules, trail: &mut Vec<String>, seen: &mut Sightings, watc
             steps::check_refusals(&position, rng)?;
             scenes::check(&position)?;
             symmetries::check_position(&position, rng)?;
+        }
+        if watching {
+            endgames::check(&position)?;
         }
         if over {
             return Ok(());

@@ -9,7 +9,7 @@ pub use states::{StateKey, States};
 pub(crate) use typed::{Playing, Typed};
 
 use crate::scene::Scene;
-use crate::{Action, Actor, Cause, Features, Outcome, Player, Rng, Rules};
+use crate::{Action, Actor, Cause, EndgameBudget, Features, Goal, Outcome, Player, Rng, Rules};
 
 /// A position, with as much of its past as the rules need.
 ///
@@ -62,6 +62,39 @@ impl Position {
     /// Whether the player to move has [a choice that balances the game](crate::Game::is_balancing).
     pub fn is_balancing(&self) -> bool {
         self.playing.is_balancing()
+    }
+
+    /// The game's [`margin`](crate::Game::margin), as if it ended here.
+    #[doc(hidden)]
+    pub fn margin(&self) -> Option<i32> {
+        self.playing.margin()
+    }
+
+    /// The typical nanoseconds that [`Position::solve_endgame`] takes. `None` if the game has no endgame solver, or is
+    /// over, or is too far from its end.
+    #[inline]
+    #[doc(hidden)]
+    pub fn endgame_cost(&self) -> Option<u64> {
+        self.playing.endgame_cost().filter(|_| self.rules.throws().is_empty())
+    }
+
+    /// The outcome with best play, and a step that attains it. It gives up after about `most_cost` nanoseconds, which
+    /// are counted from nodes, or once `stop` says so.
+    #[doc(hidden)]
+    pub fn solve_endgame(&self, most_cost: u64, stop: &dyn Fn() -> bool) -> Option<(Outcome, Action)> {
+        let (value, action) = self.solve_endgame_for(Goal::Outcome, &mut EndgameBudget::new(most_cost, stop))?;
+        Some((Outcome::by_score([value, 0]), action))
+    }
+
+    /// The same for any goal.
+    #[doc(hidden)]
+    pub fn solve_endgame_for(&self, goal: Goal, budget: &mut EndgameBudget) -> Option<(i32, Action)> {
+        self.endgame_cost()?;
+        if goal == Goal::Margin {
+            self.margin()?;
+        }
+        let (value, action) = self.playing.solve_endgame(goal, budget)?;
+        Some((value, self.turned(action)))
     }
 
     /// A hash of the game's own state, without the count of turns or the repetitions. Do not store it.

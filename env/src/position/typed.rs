@@ -7,7 +7,10 @@ use std::sync::Arc;
 use super::states::{List, States};
 use crate::referee::Referee;
 use crate::scene::Scene;
-use crate::{Action, Actor, Cause, Features, Game, InputError, Outcome, Player, Rng, Rules, Symmetry};
+use crate::{
+    Action, Actor, Cause, EndgameBudget, Features, Game, Goal, InputError, Limits, Outcome, Player, Rng, Rules,
+    Symmetry,
+};
 
 /// A game in progress, in board coordinates.
 pub(crate) trait Playing: Any + Send + Sync {
@@ -20,6 +23,9 @@ pub(crate) trait Playing: Any + Send + Sync {
     fn score(&self) -> [i32; 2];
     fn guide(&self) -> [i32; 2];
     fn is_balancing(&self) -> bool;
+    fn margin(&self) -> Option<i32>;
+    fn endgame_cost(&self) -> Option<u64>;
+    fn solve_endgame(&self, goal: Goal, budget: &mut EndgameBudget) -> Option<(i32, Action)>;
     fn key(&self) -> u64;
     fn states(&self, rules: Rules) -> Box<dyn States>;
     fn history(&self) -> &[u64];
@@ -79,6 +85,20 @@ impl<G: Game> Playing for Typed<G> {
 
     fn is_balancing(&self) -> bool {
         self.referee.ending.is_none() && self.game.is_balancing(&self.referee.state)
+    }
+
+    fn margin(&self) -> Option<i32> {
+        self.game.margin(&self.referee.state)
+    }
+
+    fn endgame_cost(&self) -> Option<u64> {
+        // A bare state does not say how many turns are left, or which positions have occurred.
+        let asked = self.referee.ending.is_none() && self.referee.limits == Limits::NONE;
+        if asked { self.game.endgame_cost(&self.referee.state) } else { None }
+    }
+
+    fn solve_endgame(&self, goal: Goal, budget: &mut EndgameBudget) -> Option<(i32, Action)> {
+        self.game.solve_endgame(&self.referee.state, goal, budget)
     }
 
     fn key(&self) -> u64 {

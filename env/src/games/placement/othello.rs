@@ -1,11 +1,18 @@
 //! Othello, and the older Reversi: close a line of enemy discs to flip it.
 
+mod bitboard;
+mod endgame;
 #[cfg(test)]
 mod tests;
 
 use crate::geometry::{CellSet, Grid};
 use crate::scene::{Scene, Shape, Side, Tone};
-use crate::{Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Opt, Outcome, Player, Rng, Step, Symmetry};
+use crate::{
+    Action, Actor, AnyGame, EndgameBudget, Entry, Features, Flow, Game, Goal, Layout, Opt, Outcome, Player, Rng, Step,
+    Symmetry,
+};
+use bitboard::runs;
+use endgame::Endgame;
 
 const OPTIONS: &[Opt] = &[Opt::choice("size", &["8", "6", "4"], "cells along a side")];
 
@@ -58,16 +65,6 @@ impl<const SIZE: usize> Othello<SIZE> {
     const LINES: [(usize, u64); 4] =
         [(1, Self::INNER_FILES), (SIZE, Self::BOARD), (SIZE - 1, Self::INNER_FILES), (SIZE + 1, Self::INNER_FILES)];
 
-    /// The unbroken runs of `enemy` that start next to `seeds`, going the way of `step`.
-    #[inline(always)]
-    fn runs(seeds: u64, enemy: u64, step: impl Fn(u64) -> u64) -> u64 {
-        let pairs = enemy & step(enemy);
-        let mut run = step(seeds) & enemy;
-        run |= step(run) & enemy;
-        run |= step(step(run)) & pairs;
-        run | step(step(run)) & pairs
-    }
-
     #[inline]
     fn moves(discs: [CellSet; 2], player: Player) -> CellSet {
         let own = discs[player.index()].0[0];
@@ -78,8 +75,8 @@ impl<const SIZE: usize> Othello<SIZE> {
         }
         let mut ends = 0;
         for (stride, closable) in Self::LINES {
-            ends |= Self::runs(own, enemy & closable, |cells| cells << stride) << stride;
-            ends |= Self::runs(own, enemy & closable, |cells| cells >> stride) >> stride;
+            ends |= runs(own, enemy & closable, |cells| cells << stride) << stride;
+            ends |= runs(own, enemy & closable, |cells| cells >> stride) >> stride;
         }
         CellSet([ends & empty])
     }
@@ -89,11 +86,16 @@ impl<const SIZE: usize> Othello<SIZE> {
     fn flips(disc: u64, own: u64, enemy: u64) -> CellSet {
         let mut flips = 0;
         for (stride, closable) in Self::LINES {
-            let up = Self::runs(disc, enemy & closable, |cells| cells << stride);
-            let down = Self::runs(disc, enemy & closable, |cells| cells >> stride);
+            let up = runs(disc, enemy & closable, |cells| cells << stride);
+            let down = runs(disc, enemy & closable, |cells| cells >> stride);
             flips |= if up << stride & own != 0 { up } else { 0 } | if down >> stride & own != 0 { down } else { 0 };
         }
         CellSet([flips])
+    }
+
+    #[inline]
+    fn empty(state: &State) -> u64 {
+        Self::BOARD & !(state.discs[0] | state.discs[1]).0[0]
     }
 
     /// Reversi can end at any move, and the patterns of a few cells cannot tell when.
@@ -154,6 +156,24 @@ impl<const SIZE: usize> Game for Othello<SIZE> {
 
     fn score(&self, state: &State) -> [i32; 2] {
         state.discs.map(|discs| discs.len() as i32)
+    }
+
+    fn margin(&self, state: &State) -> Option<i32> {
+        let [black, white] = self.score(state);
+        Some(endgame::margin(black - white, Self::empty(state).count_ones(), self.reversi))
+    }
+
+    #[inline]
+    fn endgame_cost(&self, state: &State) -> Option<u64> {
+        let empty = Self::empty(state);
+        endgame::cost(empty.count_ones() as usize).filter(|_| empty & Self::CENTRE == 0)
+    }
+
+    fn solve_endgame(&self, state: &State, goal: Goal, budget: &mut EndgameBudget) -> Option<(i32, Action)> {
+        let discs = state.discs.map(|discs| discs.0[0]);
+        let endgame = Endgame { size: SIZE, reversi: self.reversi, discs, mover: state.mover };
+        let (value, cell) = endgame.solve(goal, budget)?;
+        Some((value, cell.map_or(Self::PASS, |cell| cell as Action)))
     }
 
     fn steps(&self) -> Vec<Step> {
