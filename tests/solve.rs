@@ -104,6 +104,21 @@ fn late_positions_are_solved_from_a_record_in_any_form() {
 }
 
 #[test]
+fn othello_has_a_margin_in_which_the_empty_cells_go_to_the_winner() {
+    let user = User::new();
+    // The published value of the small board is 3 discs to 11, with two cells empty.
+    assert_eq!(user.data("solve othello:size=4")["margin"], -10);
+    assert!(user.run("solve othello:size=4").1.contains("The margin for player 0 is -10"));
+    // The shortest game ends with 13 discs to none.
+    let wipeout = "othello e6 f4 e3 f6 g5 d6 e7 f5 c5";
+    assert_eq!(user.data(&format!("solve {wipeout}"))["margin"], 64);
+    // A step earlier, the win is plain but the end of the game is far beyond any budget.
+    let early = user.data(&format!("solve {}", wipeout.trim_end_matches(" c5")));
+    assert_eq!([&early["turns"], &early["margin"]], [&json!(1), &Value::Null]);
+    assert_eq!(user.data("solve hex:size=3").get("margin"), Some(&Value::Null));
+}
+
+#[test]
 fn perfect_wins_by_the_shortest_way_and_loses_by_the_longest() {
     let user = User::new();
     // Black has an open three in a game that is far too large for a table, and either end makes an open four.

@@ -211,7 +211,7 @@ pub trait Game: Send + Sync + 'static {
     }
 
     /// The exact value of `goal` and a step that attains it, or `None` as soon as `budget` says to give up. It is asked
-    /// only where there is an [`Game::endgame_cost`], and for the margin only if the game has a [`Game::margin`].
+    /// only where [`Game::endgame_cost`] gives a cost, and for the margin only if the game has a [`Game::margin`].
     fn solve_endgame(&self, _state: &Self::State, _goal: Goal, _budget: &mut EndgameBudget) -> Option<(i32, Action)> {
         None
     }

@@ -17,6 +17,8 @@ class Solution(EachStep):
     result: Literal["0", "1", "draw"] | None
     """None if dice will decide."""
     turns: int | None
+    margin: int | None
+    """Player 0's final lead when both sides play for it. None if the game has none, or it is beyond the budget."""
     method: str
     positions: int | None
     spec: str

@@ -65,6 +65,9 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
 
 fn text(record: &Record, solution: &Solution) -> String {
     let mut text = format!("{record}\n{}", verdict(record, solution));
+    if let Some(margin) = solution.margin {
+        text += &format!("\nThe margin for player 0 is {margin}");
+    }
     if !solution.values.is_empty() {
         text += "\nEach step, for the player to move:";
     }

@@ -28,6 +28,8 @@ pub struct Solution {
     pub result: Option<Outcome>,
     /// The turns of both players that a win takes, when the winner hurries and the loser delays.
     pub turns: Option<u32>,
+    /// Player 0's final lead when both sides play for it. `None` if the game has none, or it is beyond the budget.
+    pub margin: Option<i32>,
     pub method: &'static str,
     /// The size of the table, if there is one.
     pub positions: Option<usize>,
@@ -65,6 +67,7 @@ fn solve_with(
         value: found.value,
         result: found.outcome,
         turns: found.turns,
+        margin: found.margin,
         method: found.method.name(),
         positions: found.positions,
         spec: record.rules().spec().to_string(),

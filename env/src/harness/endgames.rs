@@ -4,7 +4,7 @@ use super::Verdict;
 use crate::{Action, EndgameBudget, Goal, Outcome, Player, Position};
 
 /// Minimax is tried where the solver expects to take at most so many nanoseconds.
-const MOST_COST: u64 = 20_000;
+const MOST_COST: u64 = 10_000;
 /// It is given up after so many positions.
 const MOST_POSITIONS: usize = 20_000;
 /// A win is worth this, less the turns that the game has taken.

@@ -1,11 +1,11 @@
 //! From a table or a search to the value under the rules as played: with the turns that are left, and the positions
 //! that have occurred.
 
-use tavola_env::{Action, Outcome, Player, Position};
+use tavola_env::{Action, EndgameBudget, Outcome, Player, Position};
 
 use super::proof::{Prover, Question};
 use super::table::{Table, Values};
-use super::{Method, NEVER, Refusal, Solution, turns_left};
+use super::{Method, NEVER, Refusal, Solution, endgame, go_on, turns_left};
 use crate::Stop;
 
 /// With dice, steps whose values differ by less than this are equally good.
@@ -13,6 +13,12 @@ const TIE: f64 = 1e-9;
 
 /// The search deepens a turn at a time up to this horizon, and from there by doubling.
 const SHORT: u32 = 8;
+
+/// What one position of the search's budget is worth to a game's own endgame solver, in its nanoseconds.
+const NODE_COST: u64 = 100;
+
+/// That solver is not tried where it typically needs more than so many times its budget.
+const LONG_SHOT: u64 = 4;
 
 pub struct Judge<'a> {
     /// If there is one, it covers the position.
@@ -30,22 +36,66 @@ struct Win {
 
 impl Judge<'_> {
     pub fn solve(&mut self, position: &Position) -> Result<Solution, Refusal> {
+        let found = self.in_place_of_search(position, |budget| endgame::solve(position, budget))?;
+        let mut solution = found.map_or_else(|| self.solve_by_rules(position), Ok)?;
+        if position.outcome().is_some() {
+            solution.margin = position.margin();
+        } else if solution.margin.is_none() {
+            solution.margin = self.by_endgame(position, |budget| endgame::margin(position, budget))?;
+        }
+        Ok(solution)
+    }
+
+    /// The same as [`Judge::by_endgame`], unless there is a table to ask.
+    fn in_place_of_search<T>(
+        &mut self,
+        position: &Position,
+        ask: impl FnOnce(&mut EndgameBudget) -> Option<T>,
+    ) -> Result<Option<T>, Refusal> {
+        if self.table.is_some() { Ok(None) } else { self.by_endgame(position, ask) }
+    }
+
+    /// The answer of the game's own solver, if it has one within the budget. A little is kept back for the general
+    /// search, which may still find a short win.
+    fn by_endgame<T>(
+        &mut self,
+        position: &Position,
+        ask: impl FnOnce(&mut EndgameBudget) -> Option<T>,
+    ) -> Result<Option<T>, Refusal> {
+        let granted = (self.prover.nodes_left as u64).saturating_mul(NODE_COST) / 16 * 15;
+        if position.endgame_cost().is_none_or(|cost| cost / LONG_SHOT > granted) {
+            return Ok(None);
+        }
+        let mut budget = EndgameBudget::new(granted, self.stop);
+        let answer = ask(&mut budget);
+        self.prover.nodes_left -= ((granted - budget.left()) / NODE_COST) as usize;
+        if answer.is_none() {
+            go_on(self.stop)?;
+        }
+        Ok(answer)
+    }
+
+    /// All but the margin.
+    pub fn solve_by_rules(&mut self, position: &Position) -> Result<Solution, Refusal> {
         let (method, positions) = match self.table {
             None => (Method::Search, None),
             Some(Table { values: Values::Distances { .. }, hashes }) => (Method::Retrograde, Some(hashes.len())),
             Some(Table { hashes, .. }) => (Method::ValueIteration, Some(hashes.len())),
         };
         if let Some(value) = self.table.and_then(|table| table.expectation(position)) {
-            return Ok(Solution { value, outcome: None, turns: None, method, positions });
+            return Ok(Solution { value, outcome: None, turns: None, margin: None, method, positions });
         }
         let win = self.shortest_win(position)?;
         let outcome = win.as_ref().map_or(Outcome::Draw, |win| Outcome::Win(win.winner));
         let turns = win.map(|win| win.most);
-        Ok(Solution { value: worth(outcome), outcome: Some(outcome), turns, method, positions })
+        Ok(Solution { value: worth(outcome), outcome: Some(outcome), turns, margin: None, method, positions })
     }
 
     /// The value of each legal step for `mover`.
     pub fn values(&mut self, position: &Position, mover: Player) -> Result<Vec<(Action, f64)>, Refusal> {
+        if let Some(values) = self.in_place_of_search(position, |budget| endgame::values(position, mover, budget))? {
+            return Ok(values);
+        }
         let sign = worth(Outcome::Win(mover));
         // Adding 0 turns −0 into 0.
         children(position).map(|(action, child)| Ok((action, sign * self.value(&child)? + 0.0))).collect()
@@ -53,7 +103,10 @@ impl Judge<'_> {
 
     /// The steps that win soonest, keep the draw, or lose latest; or with dice, those of the highest value.
     pub fn best(&mut self, position: &Position, mover: Player) -> Result<(Vec<Action>, Solution), Refusal> {
-        let solution = self.solve(position)?;
+        if let Some(best) = self.in_place_of_search(position, |budget| endgame::best(position, budget))? {
+            return Ok(best);
+        }
+        let solution = self.solve_by_rules(position)?;
         let Some(outcome) = solution.outcome else {
             let mut values = self.values(position, mover)?;
             let highest = values.iter().fold(-1.0, |highest, &(_, value)| value.max(highest));
@@ -149,7 +202,7 @@ impl Judge<'_> {
     }
 }
 
-fn worth(outcome: Outcome) -> f64 {
+pub fn worth(outcome: Outcome) -> f64 {
     outcome.value_for(Player::Zero).0.into()
 }
 

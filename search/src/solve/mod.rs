@@ -1,9 +1,11 @@
 //! Exact values, for any game that is small enough and for late positions of the others.
 //!
 //! A [`Solver`] tries the cheapest way first: a table that is cached or small, then a search, then a large table.
+//! The search is the game's own where it [offers one](tavola_env::Game::solve_endgame).
 
 mod cache;
 mod census;
+mod endgame;
 mod graph;
 mod iteration;
 mod judge;
@@ -16,7 +18,7 @@ mod tests;
 mod transpositions;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tavola_env::{Action, Error, InputError, Limits, OptionName, Outcome, Player, Position, Rules};
 
@@ -71,6 +73,8 @@ pub struct Solution {
     pub outcome: Option<Outcome>,
     /// The turns of both players that a win takes, when the winner hurries and the loser delays.
     pub turns: Option<u32>,
+    /// Player 0's final lead when both sides play for it. `None` if the game has none, or it is beyond the budget.
+    pub margin: Option<i32>,
     pub method: Method,
     /// The size of the table, if there is one.
     pub positions: Option<usize>,
@@ -127,6 +131,7 @@ struct WholeGame {
     /// The table if it is cached or small.
     cheap: Shared<Arc<Table>>,
     large: Shared<Arc<Table>>,
+    vast: OnceLock<bool>,
 }
 
 impl Clone for Solver {
@@ -138,7 +143,14 @@ impl Clone for Solver {
 impl Solver {
     /// Tables are cached in `folder`, if there is one. Nothing is loaded or solved until it is asked for.
     pub fn new(rules: &Rules, budget: SolverBudget, folder: Option<PathBuf>) -> Solver {
-        let game = WholeGame { rules: rules.clone(), budget, folder, cheap: Shared::new(), large: Shared::new() };
+        let game = WholeGame {
+            rules: rules.clone(),
+            budget,
+            folder,
+            cheap: Shared::new(),
+            large: Shared::new(),
+            vast: OnceLock::new(),
+        };
         Solver { game: Arc::new(game), late: None, prover: Prover::default() }
     }
 
@@ -156,7 +168,8 @@ impl Solver {
         self.answer(position, stop, |judge| judge.values(position, mover))
     }
 
-    /// The steps that win soonest, keep the draw or lose latest, or with dice have the highest value.
+    /// The steps that win soonest, keep the draw or lose latest, or with dice have the highest value. The solution has
+    /// no margin.
     pub fn best(&mut self, position: &Position, stop: Stop) -> Result<(Vec<Action>, Solution), Error> {
         let mover = mover(position)?;
         self.answer(position, stop, |judge| judge.best(position, mover))
@@ -209,6 +222,10 @@ impl Solver {
         if !game.rules.controls().is_empty() {
             return Err(Refusal::Unsupported("its steps are continuous"));
         }
+        // Finding out that the game has no small table would take longer than the answer.
+        if position.endgame_cost().is_some() && game.is_vast() {
+            return ask(None);
+        }
         let ready = [game.cheap_table(stop).ok(), game.large.get(), late.clone()];
         if let Some(table) = ready.into_iter().flatten().find(|table| table.covers(position)) {
             return ask(Some(&table));
@@ -237,6 +254,10 @@ impl Solver {
 impl WholeGame {
     fn may_cycle(&self) -> bool {
         self.rules.limits() != Limits::NONE || !self.rules.throws().is_empty()
+    }
+
+    fn is_vast(&self) -> bool {
+        *self.vast.get_or_init(|| census::seems_beyond_search(&self.rules.start(), SMALL_TABLE))
     }
 
     fn is_start(&self, position: &Position) -> bool {

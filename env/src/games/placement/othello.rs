@@ -165,8 +165,7 @@ impl<const SIZE: usize> Game for Othello<SIZE> {
 
     #[inline]
     fn endgame_cost(&self, state: &State) -> Option<u64> {
-        let empty = Self::empty(state);
-        endgame::cost(empty.count_ones() as usize).filter(|_| empty & Self::CENTRE == 0)
+        endgame::cost(Self::empty(state).count_ones() as usize)
     }
 
     fn solve_endgame(&self, state: &State, goal: Goal, budget: &mut EndgameBudget) -> Option<(i32, Action)> {

@@ -1,5 +1,6 @@
 //! Each solver against brute force, which plays real positions and so leaves the limits to the referee.
 
+mod endgames;
 mod maze;
 
 use std::collections::HashMap;

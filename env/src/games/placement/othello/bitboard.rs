@@ -4,7 +4,7 @@ const FILE: u64 = 0x0101_0101_0101_0101;
 const SIDE_FILES: u64 = FILE | FILE << 7;
 const END_RANKS: u64 = 0xff | 0xff << 56;
 
-/// What belongs to a cell, in one cache line.
+/// The sets that belong to a cell, in one cache line. Each includes the cell.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 pub struct Around {

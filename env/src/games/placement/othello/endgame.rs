@@ -10,25 +10,31 @@ use crate::{EndgameBudget, Goal, Player};
 const MOST_EMPTIES: usize = 30;
 /// With at most so many empty cells, ordering the moves costs more than it saves.
 const SHALLOW: u32 = 5;
-/// With at least so many, a position is worth a place in the table.
-const REMEMBERED: u32 = 7;
-/// When turns count, a win is worth this, plus the cells left empty and less the passes. So a placement changes nothing.
+/// When turns count, a win is worth this, plus the cells left empty, less the passes. A placement then costs nothing.
 const WIN: i32 = 64;
 const INFINITY: i32 = 127;
+/// Reversi fills these cells first.
+const CENTRE: u64 = 0x1818 << 24;
 /// In place of a cell.
 const PASS: usize = 64;
 
 /// The nanoseconds that are counted for a position whose moves are ordered, for each of its moves, and for any other.
-const NODE_COST: u64 = 20;
-const MOVE_COST: u64 = 15;
-const SHALLOW_COST: u64 = 14;
+const NODE_COST: u64 = 40;
+const MOVE_COST: u64 = 30;
+const SHALLOW_COST: u64 = 28;
 
-/// The mean nanoseconds that the outcome takes, by the number of empty cells.
+/// The mean nanoseconds that the outcome takes, by the number of empty cells, as fitted to games of the zoo's agent.
 const COSTS: [u64; MOST_EMPTIES + 1] = {
-    let mut costs = [60; MOST_EMPTIES + 1];
-    let mut empties = 2;
+    let mut costs = [140; MOST_EMPTIES + 1];
+    let mut empties = 1;
     while empties <= MOST_EMPTIES {
-        costs[empties] = costs[empties - 1] * if empties < 8 { 20 } else { 23 } / 10;
+        let tenths = match empties {
+            ..=4 => 12,
+            5..=6 => 16,
+            7..=12 => 20,
+            _ => 24,
+        };
+        costs[empties] = costs[empties - 1] * tenths / 10;
         empties += 1;
     }
     costs
@@ -45,7 +51,7 @@ pub fn margin(lead: i32, empties: u32, reversi: bool) -> i32 {
     if reversi { lead } else { lead + lead.signum() * empties as i32 }
 }
 
-/// A position that is not over, whose centre is full.
+/// A position that is not over.
 pub struct Endgame {
     pub size: usize,
     pub reversi: bool,
@@ -62,23 +68,26 @@ impl Endgame {
         let root = Node { own, enemy, empty, odd_quadrants };
         let empties = empty.count_ones();
         let sign = |player| if player == self.mover { 1 } else { -1 };
-        // The search for play asks for the outcome at many leaves, where allocating would cost more than it saves.
-        let tabled = empties > if goal == Goal::Outcome { 12 } else { 8 };
-        let slots = if tabled { 1 << (empties - 3).min(20) } else { 0 };
+        // A tree search asks at many leaves, so the table of a small question is on the stack.
+        let table: &mut [Entry] = match empties {
+            ..=8 => &mut [],
+            9..=12 => &mut [Entry::default(); 256],
+            _ => &mut vec![Entry::default(); 1 << (empties - 3).min(20)],
+        };
         let (value, cell) = match goal {
             Goal::Outcome => {
-                let (value, cell) = self.search::<false>(slots, budget).close_in(root, [-1, 1], 1)?;
+                let (value, cell) = self.search::<false>(table, budget).close_in(root, [-1, 1], 1)?;
                 (sign(Player::Zero) * value.signum(), cell)
             }
             Goal::Margin => {
                 let most = (self.size * self.size) as i32;
-                let (value, cell) = self.search::<false>(slots, budget).close_in(root, [-most, most], 1)?;
+                let (value, cell) = self.search::<false>(table, budget).close_in(root, [-most, most], 1)?;
                 (sign(Player::Zero) * value, cell)
             }
             Goal::Turns { winner } => {
                 let range = if winner == self.mover { [1, INFINITY] } else { [-INFINITY, -1] };
                 let guess = if winner == self.mover { WIN } else { 1 - WIN };
-                let (value, cell) = self.search::<true>(slots, budget).close_in(root, range, guess)?;
+                let (value, cell) = self.search::<true>(table, budget).close_in(root, range, guess)?;
                 (empties as i32 + WIN - value.abs(), cell)
             }
         };
@@ -97,7 +106,7 @@ impl Endgame {
 
     fn search<'a, 'b, const TURNS: bool>(
         &self,
-        slots: usize,
+        table: &'a mut [Entry],
         budget: &'a mut EndgameBudget<'b>,
     ) -> Search<'a, 'b, TURNS> {
         let ends = 1 | 1 << (self.size - 1);
@@ -105,7 +114,7 @@ impl Endgame {
             cell_count: (self.size * self.size) as i32,
             corners: (ends | ends << (8 * (self.size - 1))) << (9 * self.border()),
             reversi: self.reversi,
-            table: vec![Entry::default(); slots],
+            table,
             unpaid: 0,
             budget,
         }
@@ -139,14 +148,15 @@ impl Node {
 
     #[inline(always)]
     fn moves(self) -> u64 {
-        moves(self.own, self.enemy, self.empty)
+        if self.empty & CENTRE != 0 { self.empty & CENTRE } else { moves(self.own, self.enemy, self.empty) }
     }
 }
 
-/// What is known of a position. It holds the whole position, so that none is mistaken for another.
+/// What is known of a position.
 #[derive(Clone, Copy, Default)]
 struct Entry {
-    discs: [u64; 2],
+    /// The mover's discs and the empty cells: the whole position, and never that of an unused entry.
+    key: [u64; 2],
     lower: i8,
     upper: i8,
     best: u8,
@@ -157,7 +167,7 @@ struct Search<'a, 'b, const TURNS: bool> {
     cell_count: i32,
     corners: u64,
     reversi: bool,
-    table: Vec<Entry>,
+    table: &'a mut [Entry],
     /// Work that the budget has not been told of.
     unpaid: u64,
     budget: &'a mut EndgameBudget<'b>,
@@ -193,17 +203,17 @@ impl<const TURNS: bool> Search<'_, '_, TURNS> {
             let (bound, _) = self.ordered(node.passed(), empties, replies, Self::alpha_after_pass(alpha))?;
             return Some((Self::before_pass(bound), PASS));
         }
-        let slot = (empties >= REMEMBERED && !self.table.is_empty()).then(|| self.slot(node));
-        let discs = [node.own, node.enemy];
-        let blank = Entry { discs, lower: -INFINITY as i8, upper: INFINITY as i8, best: PASS as u8 };
-        let mut entry = slot.map(|slot| self.table[slot]).filter(|entry| entry.discs == discs).unwrap_or(blank);
+        let slot = (!self.table.is_empty()).then(|| self.slot(node));
+        let key = [node.own, node.empty];
+        let blank = Entry { key, lower: -INFINITY as i8, upper: INFINITY as i8, best: PASS as u8 };
+        let mut entry = slot.map(|slot| self.table[slot]).filter(|entry| entry.key == key).unwrap_or(blank);
         if i32::from(entry.lower) > alpha {
             return Some((entry.lower.into(), entry.best.into()));
         }
         if i32::from(entry.upper) <= alpha {
             return Some((entry.upper.into(), PASS));
         }
-        if let Some(most) = self.ceiling(node, alpha) {
+        if let Some(most) = self.ceiling(node, empties, alpha) {
             return Some((most, PASS));
         }
 
@@ -265,21 +275,26 @@ impl<const TURNS: bool> Search<'_, '_, TURNS> {
         ((mixed >> 64) as usize ^ mixed as usize) & (self.table.len() - 1)
     }
 
-    /// A bound of at most `alpha`, if the enemy has enough discs that can never flip.
+    /// A bound of at most `alpha`, if that is plain for a mover who can place: no win can come soon enough, or the enemy
+    /// has enough discs that can never flip.
     #[inline(always)]
-    fn ceiling(&self, node: Node, alpha: i32) -> Option<i32> {
-        let most = |kept: u64| self.cell_count - 2 * kept.count_ones() as i32;
-        if TURNS || most(node.enemy) + 8 > alpha {
+    fn ceiling(&self, node: Node, empties: u32, alpha: i32) -> Option<i32> {
+        let without = |kept: u64| self.cell_count - 2 * kept.count_ones() as i32;
+        let most = if TURNS {
+            WIN + empties as i32 - 1
+        } else if without(node.enemy) + 8 <= alpha {
+            without(stable(node.enemy, node.empty))
+        } else {
             return None;
-        }
-        Some(most(stable(node.enemy, node.empty))).filter(|&most| most <= alpha)
+        };
+        (most <= alpha).then_some(most)
     }
 
     /// With few cells left, each is simply tried, those in odd quadrants first.
     #[inline]
     fn shallow<const EMPTIES: u32>(&mut self, node: Node, alpha: i32) -> i32 {
         if EMPTIES == 1 {
-            return self.last(node, alpha);
+            return self.last(node);
         }
         if let Some(bound) = self.placed::<EMPTIES>(node, alpha) {
             return bound;
@@ -306,7 +321,7 @@ impl<const TURNS: bool> Search<'_, '_, TURNS> {
                 }
                 let child = node.after(cell, flips);
                 best = best.max(-match EMPTIES {
-                    2 => self.last(child, !alpha),
+                    2 => self.last(child),
                     3 => self.shallow::<2>(child, !alpha),
                     4 => self.shallow::<3>(child, !alpha),
                     _ => self.shallow::<4>(child, !alpha),
@@ -320,7 +335,7 @@ impl<const TURNS: bool> Search<'_, '_, TURNS> {
     }
 
     #[inline(always)]
-    fn last(&self, node: Node, _alpha: i32) -> i32 {
+    fn last(&self, node: Node) -> i32 {
         let cell = node.empty.trailing_zeros() as usize % 64;
         let lead = 2 * node.own.count_ones() as i32 + 1 - self.cell_count;
         let flipped = last_flips(cell, node.own);
