@@ -29,7 +29,7 @@ mod jobs;
 pub use jobs::train;
 pub use jobs::{Entrant, Event, MatchOptions, Monitor, Solution, SolveOptions, ladder, load_agent, play_match, solve};
 pub use tavola_arena::{
-    Agent, AgentPlayer, Analysis, Comparison, Encounter, Estimate, ExportOptions, Exported, Forfeited, GameRecord,
+    Agent, AgentPlayer, AnalysedStep, Analysis, Comparison, Encounter, Estimate, ExportOptions, Exported, Forfeited, GameRecord,
     LadderOptions, MatchSummary, Rating, Sprt, SprtResult, Standings, Stop, Verdict, export,
 };
 pub use tavola_models::Card;

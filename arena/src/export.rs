@@ -76,7 +76,7 @@ fn load(agent: &str, game: Option<&str>) -> Result<Agent, Error> {
             let refusal = |game: &_| format!("say which game's agent you want from the zoo, with {game}");
             Err(InputError::naming(OptionName::new("game"), refusal).into())
         }
-        Some(Source::File(path)) => network::load(agent, path, None, None),
+        Some(Source::File(path)) => network::load(agent, path, None, Default::default()),
         Some(_) => Err(network::has_none(agent)),
         None => Err(Error::input(format!("there is no run folder or model file {}", InputError::quote(name.base)))),
     }

@@ -26,7 +26,7 @@ mod stop_condition;
 mod truth;
 
 pub use agent::{Agent, AgentPlayer, Choice, Forfeit, Query, Strategy};
-pub use analysis::{Analysis, as_map};
+pub use analysis::{AnalysedStep, Analysis, as_map};
 pub use export::{ExportOptions, Exported, export};
 pub use ladder::{Comparison, Encounter, Ladder, LadderOptions, Rating, Stage, Standings};
 pub use outputs::check_outputs;

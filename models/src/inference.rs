@@ -7,7 +7,7 @@ use tavola_search::Evaluator;
 
 use crate::cache::Cache;
 use crate::network::{Activations, LEAD};
-use crate::{Kernels, Model};
+use crate::{Kernels, Model, Quantised};
 
 /// What the network expects for the mover.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,6 +46,13 @@ impl Inference {
     /// Keeps about the last so many evaluations, and answers from those where it can. No answer changes.
     pub fn remembering(self, evaluations: usize) -> Inference {
         Inference { cache: Some(Cache::new(evaluations.next_power_of_two())), ..self }
+    }
+
+    /// Runs the tower as `quantised`, which was made of the same model. Answers change by its rounding.
+    pub fn in_integers(mut self, quantised: &Quantised) -> Inference {
+        let tower = self.model.network.tower.as_ref();
+        self.activations.tower = tower.map(|(tower, _)| tower.activations_in_integers(quantised));
+        self
     }
 
     /// Writes a logit for each of `legal`.

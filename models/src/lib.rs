@@ -4,12 +4,12 @@
 //! ```
 //! use std::sync::Arc;
 //! use tavola_models::{Inference, Model};
-//! use tavola_search::{Budget, Gumbel, GumbelSettings};
+//! use tavola_search::{Budget, Puct, PuctSettings};
 //!
 //! let rules = tavola_env::Rules::parse("hex:size=5")?;
-//! let mut network = Inference::new(Arc::new(Model::untrained(&rules, 1)));
-//! let mut search = Gumbel::new(GumbelSettings::PLAY);
-//! let result = search.search(&rules.start(), &mut network, Budget::Sims(32), &mut tavola_env::Rng::with_seed(1), &|| false);
+//! let network = Inference::new(Arc::new(Model::untrained(&rules, 1)));
+//! let mut search = Puct::new(PuctSettings::default());
+//! let result = search.search(&rules.start(), &mut [network], Budget::Sims(32), &|| false);
 //! assert_eq!(result.policy.len(), 25);
 //! # Ok::<(), tavola_env::InputError>(())
 //! ```
@@ -26,6 +26,7 @@ mod model;
 mod network;
 mod onnx;
 mod patterns;
+mod quantised;
 mod zoo;
 
 pub use architecture::Architecture;
@@ -33,3 +34,4 @@ pub use file::Precision;
 pub use inference::{Inference, Prediction};
 pub use kernels::Kernels;
 pub use model::{Card, Model};
+pub use quantised::Quantised;

@@ -9,7 +9,7 @@ use pyo3::types::PyType;
 use tavola_arena::{AgentPlayer, Choice, Forfeit, Query, Stop, Strategy};
 use tavola_env::{Error, Rng};
 use tavola_models::Model;
-use tavola_search::{Budget, SearchResult};
+use tavola_search::SearchResult;
 
 use crate::background::{self, Caller, GracePeriod, Signals};
 use crate::convert::{exception, plain};
@@ -19,8 +19,8 @@ use crate::position::Position;
 /// After steps that took less than this, the next is not worth a thread.
 const QUICK: Duration = Duration::from_millis(20);
 
-/// A model file's bytes, the simulations or the time if either was asked for, and the file's path.
-type Network = (Vec<u8>, Option<u32>, Option<Duration>, Option<PathBuf>);
+/// A model file's bytes, what the agent's name says after its colon, and the file's path.
+type Network = (Vec<u8>, Option<String>, Option<PathBuf>);
 
 #[pyclass(module = "tavola._native", frozen)]
 pub struct Agent {
@@ -37,22 +37,16 @@ impl Agent {
     fn new(py: Python<'_>, text: String, game: &Game, network: Option<Network>) -> PyResult<Agent> {
         let rules = game.0.clone();
         let agent = background::run(py, GracePeriod::BRIEF, move |_| {
-            let Some((bytes, sims, time, file)) = network else { return tavola::load_agent(&text, &rules) };
-            let budget = sims.map(Budget::Sims).or(time.map(Budget::Time));
-            tavola::Agent::with_model(text, &rules, budget, Model::from_bytes(&bytes)?.into(), file)
+            let Some((bytes, settings, file)) = network else { return tavola::load_agent(&text, &rules) };
+            tavola::Agent::with_model(text, &rules, settings.as_deref(), Model::from_bytes(&bytes)?.into(), file)
         })?;
         Ok(Agent { agent, idle: Mutex::default() })
     }
 
     /// A network goes with its weights, since its file may have changed or gone.
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (&str, Game, Option<Network>)) {
-        let (sims, time) = match self.agent.own_budget() {
-            Some(Budget::Sims(sims)) => (Some(sims), None),
-            Some(Budget::Time(time) | Budget::Clock { usual: time, .. }) => (None, Some(time)),
-            None => (None, None),
-        };
         let file = self.agent.files().first().cloned();
-        let network = self.agent.model().map(|model| (model.to_bytes(), sims, time, file));
+        let network = self.agent.model().map(|model| (model.to_bytes(), self.agent.settings(), file));
         (py.get_type::<Agent>(), (self.agent.name(), Game(self.agent.rules().clone()), network))
     }
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 import gymnasium
 
 from . import _gymnasium, _native
-from ._agent import Agent, AgentLike, Analysis
+from ._agent import Agent, AgentLike, AnalysedStep, Analysis
 from ._arguments import GameLike
 from ._export import Exported, export
 from ._gymnasium import GymEnv
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 __version__ = _native.VERSION
 __all__ = [
     "Agent",
+    "AnalysedStep",
     "Analysis",
     "Checkpoint",
     "Estimate",

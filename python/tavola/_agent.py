@@ -2,13 +2,24 @@
 
 import os
 from collections.abc import Callable
-from typing import SupportsIndex, TypedDict
+from typing import SupportsIndex, TypedDict, cast
 
 from . import _native
 from ._arguments import GameLike, game_of, seed_or_random
 from ._native import Game, Position
 
 Function = Callable[[Position], str | SupportsIndex]
+
+
+class AnalysedStep(TypedDict):
+    step: str
+    value: float
+    """For the player who makes it. Without visits it is the value of the position."""
+    visits: int
+    prior: float
+    proven: bool
+    line: list[str]
+    """The step, and the best play that the search has found after it."""
 
 
 class Analysis(TypedDict):
@@ -20,6 +31,11 @@ class Analysis(TypedDict):
     """From −1 to 1, for the player to move."""
     policy: dict[str, float]
     """Each legal step's probability, the largest first."""
+    simulations: int
+    proven: bool
+    """Whether `value` is what best play gives, and `best` attains it."""
+    moves: list[AnalysedStep]
+    """The steps that it has an opinion of, the best first."""
 
 
 class Agent:
@@ -57,9 +73,10 @@ class Agent:
         if not isinstance(self._player, _native.Agent):
             chosen = self(position)
             policy = dict.fromkeys([chosen, *position.legal], 0.0) | {chosen: 1.0}
-            return {"best": chosen, "rivals": [], "value": 0.0, "policy": policy}
+            only = AnalysedStep(step=chosen, value=0.0, visits=0, prior=1 / len(policy), proven=False, line=[chosen])
+            return Analysis(best=chosen, rivals=[], value=0.0, policy=policy, simulations=0, proven=False, moves=[only])
         found = self._player.analyse(position, seed_or_random(seed))
-        return {"best": found["best"], "rivals": found["rivals"], "value": found["value"], "policy": found["policy"]}
+        return cast(Analysis, {key: found[key] for key in Analysis.__annotations__})
 
     def __repr__(self) -> str:
         return f"Agent({self.name!r}, {self.game.spec!r})"

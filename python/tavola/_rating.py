@@ -58,6 +58,7 @@ class Rating(Estimate):
     forfeits: int
     identity: str
     training: dict[str, Any] | None
+    superseded: bool
 
 
 class Standings(Recorded):

@@ -15,3 +15,17 @@ pub struct Leaf<'a> {
     pub mover: Player,
     pub legal: &'a [Action],
 }
+
+/// Keeps a broken network's infinities and NaNs out of a search.
+pub(crate) fn bounded(number: f32, bound: f32) -> f32 {
+    if number.is_nan() { 0.0 } else { number.clamp(-bound, bound) }
+}
+
+/// Turns logits into probabilities, none of which is zero.
+pub(crate) fn softmax(logits: &mut [f32]) {
+    const WIDEST_GAP: f32 = 30.0;
+    let greatest = logits.iter().fold(f32::MIN, |greatest, &logit| greatest.max(bounded(logit, 1e30)));
+    logits.iter_mut().for_each(|logit| *logit = (bounded(*logit, 1e30) - greatest).max(-WIDEST_GAP).exp());
+    let sum: f32 = logits.iter().sum();
+    logits.iter_mut().for_each(|logit| *logit /= sum);
+}

@@ -13,12 +13,17 @@
 
 mod evaluator;
 mod gumbel;
+mod proof;
+mod puct;
 mod result;
 mod solve;
+#[cfg(test)]
+mod testing;
 mod uct;
 
 pub use evaluator::{Evaluator, Leaf};
 pub use gumbel::{Gumbel, GumbelSettings};
-pub use result::{Budget, SearchResult, Stop};
+pub use puct::{Puct, PuctSettings};
+pub use result::{Budget, Move, SearchResult, Stop};
 pub use solve::{Method, Solution, Solver, SolverBudget};
 pub use uct::Uct;

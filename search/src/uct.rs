@@ -2,11 +2,12 @@
 //!
 //! This is the yardstick of every rating. It may get faster, but what it computes must never change.
 
+use std::cmp::Reverse;
 use std::time::Instant;
 
 use tavola_env::{Action, Actor, Player, Position, Rng, Value};
 
-use crate::{Budget, SearchResult, Stop};
+use crate::{Budget, Move, SearchResult, Stop};
 
 /// The weight of exploration, for values from −1 to 1.
 const C_UCT: f32 = std::f32::consts::SQRT_2;
@@ -182,6 +183,30 @@ impl Uct {
         let total: i32 = contenders().map(|child| child.total).sum();
         let visits: u32 = contenders().map(|child| child.visits).sum();
         self.result.value = Value(total as f32 / visits as f32);
+        self.result.simulations = self.nodes[0].visits.into();
         &self.result
+    }
+
+    /// The steps that the last search of `root` tried, the best first.
+    pub fn moves(&self, root: &Position) -> Vec<Move> {
+        let mut tried: Vec<&Node> = self.tried(&self.nodes[0]).collect();
+        tried.sort_by_key(|child| Reverse((child.action == self.result.best, child.visits, child.total)));
+        let prior = 1.0 / self.nodes[0].children as f32;
+        let describe = |child: &Node| {
+            let mut position = root.clone();
+            let line = std::iter::successors(Some(child), |node| self.tried(node).max_by_key(|child| child.visits));
+            let line = line.map(|node| {
+                let token = position.token(node.action);
+                position.play(node.action);
+                token
+            });
+            let unsearched = Move::unsearched(child.action, Value(child.mean), prior);
+            Move { visits: child.visits.into(), line: line.collect(), ..unsearched }
+        };
+        tried.into_iter().map(describe).collect()
+    }
+
+    fn tried(&self, node: &Node) -> impl Iterator<Item = &Node> + use<'_> {
+        self.nodes[node.first as usize..][..node.children as usize].iter().filter(|child| child.visits > 0)
     }
 }

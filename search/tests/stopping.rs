@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use tavola_env::{Action, Error, Player, Position, Rng, Rules, Value};
-use tavola_search::{Budget, Evaluator, Gumbel, GumbelSettings, Solver, SolverBudget, Uct};
+use tavola_search::{Budget, Evaluator, Gumbel, GumbelSettings, Puct, PuctSettings, Solver, SolverBudget, Uct};
 
 const DAY: Duration = Duration::from_secs(86_400);
 
@@ -30,13 +30,13 @@ fn a_search_that_is_stopped_gives_a_legal_step_from_the_simulations_so_far() {
     for budget in [Budget::Sims(Uct::MOST_SIMS), Budget::Time(DAY), Budget::Time(Duration::MAX)] {
         let result = Uct::new().search(&start, budget, rng, &after(9)).clone();
         assert_eq!(result.policy.iter().filter(|(_, probability)| *probability > 0.0).count(), 10);
-        let mut network = Counting(0);
-        let best = Gumbel::new(GumbelSettings::PLAY).search(&start, &mut network, budget, rng, &after(100)).best;
-        assert!(start.legal().contains(&best) && (50..=101).contains(&network.0), "{}", network.0);
+        let mut networks = [Counting(0), Counting(0)];
+        let best = Puct::new(PuctSettings::default()).search(&start, &mut networks, budget, &after(100)).best;
+        assert!(start.legal().contains(&best) && (30..110).contains(&(networks[0].0 + networks[1].0)));
     }
-    let mut networks = [Counting(0), Counting(0)];
-    Gumbel::new(GumbelSettings::PLAY).search_on_threads(&start, &mut networks, DAY, rng, &after(100));
-    assert!(networks[0].0 + networks[1].0 < 200);
+    let mut network = Counting(0);
+    let best = Gumbel::new(GumbelSettings::default()).search(&start, &mut network, 100_000, rng, &after(100)).best;
+    assert!(start.legal().contains(&best) && (50..=101).contains(&network.0), "{}", network.0);
 }
 
 #[test]

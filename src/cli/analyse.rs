@@ -1,12 +1,11 @@
 //! `tavola analyse`
 
 use std::num::NonZero;
-use std::path::PathBuf;
 
 use clap::Args;
 use lru::LruCache;
 use tavola_arena::report::percent;
-use tavola_arena::{Agent, Analysis};
+use tavola_arena::{Agent, AnalysedStep, Analysis};
 use tavola_env::{Actor, Error, Record, Rng, derive_seed};
 
 use super::flags::{Judge, Seed, Threads};
@@ -14,13 +13,15 @@ use super::{Output, output, records};
 
 /// How many games' agents are kept ready, in a file that mixes games.
 const KEPT: NonZero<usize> = NonZero::new(32).unwrap();
-/// How many steps the text lists.
+/// How many steps the text lists, and how many of each line.
 const SHOWN: usize = 8;
+const LINE_SHOWN: usize = 10;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A file with a record on each line, such as `hex:size=7 d4 c5`, or `-` for stdin
-    file: PathBuf,
+    /// A record such as `hex:size=7 d4 c5`; or a file with one on each line, or `-` for stdin
+    #[arg(required = true, value_name = "RECORD")]
+    record: Vec<String>,
     #[command(flatten)]
     agent: Judge,
     #[command(flatten)]
@@ -37,7 +38,7 @@ fn run_on_pool(arguments: &Arguments, output: &mut Output) -> Result<(), Error> 
     let mut players = LruCache::new(KEPT);
     let seed = arguments.seed.or_random();
     let mut count = 0;
-    records::for_each(&arguments.file, |record| {
+    records::for_each_of(&arguments.record, |record| {
         let load = || arguments.agent.load(record.rules(), Agent::rollout_analyst).map(|agent| agent.sole_player());
         let player = players.try_get_or_insert_mut(record.rules().spec().to_string(), load)?;
         count += 1;
@@ -51,13 +52,28 @@ fn text(analysis: &Analysis, record: &Record) -> String {
     let end = record.end();
     let mut text = format!("{record}\n\n{}\n {}", output::drawing(&end.scene()), end.standing());
     if let (Some(finding), Some(value)) = (analysis.finding(), analysis.value) {
-        text += &format!(": {finding}, and the value is {value:+.2}\n");
-        for (token, probability) in analysis.policy.iter().take(SHOWN).filter(|(_, probability)| *probability >= 0.0005)
-        {
-            text += &format!("\n {:>6}  {token}", percent(Some(f64::from(*probability))));
+        let basis = match analysis.simulations {
+            _ if analysis.proven => ", which is proven".into(),
+            0 => String::new(),
+            simulations => format!(" after {simulations} simulations"),
+        };
+        text += &format!(": {finding}, and the value is {value:+.2}{basis}\n\n  value     visits   prior  line");
+        for step in analysis.moves.iter().take(SHOWN) {
+            let line = step.line[..step.line.len().min(LINE_SHOWN)].join(" ");
+            let prior = percent(Some(step.prior.into()));
+            text += &format!("\n {:>6} {:>10} {prior:>7}  {line}", worth(step), step.visits);
         }
     } else if analysis.actor == Actor::Chance {
         text += &format!("; add its step to the record: {}", end.legal_tokens().join(" "));
     }
     text + "\n"
+}
+
+fn worth(step: &AnalysedStep) -> String {
+    match step.value {
+        1.0 if step.proven => "wins".into(),
+        0.0 if step.proven => "draws".into(),
+        -1.0 if step.proven => "loses".into(),
+        value => format!("{value:+.2}"),
+    }
 }

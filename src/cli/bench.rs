@@ -10,8 +10,8 @@ use serde::Serialize;
 use serde_json::json;
 use tavola_arena::Agent;
 use tavola_env::{Actor, Error, Position, Rng, Rules, Spec};
-use tavola_models::{Inference, Kernels, Model};
-use tavola_search::{Budget, Evaluator, Gumbel, GumbelSettings};
+use tavola_models::{Inference, Kernels, Model, Quantised};
+use tavola_search::{Budget, Evaluator, Puct, PuctSettings};
 
 use super::Output;
 use super::flags::Seed;
@@ -35,8 +35,8 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|seconds| (0.001..=3600.0).contains(seconds)).ok_or("give 0.001 to 3600 seconds")
 }
 
-/// The budget of each search that is timed: one that self-play would use.
-const SIMS: u32 = 32;
+/// The budget of each search that is timed.
+const SIMS: u32 = 1000;
 /// How many positions are evaluated and searched, in turn.
 const POSITIONS: usize = 64;
 
@@ -84,7 +84,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
 fn measure(rules: &Rules, model: Arc<Model>, time: Duration, rng: &mut Rng) -> Rates {
     let steps_per_second = random_steps(rules, time / 2, rng);
     let positions = positions(rules, rng);
-    let mut network = Inference::new(model);
+    let mut network = Quantised::of(&model).iter().fold(Inference::new(model), Inference::in_integers);
     let legal: Vec<_> = positions.iter().map(Position::legal).collect();
     let mut turns = positions.iter().zip(&legal).cycle();
     let mut logits = vec![0.0; rules.encoding().action_count()];
@@ -94,12 +94,11 @@ fn measure(rules: &Rules, model: Arc<Model>, time: Duration, rng: &mut Rng) -> R
         black_box(network.evaluate(position, mover, legal, &mut logits[..legal.len()]));
         1
     });
-    let mut search = Gumbel::new(GumbelSettings::PLAY);
+    let mut search = Puct::new(PuctSettings::default());
     let simulations_per_second = rate(time / 4, || {
         let Some((position, _)) = turns.next() else { return 0 };
-        let before = search.simulations();
-        search.search(position, &mut network, Budget::Sims(SIMS), rng, &|| false);
-        search.simulations() - before
+        search.forget();
+        search.search(position, std::slice::from_mut(&mut network), Budget::Sims(SIMS), &|| false).simulations
     });
     Rates { spec: rules.spec().to_string(), steps_per_second, evaluations_per_second, simulations_per_second }
 }

@@ -24,3 +24,16 @@ pub fn for_each(path: &Path, mut answer: impl FnMut(Record) -> Result<(), Error>
     }
     Ok(())
 }
+
+/// The same for arguments that are one record, or name such a file.
+pub fn for_each_of(words: &[String], mut answer: impl FnMut(Record) -> Result<(), Error>) -> Result<(), Error> {
+    let text = words.join(" ");
+    let path = Path::new(&text);
+    // No game's name looks like a path, so a file that is missing is reported as one.
+    let is_path = || path.exists() || text == "-" || words.len() == 1 && text.contains(['.', '/', '\\']);
+    match Record::parse(&text) {
+        Ok(record) if !path.is_file() => answer(record),
+        Err(error) if !is_path() => Err(error.into()),
+        _ => for_each(path, answer),
+    }
+}

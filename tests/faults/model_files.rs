@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use tavola::{Rng, Rules};
+use tavola::Rules;
 use tavola_fuzz::fuzz;
-use tavola_models::{Architecture, Inference, Model, Precision};
-use tavola_search::{Budget, Gumbel, GumbelSettings};
+use tavola_models::{Architecture, Inference, Model, Precision, Quantised};
+use tavola_search::{Budget, Puct, PuctSettings};
 
 /// A safetensors file taken apart by the description in `docs/formats.md` alone.
 #[derive(Clone)]
@@ -49,9 +49,10 @@ fn tiny(channels: usize, precision: Precision) -> Vec<u8> {
 }
 
 fn assert_plays(model: Model) {
-    let (start, mut search) = (model.rules().start(), Gumbel::new(GumbelSettings::PLAY));
-    let result =
-        search.search(&start, &mut Inference::new(Arc::new(model)), Budget::Sims(4), &mut Rng::with_seed(1), &|| false);
+    let model = Arc::new(model);
+    let start = model.rules().start();
+    let network = Quantised::of(&model).iter().fold(Inference::new(model), Inference::in_integers);
+    let result = Puct::new(PuctSettings::default()).search(&start, &mut [network], Budget::Sims(4), &|| false);
     assert!(start.legal().contains(&result.best));
 }
 

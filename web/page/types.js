@@ -40,7 +40,11 @@
  *   score: [number, number], turns_left: number | null, rematch: string | null
  * }} Frame
  * @typedef {{
- *   value: number, sure: boolean, best: string | null, rivals: string[], policy: Record<string, number>
+ *   step: string, value: number, visits: number, prior: number, proven: boolean, line: string[]
+ * }} AnalysedStep `value` is the mover's.
+ * @typedef {{
+ *   value: number, sure: boolean, best: string | null, rivals: string[], policy: Record<string, number>,
+ *   proven: boolean, moves: AnalysedStep[]
  * }} Judgement `value` is player 0's.
  * @typedef {{name: string, about: string, default: string, range: [number, number] | null, choices: string[]}} Option
  * @typedef {{
@@ -53,7 +57,10 @@
 
 /**
  * @typedef {{seconds: number, games: number, samples: number}} Training
- * @typedef {{agent: string, elo: number, low: number, high: number, games: number, training: Training | null}} Rating
+ * @typedef {{
+ *   agent: string, elo: number, low: number, high: number, games: number, training: Training | null,
+ *   superseded: boolean
+ * }} Rating
  * @typedef {{
  *   id: string, name: string, spec: string | null, training: Training | null, seconds_idle: number | null,
  *   checkpoints: {id: string, name: string}[], ratings: Rating[], warnings: string[]

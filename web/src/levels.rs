@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use tavola_arena::{Agent, Forfeit, Stop};
+use tavola_arena::{Agent, AnalysedStep, Analysis, Forfeit, Stop};
 use tavola_env::{Action, Actor, Player, Position, Rng, Value};
 use tavola_search::{Budget, SearchResult};
 
@@ -37,10 +37,11 @@ const DEEP_JUDGE: Level = Level::new("", 0.0, [8000, 200_000], 1200);
 const OPENING_TURNS: u32 = 4;
 /// Where chance has more steps than this, only some of them are judged.
 const MOST_THROWS: usize = 6;
+const MOST_MOVES: usize = 4;
 /// Without a network, a value is the mean of the best step's rollouts. Fewer than this leave it 10% or more astray.
 const FEWEST_ROLLOUTS: f32 = 25.0;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Judgement {
     /// For player 0.
     value: Value,
@@ -51,6 +52,9 @@ pub struct Judgement {
     /// The steps that the search cannot tell from `best`.
     rivals: Vec<String>,
     policy: BTreeMap<String, f32>,
+    proven: bool,
+    /// The best few, with values for the player to move.
+    moves: Vec<AnalysedStep>,
 }
 
 impl Level {
@@ -108,22 +112,17 @@ impl Level {
         rng: &mut Rng,
         stop: Stop,
     ) -> Result<Judgement, Forfeit> {
-        let bare = |value, sure| Judgement { value, sure, best: None, rivals: Vec::new(), policy: BTreeMap::new() };
+        let bare = |value, sure| Judgement { value, sure, ..Judgement::default() };
         if let Some(outcome) = position.outcome() {
             return Ok(bare(outcome.value_for(Player::Zero), true));
         }
         if let Some(mover) = position.actor().player() {
-            let (SearchResult { best, rivals, value, policy }, sims) =
-                self.think(opponent, position, steps, rng, stop)?;
-            let sure = opponent.agent.model().is_some() || top_probability(&policy) * sims >= FEWEST_ROLLOUTS;
-            let policy = policy.into_iter().map(|(action, p)| (position.token(action), p)).collect();
-            return Ok(Judgement {
-                value: value.handed(mover, Player::Zero),
-                sure,
-                best: Some(position.token(best)),
-                rivals: rivals.into_iter().map(|action| position.token(action)).collect(),
-                policy,
-            });
+            let (result, sims) = self.think(opponent, position, steps, rng, stop)?;
+            let sure = opponent.agent.model().is_some() || top_probability(&result.policy) * sims >= FEWEST_ROLLOUTS;
+            let value = result.value.handed(mover, Player::Zero);
+            let Analysis { best, rivals, policy, proven, mut moves, .. } = Analysis::of(position, result);
+            moves.truncate(MOST_MOVES);
+            return Ok(Judgement { value, sure, best, rivals, policy: policy.into_iter().collect(), proven, moves });
         }
         let mut throws = position.legal();
         rng.shuffle(&mut throws);
@@ -161,7 +160,7 @@ impl Level {
     ) -> Result<(SearchResult, f32), Forfeit> {
         let agent = &opponent.agent;
         let started = Instant::now();
-        let mut player = agent.player();
+        let mut player = if self.sims.is_none() { agent.sole_player() } else { agent.player() };
         let mut search = |budget| {
             player.budget = budget;
             player.think(position, steps, rng, stop)

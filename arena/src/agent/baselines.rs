@@ -1,9 +1,9 @@
 //! The agents that know nothing but the rules.
 
-use tavola_env::{InputError, Rng, Rules, Value};
+use tavola_env::{InputError, Rng, Rules};
 use tavola_search::{Budget, SearchResult, Uct};
 
-use super::{Agent, Forfeit, Kind, Query, Strategy};
+use super::{Agent, Choice, Forfeit, Kind, Query, Strategy};
 
 const DEFAULT_SIMS: u32 = 1000;
 
@@ -51,12 +51,17 @@ impl Strategy for Random {
         let mut rivals = query.position.legal();
         let policy = rivals.iter().map(|&action| (action, 1.0 / rivals.len() as f32)).collect();
         let best = rivals.remove(query.rng.u32(..rivals.len() as u32) as usize);
-        Ok(SearchResult { best, rivals, value: Value(0.0), policy })
+        Ok(SearchResult { best, rivals, policy, ..SearchResult::default() })
     }
 }
 
 impl Strategy for Uct {
     fn think(&mut self, query: Query) -> Result<SearchResult, Forfeit> {
-        Ok(self.search(query.position, query.budget, query.rng, query.stop).clone())
+        let result = self.search(query.position, query.budget, query.rng, query.stop).clone();
+        Ok(SearchResult { moves: self.moves(query.position), ..result })
+    }
+
+    fn choose(&mut self, query: Query) -> Result<Choice, Forfeit> {
+        Ok(Choice::Action(self.search(query.position, query.budget, query.rng, query.stop).best))
     }
 }

@@ -2,10 +2,12 @@
 
 mod baselines;
 mod custom;
+mod guided;
 mod name;
 pub(crate) mod network;
 mod perfect;
 mod player;
+mod settings;
 mod strategy;
 
 use std::fmt;
@@ -18,8 +20,9 @@ use tavola_models::Model;
 use tavola_search::Budget;
 
 use crate::engines;
-pub(crate) use name::{Name, Source, budget_of, budget_text};
+pub(crate) use name::{Name, Source};
 pub use player::AgentPlayer;
+pub(crate) use settings::{NetworkSettings, Settings, budget_of, budget_text};
 pub use strategy::{Choice, Forfeit, Query, Strategy};
 
 /// An agent that is ready to play by one set of rules. Clones are cheap, and share the model.
@@ -30,7 +33,7 @@ pub struct Agent {
     /// The budget that was asked for, if one was.
     budget: Option<Budget>,
     kind: Arc<Kind>,
-    model: Option<Arc<Model>>,
+    network: Option<(Arc<Model>, NetworkSettings)>,
 }
 
 /// What one kind of agent has to supply.
@@ -65,22 +68,27 @@ impl Kind {
 impl Agent {
     const WORDS: [&str; 4] = ["random", "mcts", "perfect", "zoo"];
 
-    /// The agent that `text` names: a word, a run folder or a model file, then optionally `:sims=N` or `:ms=N`.
+    /// The agent that `text` names: a word, a run folder or a model file, then optionally `:KEY=VALUE,…`.
     /// `perfect` keeps what it solves in the folder `tables`.
     #[doc(hidden)]
     pub fn load(text: &str, rules: &Rules, tables: Option<&Path>) -> Result<Agent, Error> {
-        let name @ Name { base, budget } = Name::parse(text)?;
+        let name @ Name { base, settings } = Name::parse(text)?;
+        let budget = settings.budget;
         let kind = match name.source().ok_or_else(|| unknown(base))? {
             Source::Random => baselines::random(),
             Source::Mcts => baselines::mcts(budget)?,
             Source::Perfect => perfect::perfect(rules, tables),
             Source::Engine => engines::kind(base, rules)?,
-            Source::Zoo => return Agent::with_model(text.trim(), rules, budget, Model::from_zoo(rules)?.into(), None),
-            Source::File(path) => return network::load(text.trim(), path, Some(rules), budget),
+            Source::Zoo => return network::of_model(text.trim(), rules, settings, Model::from_zoo(rules)?.into(), None),
+            Source::File(path) => return network::load(text.trim(), path, Some(rules), settings),
         };
         if budget.is_some() && kind.default_budget.is_none() {
             let base = InputError::quote(base);
             return Err(Error::input(format!("the agent {base} takes no budget; leave out `:sims=` and `:ms=`")));
+        }
+        if let Some(setting) = settings.network.changes().first() {
+            let base = InputError::quote(base);
+            return Err(Error::input(format!("the agent {base} has no network; leave out `{setting}`")));
         }
         Ok(Agent::new(text.trim(), rules, budget, kind))
     }
@@ -91,14 +99,14 @@ impl Agent {
         let name = Name::parse(text)?;
         match name.source() {
             Some(Source::Zoo | Source::Engine) => Ok(()),
-            Some(Source::File(path)) => network::load(text, path, None, name.budget).map(drop),
+            Some(Source::File(path)) => network::load(text, path, None, name.settings).map(drop),
             // The other agents take every game, so any one will do.
             _ => Agent::load(text, &Rules::new(Spec::default_of(tavola_env::entries()[0]))?, None).map(drop),
         }
     }
 
     pub(crate) fn new(name: impl Into<String>, rules: &Rules, budget: Option<Budget>, kind: Kind) -> Agent {
-        Agent { name: name.into(), rules: rules.clone(), budget, kind: Arc::new(kind), model: None }
+        Agent { name: name.into(), rules: rules.clone(), budget, kind: Arc::new(kind), network: None }
     }
 
     /// The name to show: as the user wrote it.
@@ -115,7 +123,7 @@ impl Agent {
         Agent { budget: self.kind.default_budget.and(Some(budget)), ..self }
     }
 
-    /// Equal for agents that play alike, whatever they are called. It holds the budget and a model's weights.
+    /// Equal for agents that play alike, whatever they are called. It holds the budget, and a network's weights and search.
     pub fn identity(&self) -> String {
         self.with_budget_text(&self.kind.identity)
     }

@@ -1,22 +1,19 @@
-//! The form of an agent's name: a word or a path, then perhaps a budget.
+//! The form of an agent's name: a word or a path, then perhaps its settings.
 
 use std::path::Path;
-use std::time::Duration;
 
 use tavola_env::InputError;
-use tavola_search::{Budget, Uct};
 
+use super::Settings;
 use crate::engines;
 
 /// The most bytes that a name may have.
 const LONGEST: usize = 4096;
-/// A day.
-const MOST_MS: u32 = 86_400_000;
 
 #[derive(Debug, PartialEq)]
 pub struct Name<'a> {
     pub base: &'a str,
-    pub budget: Option<Budget>,
+    pub settings: Settings,
 }
 
 /// What the base of a name stands for.
@@ -48,7 +45,7 @@ impl<'a> Name<'a> {
             return Err(InputError::new(format!("an agent's name may have at most {LONGEST} bytes; shorten it")));
         }
         let text = text.trim();
-        let whole = Name { base: text, budget: None };
+        let whole = Name { base: text, settings: Settings::default() };
         // A command or a path may hold colons of its own.
         let is_command = engines::is_named(text);
         let Some((base, setting)) = text.rsplit_once(':').filter(|_| !is_command && !Path::new(text).exists()) else {
@@ -57,50 +54,21 @@ impl<'a> Name<'a> {
         if setting.contains(['/', '\\']) {
             return Ok(whole);
         }
-        let budget = parse_budget(setting).map_err(|error| error.at(InputError::quote(text)))?;
-        Ok(Name { base: base.trim(), budget: Some(budget) })
-    }
-}
-
-/// The budget at the end of an agent's identity.
-pub fn budget_of(identity: &str) -> Option<Budget> {
-    parse_budget(identity.rsplit_once(':')?.1).ok()
-}
-
-/// A budget as it is written after a name.
-pub fn budget_text(budget: Budget) -> String {
-    match budget {
-        Budget::Sims(sims) => format!("sims={sims}"),
-        Budget::Time(time) | Budget::Clock { usual: time, .. } => format!("ms={}", time.as_millis()),
-    }
-}
-
-fn parse_budget(setting: &str) -> Result<Budget, InputError> {
-    let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
-    let number = |least: u32, most: u32| {
-        let number = value.trim().parse().ok().filter(|number| (least..=most).contains(number));
-        let key = key.trim();
-        let value = InputError::quote(value);
-        number
-            .ok_or_else(|| InputError::new(format!("{key} must be a whole number from {least} to {most}, not {value}")))
-    };
-    match key.trim().to_lowercase().as_str() {
-        _ if value.contains('=') => Err(InputError::new("an agent has one budget; give either `sims=N` or `ms=N`")),
-        "sims" => number(0, Uct::MOST_SIMS).map(Budget::Sims),
-        "ms" => number(1, MOST_MS).map(|ms| Budget::Time(Duration::from_millis(ms.into()))),
-        _ => Err(InputError::new(format!(
-            "there is no such file, and {} is not a budget; write `sims=N` or `ms=N`",
-            InputError::quote(setting)
-        ))),
+        let settings = Settings::parse(setting).map_err(|error| error.at(InputError::quote(text)))?;
+        Ok(Name { base: base.trim(), settings })
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
+    use tavola_search::Budget;
+
     use super::*;
 
     #[test]
-    fn only_a_budget_is_split_off() {
+    fn only_settings_are_split_off() {
         for (text, base, budget) in [
             ("mcts", "mcts", None),
             (" MCTS : Sims = 20 ", "MCTS", Some(Budget::Sims(20))),
@@ -109,21 +77,7 @@ mod tests {
             (r"C:\runs\hex", r"C:\runs\hex", None),
             ("gtp:engine --agent mcts:sims=5", "gtp:engine --agent mcts:sims=5", None),
         ] {
-            assert_eq!(Name::parse(text), Ok(Name { base, budget }));
-        }
-    }
-
-    #[test]
-    fn a_bad_budget_is_refused_with_what_would_be_right() {
-        for (text, hint) in [
-            ("mcts:sims=-1", "from 0 to"),
-            ("mcts:sims=99999999999", "from 0 to"),
-            ("mcts:ms=0", "from 1 to"),
-            ("mcts:sim=5", "`sims=N`"),
-            ("mcts:", "`sims=N`"),
-            ("mcts:sims=5,ms=5", "either"),
-        ] {
-            assert!(Name::parse(text).unwrap_err().to_string().contains(hint), "{text}");
+            assert_eq!(Name::parse(text), Ok(Name { base, settings: Settings { budget, ..Settings::default() } }));
         }
     }
 }

@@ -49,6 +49,8 @@ impl Strategy for Solver {
             // Adding 0 turns −0 into 0.
             value: Value(Value(solution.value as f32).handed(Player::Zero, mover).0 + 0.0),
             policy: position.legal().into_iter().map(|action| (action, probability(action))).collect(),
+            is_proven: true,
+            ..SearchResult::default()
         })
     }
 

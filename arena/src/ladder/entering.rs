@@ -66,15 +66,14 @@ impl Ladder {
         index
     }
 
-    /// A network that release 0.1.0 entered stays under the identity that it had there, which depends on its card. The
-    /// same weights come with two cards: a checkpoint's, and the shorter one of the run's own model.
     pub(super) fn find(&self, agent: &Agent) -> Option<usize> {
-        let known = |identity: String| self.by_identity.get(&identity).copied();
-        known(agent.identity()).or_else(|| {
-            let own = *agent.model()?.card();
-            let stored = self.entrants.iter().filter_map(|entrant: &Entrant| entrant.training);
-            let mut cards = [own].into_iter().chain(stored.filter(|card| card.games == own.games));
-            cards.find_map(|card| known(agent.identity_in_first_release(card)?))
-        })
+        self.by_identity.get(&agent.identity()).copied()
+    }
+
+    /// Whether a checkpoint has games here under an earlier version of the search alone.
+    pub(super) fn is_known_only_of_old(&self, checkpoint: &Agent) -> bool {
+        let card = checkpoint.model().map(|model| *model.card());
+        let is_twin = |entrant: &Entrant| entrant.training == card && network::is_outdated(&entrant.identity);
+        self.find(checkpoint).is_none() && self.entrants.iter().any(is_twin)
     }
 }

@@ -8,7 +8,7 @@ use tavola_models::Model;
 use tavola_search::{Budget, Uct};
 
 use super::Ladder;
-use crate::agent::{budget_text, network};
+use crate::agent::{Settings, budget_text, network};
 use crate::{Agent, RunFolder, StopCondition, check_outputs};
 
 const GAMES_OF_AN_AGENT: u64 = 200;
@@ -104,8 +104,10 @@ impl Ladder {
             None => agent.with_budget(shared),
         };
         for file in spread(&subject.checkpoints, options.checkpoints) {
-            match load_checkpoint(file, &subject.rules) {
-                Ok(checkpoint) => ladder.enter_checkpoint(with_budget(checkpoint)),
+            match load_checkpoint(file, &subject.rules).map(with_budget) {
+                // A mere report would list it a second time, with no games.
+                Ok(checkpoint) if options.games == Some(0) && ladder.is_known_only_of_old(&checkpoint) => {}
+                Ok(checkpoint) => ladder.enter_checkpoint(checkpoint),
                 Err(error) => warn(format!("a checkpoint is left out: {error}")),
             }
         }
@@ -178,7 +180,7 @@ fn spread(files: &[PathBuf], most: usize) -> Vec<&Path> {
 }
 
 fn load_checkpoint(file: &Path, rules: &Rules) -> Result<Agent, Error> {
-    let checkpoint = network::load(&file.file_stem().unwrap_or_default().to_string_lossy(), file, None, None)?;
+    let checkpoint = network::load(&file.file_stem().unwrap_or_default().to_string_lossy(), file, None, Settings::default())?;
     if checkpoint.rules().spec() != rules.spec() {
         return Err(InputError::new(format!("it plays {}", checkpoint.rules().spec())).at(file.display()).into());
     }

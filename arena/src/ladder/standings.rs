@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use serde::Serialize;
 use tavola_models::Card;
 
-use super::Ladder;
-use crate::agent::network::is_network;
+use super::{Entrant, Ladder};
+use crate::agent::network::{is_network, is_outdated};
 use crate::agent::{budget_of, budget_text};
 use crate::report::printable;
 use crate::statistics::{Fit, Uncertainty, graph, score_of};
@@ -39,6 +39,8 @@ pub struct Rating {
     pub identity: String,
     /// For a checkpoint.
     pub training: Option<Card>,
+    /// Whether it is a checkpoint under an earlier version of the search, which has been rated anew. Curves leave it out.
+    pub superseded: bool,
 }
 
 /// The games between two agents, from the view of the higher rated.
@@ -123,7 +125,17 @@ impl Ladder {
             forfeits: entrant.forfeits.0,
             identity: entrant.identity.clone(),
             training: entrant.training,
+            superseded: self.is_superseded(agent),
         }
+    }
+
+    fn is_superseded(&self, agent: usize) -> bool {
+        let Entrant { identity, training, .. } = &self.entrants[agent];
+        let is_heir = |other: usize| {
+            let heir = &self.entrants[other];
+            heir.training == *training && !is_outdated(&heir.identity) && self.games_of(other) > 0
+        };
+        training.is_some() && is_outdated(identity) && (0..self.entrants.len()).any(is_heir)
     }
 
     /// A name for each entrant that is fit to print and is no other's. A name that has stood for several models

@@ -47,7 +47,7 @@ struct Label<'a> {
 }
 
 pub fn svg(standings: &Standings) -> String {
-    let rated = || standings.ratings.iter().filter(|rating| rating.games > 0);
+    let rated = || standings.ratings.iter().filter(|rating| rating.games > 0 && !rating.superseded);
     let seconds = |rating: &Rating| rating.training.map_or(0.0, |card| card.seconds.clamp(0.0, 1e9));
     let (unit, unit_name) = match rated().map(seconds).fold(0.0, f64::max) {
         ..120.0 => (1.0, "seconds"),

@@ -52,6 +52,7 @@ macro_rules! dispatch {
 
 #[cfg(any(feature = "learn", test))]
 mod adam;
+pub mod integer;
 mod logits;
 mod matrices;
 #[cfg(test)]

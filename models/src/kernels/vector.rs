@@ -48,6 +48,7 @@ macro_rules! with_width {
         match $width {
             1 => $kernel::<$vector>(1, $($argument),*),
             2 => $kernel::<$vector>(2, $($argument),*),
+            3 => $kernel::<$vector>(3, $($argument),*),
             4 => $kernel::<$vector>(4, $($argument),*),
             width => $kernel::<$vector>(width, $($argument),*),
         }

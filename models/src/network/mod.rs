@@ -52,7 +52,7 @@ pub struct Outputs<T> {
 
 /// What [`Network::evaluate`] works in, so that it allocates nothing.
 pub struct Activations {
-    tower: Option<tower::Activations>,
+    pub tower: Option<tower::Activations>,
     pooled: Floats,
     hidden: Floats,
     dense: Floats,

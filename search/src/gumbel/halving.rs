@@ -1,31 +1,37 @@
 //! The schedule of sequential halving (Karnin et al., 2013), as section 3.4 of Danihelka et al. (2022) uses it.
 
-/// How many candidates each phase has. Halving goes no lower than `narrowest`, and the last phase picks one.
-pub fn widths(first: usize, narrowest: usize) -> impl Iterator<Item = usize> {
-    let halved = move |&width: &usize| Some(width.div_ceil(2).max(narrowest)).filter(|&next| next < width);
-    std::iter::successors(Some(first), halved)
+/// How many candidates each phase has. The last phase picks one of two.
+fn widths(first: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(first), |&width| (width > 2).then(|| width.div_ceil(2)))
 }
 
-/// One phase of the schedule. Each has an equal slice of the budget.
+/// One phase of the schedule, in which the candidates are visited in turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Phase {
     pub width: usize,
-    /// Counted from 1, out of `count`.
-    pub number: u32,
-    pub count: u32,
-    narrowest: usize,
+    pub sims: u32,
+    /// The simulations of the phases after it.
+    later: u32,
 }
 
 impl Phase {
-    /// Fewer candidates than `threads` would leave some of them idle.
-    pub fn first(width: usize, threads: usize) -> Phase {
-        let narrowest = threads.max(2);
-        Phase { width, number: 1, count: widths(width, narrowest).count() as u32, narrowest }
+    /// With as many of `most` candidates as leave every phase a visit for each of its own.
+    pub fn first(most: usize, sims: u32) -> Phase {
+        let affordable = |&width: &usize| widths(width).sum::<usize>() <= sims as usize;
+        Phase::of((2..=most).rev().find(affordable).unwrap_or(most.min(2)), sims)
     }
 
     pub fn next(self) -> Option<Phase> {
-        let width = widths(self.width, self.narrowest).nth(1)?;
-        Some(Phase { width, number: self.number + 1, ..self })
+        Some(Phase::of(widths(self.width).nth(1)?, self.later))
+    }
+
+    /// It has an equal slice of `sims` in whole sweeps, and one sweep at least. The last phase has all that is left.
+    fn of(width: usize, sims: u32) -> Phase {
+        let own = match widths(width).count() as u32 {
+            1 => sims,
+            phases => (sims / phases / width as u32).max(1) * width as u32,
+        };
+        Phase { width, sims: own, later: sims - own }
     }
 }
 
@@ -33,17 +39,24 @@ impl Phase {
 mod tests {
     use super::*;
 
+    fn schedule(most: usize, sims: u32) -> Vec<(usize, u32)> {
+        let phases = std::iter::successors(Some(Phase::first(most, sims)), |phase| phase.next());
+        phases.map(|phase| (phase.width, phase.sims)).collect()
+    }
+
+    /// Figure 1 of the paper.
     #[test]
-    fn one_thread_has_the_papers_ceiling_of_log_two_phases() {
-        assert_eq!(widths(16, 2).collect::<Vec<_>>(), [16, 8, 4, 2]);
-        for width in 1..200 {
-            assert_eq!(Phase::first(width, 1).count, (width as f64).log2().ceil().max(1.0) as u32, "{width}");
-        }
+    fn two_hundred_simulations_give_sixteen_candidates_three_visits_each_and_the_next_eight_six() {
+        assert_eq!(schedule(16, 200)[..3], [(16, 48), (8, 48), (4, 52)]);
     }
 
     #[test]
-    fn every_thread_keeps_a_candidate() {
-        let phases = std::iter::successors(Some(Phase::first(16, 5)), |phase| phase.next());
-        assert_eq!(phases.map(|phase| phase.width).collect::<Vec<_>>(), [16, 8, 5]);
+    fn every_phase_visits_each_of_its_candidates_and_the_whole_budget_is_spent() {
+        assert_eq!(schedule(16, 20), [(10, 10), (5, 5), (3, 3), (2, 2)]);
+        for (most, sims) in (1..70).flat_map(|most| (2..300).map(move |sims| (most, sims))) {
+            let phases = schedule(most, sims);
+            assert!(phases.iter().all(|&(width, sims)| width <= most && sims as usize >= width), "{phases:?}");
+            assert_eq!(phases.iter().map(|phase| phase.1).sum::<u32>(), sims);
+        }
     }
 }

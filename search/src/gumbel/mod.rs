@@ -1,27 +1,19 @@
-//! Gumbel AlphaZero's search (Danihelka et al., 2022), with chance nodes and proofs: sequential halving at the root,
-//! and the improved policy below it until a node has visits enough to explore.
+//! The search of self-play: Gumbel AlphaZero's (Danihelka et al., 2022), with chance nodes and proofs. It has sequential
+//! halving at the root, and the improved policy below it until a node has visits enough to explore.
 //!
 //! [`Gumbel::search`] does a whole search. To gather the leaves of many searches in one batch, call [`Gumbel::start`],
 //! then [`Gumbel::expand`] each [leaf](Gumbel::leaf) for as long as [`Gumbel::select`] finds one.
 
-mod branches;
 mod halving;
 mod improved;
 mod tree;
 
-use std::time::{Duration, Instant};
-
 use tavola_env::{Player, Position, Rng, Value};
 
-use crate::{Budget, Evaluator, Leaf, SearchResult, Stop};
+use crate::{Evaluator, Leaf, SearchResult, Stop};
 use halving::Phase;
 use improved::{Improved, is_lost};
 use tree::{ROOT, Tree};
-
-/// A step is not told from the best if the improved policy makes it at least this likely, as a multiple of that one.
-const RIVAL_ODDS: f32 = 1.0 / 3.0;
-/// A year. An `Instant` cannot hold every `Duration` more.
-const LONGEST: Duration = Duration::from_secs(365 * 86_400);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GumbelSettings {
@@ -33,8 +25,10 @@ pub struct GumbelSettings {
     pub value_scale: f32,
 }
 
-impl GumbelSettings {
-    pub const PLAY: GumbelSettings = GumbelSettings { considered: 16, noise: 0.0, value_scale: 0.8 };
+impl Default for GumbelSettings {
+    fn default() -> GumbelSettings {
+        GumbelSettings { considered: 16, noise: 0.0, value_scale: 0.8 }
+    }
 }
 
 /// A root step, with its Gumbel noise and the score by which it is ranked.
@@ -51,9 +45,9 @@ enum Stage {
     /// The root is yet to be evaluated, and then its candidates to be drawn.
     Root,
     Candidates,
-    /// The candidate in this slot is the next to be visited.
+    /// The phase has made so many simulations.
     Halving {
-        slot: usize,
+        done: u32,
     },
     Done,
 }
@@ -63,13 +57,10 @@ pub struct Gumbel {
     settings: GumbelSettings,
     tree: Tree,
     candidates: Vec<Candidate>,
-    budget: Budget,
-    /// When the search began, if it goes by the clock.
-    started: Option<Instant>,
+    sims: u32,
     stage: Stage,
     phase: Phase,
-    /// The simulations of this search, and of all so far.
-    done: u32,
+    /// Of all its searches.
     simulations: u64,
     result: SearchResult,
 }
@@ -80,18 +71,12 @@ impl Gumbel {
             settings,
             tree: Tree::default(),
             candidates: Vec::new(),
-            budget: Budget::Sims(0),
-            started: None,
+            sims: 0,
             stage: Stage::Done,
             phase: Phase::default(),
-            done: 0,
             simulations: 0,
             result: SearchResult::default(),
         }
-    }
-
-    pub fn set_noise(&mut self, noise: f32) {
-        self.settings.noise = noise;
     }
 
     /// How many simulations all its searches have made.
@@ -108,11 +93,11 @@ impl Gumbel {
         &mut self,
         position: &Position,
         evaluator: &mut impl Evaluator,
-        budget: Budget,
+        sims: u32,
         rng: &mut Rng,
         stop: Stop,
     ) -> &SearchResult {
-        self.start(position, budget);
+        self.start(position, sims);
         while self.select(rng, stop) {
             self.evaluate(evaluator);
         }
@@ -120,13 +105,10 @@ impl Gumbel {
     }
 
     /// Begins a search, as [`Gumbel::search`] does.
-    pub fn start(&mut self, position: &Position, budget: Budget) {
+    pub fn start(&mut self, position: &Position, sims: u32) {
         assert!(position.actor().player().is_some(), "a search starts where a player is to move");
-        let budget = if let Budget::Clock { usual, .. } = budget { Budget::Time(usual) } else { budget };
-        self.started = matches!(budget, Budget::Time(_)).then(Instant::now);
-        self.budget = budget;
+        self.sims = sims;
         self.stage = Stage::Root;
-        self.done = 0;
         self.tree.reset(position);
     }
 
@@ -138,16 +120,12 @@ impl Gumbel {
                     self.stage = Stage::Candidates;
                     return true;
                 }
-                Stage::Candidates => self.begin_halving(1, rng),
-                // A phase ends after a whole sweep, so that its candidates have had equal visits.
-                Stage::Halving { slot: 0 } if self.has_spent(self.phase.number) => self.end_phase(),
-                Stage::Halving { .. } if self.has_spent_budget(self.phase.count) || self.is_settled() || stop() => {
-                    self.end_phase();
-                }
-                Stage::Halving { slot } => {
-                    self.stage = Stage::Halving { slot: if slot + 1 < self.phase.width { slot + 1 } else { 0 } };
+                Stage::Candidates => self.begin_halving(rng),
+                Stage::Halving { done } if done == self.phase.sims || self.is_proven() || stop() => self.end_phase(),
+                Stage::Halving { done } => {
+                    let slot = done as usize % self.phase.width;
+                    self.stage = Stage::Halving { done: done + 1 };
                     self.replace_if_lost(slot, self.phase.width);
-                    self.done += 1;
                     self.simulations += 1;
                     if self.tree.select(self.candidates[slot].edge, self.settings.value_scale, rng) {
                         return true;
@@ -178,38 +156,16 @@ impl Gumbel {
     }
 
     /// Picks the candidates of the first phase.
-    fn begin_halving(&mut self, threads: usize, rng: &mut Rng) {
+    fn begin_halving(&mut self, rng: &mut Rng) {
         self.draw_candidates(rng);
-        if self.budget != Budget::Sims(0)
+        if self.sims > 0
             && let Some(edge) = self.tree.winning_edge(ROOT)
         {
             self.tree.select(edge, self.settings.value_scale, rng);
         }
-        let affordable = if let Budget::Sims(sims) = self.budget { (sims as usize / 2).max(2) } else { usize::MAX };
-        let width = self.settings.considered.min(affordable).clamp(1, self.candidates.len());
-        self.promote(width, self.candidates.len());
-        self.phase = Phase::first(width, threads);
-        self.stage = Stage::Halving { slot: 0 };
-    }
-
-    /// Whether so many phases' slices of the budget or of the memory are used up.
-    fn has_spent(&self, phases: u32) -> bool {
-        self.has_spent_budget(phases) || self.tree.fullness() * self.phase.count as f32 >= phases as f32
-    }
-
-    fn has_spent_budget(&self, phases: u32) -> bool {
-        match self.budget {
-            Budget::Sims(sims) => {
-                u64::from(self.done) * u64::from(self.phase.count) >= u64::from(sims) * u64::from(phases)
-            }
-            Budget::Time(_) | Budget::Clock { .. } => self.deadline(phases).is_some_and(|deadline| Instant::now() >= deadline),
-        }
-    }
-
-    /// When so many phases are over, in a search that goes by the clock.
-    fn deadline(&self, phases: u32) -> Option<Instant> {
-        let Budget::Time(time) = self.budget else { return None };
-        Some(self.started? + time.min(LONGEST) / self.phase.count * phases)
+        self.phase = Phase::first(self.settings.considered.min(self.candidates.len()), self.sims);
+        self.promote(self.phase.width, self.candidates.len());
+        self.stage = Stage::Halving { done: 0 };
     }
 
     /// The better candidates go on to the next phase, or the best one is the choice.
@@ -217,12 +173,12 @@ impl Gumbel {
         let next = self.phase.next();
         self.rescore(self.phase.width);
         self.promote(next.map_or(1, |next| next.width), self.phase.width);
-        self.stage = if next.is_some() { Stage::Halving { slot: 0 } } else { Stage::Done };
+        self.stage = if next.is_some() { Stage::Halving { done: 0 } } else { Stage::Done };
         self.phase = next.unwrap_or(self.phase);
     }
 
-    fn is_settled(&self) -> bool {
-        self.tree.node(ROOT).proof.is_some() || self.tree.fullness() >= 1.0
+    fn is_proven(&self) -> bool {
+        self.tree.node(ROOT).proof.is_some()
     }
 
     /// The top of logits + Gumbel noise is a sample from the policy without replacement.
@@ -290,11 +246,6 @@ impl Gumbel {
             result.value = Value(expected.clamp(-1.0, 1.0));
         }
         result.best = tree.edge(best).action;
-        let least = RIVAL_ODDS * result.policy[best as usize].1;
-        let contenders =
-            result.policy.iter().filter(|&&(action, probability)| action != result.best && probability >= least);
-        result.rivals.clear();
-        result.rivals.extend(contenders.map(|&(action, _)| action));
         result
     }
 }

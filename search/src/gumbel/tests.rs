@@ -1,64 +1,11 @@
-use std::time::Duration;
-
-use tavola_env::{Action, Actor, Rules};
+use tavola_env::{Action, Rules};
 
 use super::*;
-
-/// Knows nothing, and counts its calls.
-#[derive(Default)]
-struct Blank {
-    logit: f32,
-    value: f32,
-    calls: u32,
-    forced_calls: u32,
-}
-
-impl Evaluator for Blank {
-    fn evaluate(&mut self, _: &Position, _: Player, legal: &[Action], logits: &mut [f32]) -> Value {
-        self.calls += 1;
-        self.forced_calls += u32::from(legal.len() == 1);
-        logits.fill(self.logit);
-        Value(self.value)
-    }
-}
-
-/// Plain expectimax, for player 0.
-fn truth(position: &Position) -> f32 {
-    let after = |action| {
-        let mut next = position.clone();
-        next.play(action);
-        truth(&next)
-    };
-    let actions = position.legal().into_iter();
-    match position.actor() {
-        Actor::Nobody => position.outcome().unwrap().value_for(Player::Zero).0,
-        Actor::Chance => actions.map(|throw| position.odds(throw) as f32 * after(throw)).sum(),
-        Actor::Player(Player::Zero) => actions.map(after).fold(-1.0, f32::max),
-        Actor::Player(Player::One) => actions.map(after).fold(1.0, f32::min),
-    }
-}
-
-/// Positions from random games, after at least `turns` turns, in which a player has a choice.
-fn late_positions(spec: &str, turns: u32, count: usize) -> Vec<(Position, Player)> {
-    let (rules, mut rng) = (Rules::parse(spec).unwrap(), Rng::with_seed(5));
-    let one = std::iter::repeat_with(|| {
-        let mut position = rules.start();
-        while position.outcome().is_none() {
-            if let Some(mover) =
-                position.actor().player().filter(|_| position.turns() >= turns && position.legal().len() > 1)
-            {
-                return Some((position, mover));
-            }
-            position.play(position.random_action(&mut rng, &mut Vec::new()));
-        }
-        None
-    });
-    one.flatten().take(count).collect()
-}
+use crate::testing::{Blank, Blind, Misled, SHORTEST_OTHELLO, late_positions, truth};
 
 fn search(position: &Position, evaluator: &mut Blank, sims: u32) -> SearchResult {
-    Gumbel::new(GumbelSettings::PLAY)
-        .search(position, evaluator, Budget::Sims(sims), &mut Rng::with_seed(1), &|| false)
+    Gumbel::new(GumbelSettings::default())
+        .search(position, evaluator, sims, &mut Rng::with_seed(1), &|| false)
         .clone()
 }
 
@@ -101,8 +48,8 @@ fn the_policy_is_a_distribution_whatever_the_network_says() {
             broken.into_iter().flat_map(|n| [(n, 0, 0.0), (n, 1, 1.0), (n, 3, 1.0), (n, 64, 1.0)])
         {
             let mut network = Blank { logit: number, value: number, ..Blank::default() };
-            let mut search = Gumbel::new(GumbelSettings { noise, ..GumbelSettings::PLAY });
-            let result = search.search(&position, &mut network, Budget::Sims(sims), &mut Rng::with_seed(1), &|| false);
+            let mut search = Gumbel::new(GumbelSettings { noise, ..GumbelSettings::default() });
+            let result = search.search(&position, &mut network, sims, &mut Rng::with_seed(1), &|| false);
             assert_eq!(result.policy.iter().map(|&(action, _)| action).collect::<Vec<_>>(), position.legal());
             assert!(
                 (result.policy.iter().map(|&(_, probability)| probability).sum::<f32>() - 1.0).abs() < 1e-4,
@@ -124,9 +71,9 @@ fn with_no_simulations_noise_samples_from_the_prior() {
         }
     }
     let (position, mut rng, mut counts) = (Rules::parse("hex:size=2").unwrap().start(), Rng::with_seed(1), [0; 4]);
-    let mut search = Gumbel::new(GumbelSettings { noise: 1.0, ..GumbelSettings::PLAY });
+    let mut search = Gumbel::new(GumbelSettings { noise: 1.0, ..GumbelSettings::default() });
     (0..10_000).for_each(|_| {
-        counts[usize::from(search.search(&position, &mut Sloped, Budget::Sims(0), &mut rng, &|| false).best)] += 1
+        counts[usize::from(search.search(&position, &mut Sloped, 0, &mut rng, &|| false).best)] += 1
     });
     assert!(
         counts.iter().zip([1000, 2000, 3000, 4000]).all(|(count, wanted): (&i32, i32)| (count - wanted).abs() < 200),
@@ -180,71 +127,23 @@ fn a_line_thousands_of_steps_deep_fits_a_tiny_stack() {
 }
 
 #[test]
-fn a_search_with_no_time_still_gives_a_legal_step() {
-    let (position, mut search) = (Rules::parse("tablut").unwrap().start(), Gumbel::new(GumbelSettings::PLAY));
-    let result =
-        search
-            .search(&position, &mut Blank::default(), Budget::Time(Duration::ZERO), &mut Rng::with_seed(1), &|| false);
-    assert!(position.legal().contains(&result.best));
-}
-
-/// The time is ample, and a proof ends each search long before it is up.
-/// With two candidates, a win is mostly among the steps that take the places of lost ones.
-#[test]
-fn a_search_on_several_threads_finds_the_wins_of_brute_force() {
-    let mut wins = 0;
-    for ((mut position, mover), considered) in late_positions("hex:size=3", 3, 60).into_iter().zip([16, 2].repeat(30)) {
-        let mut search = Gumbel::new(GumbelSettings { considered, ..GumbelSettings::PLAY });
-        let value = Value(truth(&position));
-        let (mut networks, time) = ([(); 3].map(|()| Blank::default()), Duration::from_secs(60));
-        let result = search.search_on_threads(&position, &mut networks, time, &mut Rng::with_seed(1), &|| false);
-        assert_eq!(result.value.handed(mover, Player::Zero), value);
-        wins += u32::from(result.value.0 == 1.0);
-        position.play(result.best);
-        assert_eq!(truth(&position), value.0);
-    }
-    assert!(wins > 5);
-}
-
-#[test]
 fn a_long_search_recovers_from_priors_and_values_that_are_sure_and_wrong() {
-    struct Misled;
-    impl Evaluator for Misled {
-        fn evaluate(&mut self, position: &Position, _: Player, _: &[Action], logits: &mut [f32]) -> Value {
-            let mut rng = Rng::with_seed(position.key());
-            logits.iter_mut().for_each(|logit| *logit = 20.0 * rng.f32());
-            Value(rng.f32() - 0.5)
-        }
-    }
-    let mut search = Gumbel::new(GumbelSettings::PLAY);
+    let mut search = Gumbel::new(GumbelSettings::default());
     for (mut position, _) in late_positions("hex:size=3", 1, 20) {
         let value = truth(&position);
         position
-            .play(search.search(&position, &mut Misled, Budget::Sims(20_000), &mut Rng::with_seed(1), &|| false).best);
+            .play(search.search(&position, &mut Misled, 20_000, &mut Rng::with_seed(1), &|| false).best);
         assert_eq!(truth(&position), value);
     }
 }
 
-/// The shortest game of Othello, which ends when Black takes White's last disc.
 #[test]
 fn a_win_that_the_prior_is_blind_to_is_both_taken_and_avoided() {
-    /// Gives no weight to a step that ends the game.
-    struct Blind;
-    impl Evaluator for Blind {
-        fn evaluate(&mut self, position: &Position, _: Player, legal: &[Action], logits: &mut [f32]) -> Value {
-            legal.iter().zip(logits).for_each(|(&action, logit)| {
-                let mut next = position.clone();
-                next.play(action);
-                *logit = if next.outcome().is_some() { -30.0 } else { 0.0 };
-            });
-            Value(0.0)
-        }
-    }
-    let (rules, game) = (Rules::parse("othello").unwrap(), ["e6", "f4", "e3", "f6", "g5", "d6", "e7", "f5", "c5"]);
+    let (rules, game) = (Rules::parse("othello").unwrap(), SHORTEST_OTHELLO);
     assert_eq!(rules.after(game).unwrap().outcome(), Some(tavola_env::Outcome::Win(Player::Zero)));
     let think = |steps: usize, sims| {
-        let (position, mut search) = (rules.after(&game[..steps]).unwrap(), Gumbel::new(GumbelSettings::PLAY));
-        (search.search(&position, &mut Blind, Budget::Sims(sims), &mut Rng::with_seed(1), &|| false).clone(), position)
+        let (position, mut search) = (rules.after(&game[..steps]).unwrap(), Gumbel::new(GumbelSettings::default()));
+        (search.search(&position, &mut Blind, sims, &mut Rng::with_seed(1), &|| false).clone(), position)
     };
     let (result, position) = think(8, 1);
     assert_eq!((position.token(result.best).as_str(), result.value), ("c5", Value(1.0)));

@@ -8,6 +8,8 @@ use std::ops::Range;
 use tavola_env::{Action, Actor, Outcome, Player, Position, Rng, Value};
 
 use super::improved::Improved;
+use crate::evaluator::bounded;
+use crate::proof::Proof;
 use crate::{Evaluator, Leaf};
 
 pub type NodeId = u32;
@@ -15,9 +17,6 @@ pub const ROOT: NodeId = 0;
 /// The root is nobody's child or sibling, so its number can stand for "none".
 pub const NONE: NodeId = ROOT;
 
-/// A search ends early at either size, which keeps a tree within a few hundred megabytes.
-const MOST_NODES: usize = 1 << 18;
-const MOST_EDGES: usize = 1 << 24;
 /// Below the root, trying more steps than this for a win would cost more than an evaluation.
 const MOST_TRIED: usize = 32;
 
@@ -28,20 +27,6 @@ pub struct Edge {
     /// The network's prior for a player's step, and the odds for chance's.
     pub prior: f32,
     pub child: NodeId,
-}
-
-/// A result that best play is sure of, and the number of nodes on the way to it.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Proof {
-    pub outcome: Outcome,
-    pub distance: u32,
-}
-
-impl Proof {
-    /// Orders proofs as `mover` likes them: quick wins first, and quick losses last.
-    pub fn rank(self, mover: Player) -> i64 {
-        self.outcome.value_for(mover).0 as i64 * ((1 << 32) - i64::from(self.distance))
-    }
 }
 
 pub struct Node {
@@ -112,30 +97,9 @@ impl Tree {
         (edge.child != NONE).then(|| self.node(edge.child))
     }
 
-    pub fn children(&self, id: NodeId) -> impl Iterator<Item = &Node> {
+    pub fn children(&self, id: NodeId) -> impl Iterator<Item = &Node> + Clone {
         let existing = |id: NodeId| (id != NONE).then(|| self.node(id));
         std::iter::successors(existing(self.node(id).first_child), move |child| existing(child.next_sibling))
-    }
-
-    /// The fraction of its greatest size that it has.
-    pub fn fullness(&self) -> f32 {
-        (self.nodes.len() as f32 / MOST_NODES as f32).max(self.edges.len() as f32 / MOST_EDGES as f32)
-    }
-
-    /// The result beyond an edge, if it is proven.
-    pub fn proven(&self, edge: u32) -> Option<Outcome> {
-        Some(self.child(self.edge(edge))?.proof?.outcome)
-    }
-
-    /// Takes over what another tree of the same root has found beyond one of the root's edges.
-    pub fn graft(&mut self, edge: u32, other: &Tree) {
-        let Some(found) = other.child(other.edge(edge)) else { return };
-        let id = if self.edge(edge).child == NONE { self.grow(ROOT, edge) } else { self.edge(edge).child };
-        let child = &mut self.nodes[id as usize];
-        child.visits = found.visits;
-        child.total = found.total;
-        child.proof = found.proof;
-        self.nodes[ROOT as usize].proof = self.prove(ROOT);
     }
 
     /// Goes down from the root through `edge`, and tells whether it has found a [leaf](Tree::leaf) to evaluate. If not,
@@ -317,21 +281,7 @@ impl Tree {
     }
 
     fn prove(&self, id: NodeId) -> Option<Proof> {
-        let proofs = || self.children(id).filter_map(|child| child.proof);
-        let all_proven = proofs().count() == self.node(id).edges.len();
-        let proof = match self.node(id).actor {
-            Actor::Player(mover) => proofs()
-                .max_by_key(|proof| proof.rank(mover))
-                .filter(|b| all_proven || b.outcome == Outcome::Win(mover)),
-            Actor::Chance | Actor::Nobody => proofs()
-                .max_by_key(|proof| proof.distance)
-                .filter(|longest| all_proven && proofs().all(|proof| proof.outcome == longest.outcome)),
-        };
-        proof.map(|proof| Proof { distance: proof.distance + 1, ..proof })
+        let node = self.node(id);
+        Proof::of_node(node.actor.player(), node.edges.len(), self.children(id).filter_map(|child| child.proof))
     }
-}
-
-/// Keeps a broken network's infinities and NaNs out of the tree.
-fn bounded(number: f32, bound: f32) -> f32 {
-    if number.is_nan() { 0.0 } else { number.clamp(-bound, bound) }
 }

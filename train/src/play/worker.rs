@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tavola_env::{Action, Actor, Features, Position, Rng, Rules, derive_seed};
 use tavola_models::{Inference, Model};
-use tavola_search::{Budget, Evaluator, Gumbel, GumbelSettings, Stop};
+use tavola_search::{Evaluator, Gumbel, GumbelSettings, Stop};
 
 use crate::Config;
 use crate::episode::Episode;
@@ -157,7 +157,7 @@ impl Worker {
                 (Actor::Chance, _) => game.position.random_action(&mut game.rng, &mut self.legal),
                 (Actor::Player(_), _) if source.is_paused() => break,
                 (Actor::Player(_), _) => {
-                    self.search.start(&game.position, Budget::Sims(sims));
+                    self.search.start(&game.position, sims);
                     game.is_searching = true;
                     continue;
                 }

@@ -9,6 +9,7 @@ import { rulePage } from "../setup.js";
 import { loadGame, preferences } from "../storage.js";
 import { Analysis } from "./analysis.js";
 import { Game } from "./game.js";
+import { bestLines } from "./lines.js";
 import { MoveList } from "./moves.js";
 import { reviewPanel } from "./review.js";
 import { scoreboard } from "./series.js";
@@ -70,6 +71,7 @@ class PlayPage {
       dice: part("dice"),
       notes: part("notes"),
       series: part("score"),
+      lines: part("lines"),
       review: part("review"),
       call: part("call"),
     });
@@ -101,6 +103,7 @@ class PlayPage {
           this.moves.element,
           tools.history,
           tools.main,
+          parts.lines,
           parts.review,
         ),
         parts.near,
@@ -158,6 +161,7 @@ class PlayPage {
     refill(parts.dice, ...sticks(game));
     refill(parts.notes, ...notes(game));
     refill(parts.series, scoreboard(game));
+    refill(parts.lines, bestLines(analysis));
     refill(parts.review, ...reviewPanel(analysis));
     this.estimate.element.hidden = !preferences.estimate && !analysis.isReviewing;
     this.estimate.update(analysis);

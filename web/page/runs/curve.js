@@ -19,7 +19,7 @@ function ticks(low, high, count) {
 /** @param {Rating[]} ratings @param {number} width */
 export function eloCurve(ratings, width) {
   const points = ratings.flatMap((rating) =>
-    rating.training ? [{ ...rating, seconds: rating.training.seconds }] : [],
+    rating.training && !rating.superseded ? [{ ...rating, seconds: rating.training.seconds }] : [],
   );
   if (points.length === 0) return null;
   points.sort((a, b) => a.seconds - b.seconds);

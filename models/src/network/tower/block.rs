@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::Kernels;
 #[cfg(feature = "learn")]
 use crate::floats::{Floats, add_to};
-use crate::kernels::{Left, TAPS};
+use crate::kernels::{Left, Neighbours, TAPS};
 use crate::network::{Depthwise, Growth, Init, Matrices, Matrix, Ops, Optimiser, Sites, Span};
 
 #[derive(Clone)]
@@ -46,12 +46,18 @@ impl ResidualBlock {
     pub fn evaluate(&self, kernels: Kernels, weights: &[f32], input: &[f32], filtered: &mut [f32], output: &mut [f32]) {
         let channels = self.span.columns;
         let [depthwise, pointwise, bias] = self.ranges().map(|range| &weights[range]);
-        kernels.depthwise(depthwise, bias, self.sites.neighbours(self.dilation), input, filtered, output);
+        kernels.depthwise(depthwise, bias, self.neighbours(), input, filtered, output);
         kernels.multiply(Left::new(&filtered[..input.len() - channels], channels), pointwise, 0.0, output);
     }
 
     #[inline]
-    fn ranges(&self) -> [Range<usize>; 3] {
+    pub fn neighbours(&self) -> &Neighbours {
+        self.sites.neighbours(self.dilation)
+    }
+
+    /// Where its depthwise weights, its pointwise weights and its bias lie in its span.
+    #[inline]
+    pub fn ranges(&self) -> [Range<usize>; 3] {
         [self.depthwise, self.pointwise, self.bias].map(|span| span.range_in(self.span))
     }
 
@@ -84,7 +90,7 @@ impl Reversed<'_> {
     ) {
         let [filtered, to_filtered] = scratch;
         let channels = self.block.span.columns;
-        let around = self.block.sites.neighbours(self.block.dilation);
+        let around = self.block.neighbours();
         let [to_depthwise, to_pointwise, to_bias] =
             to_weights.get_disjoint_mut(self.block.ranges()).expect("matrices do not overlap");
         let (of_sites, summed) = gradient.split_at(input.len() - channels);

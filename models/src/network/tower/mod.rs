@@ -2,6 +2,7 @@
 
 mod block;
 mod embedding;
+mod quantise;
 
 use std::sync::Arc;
 
@@ -10,7 +11,8 @@ use tavola_env::{Feature, FeatureCounts};
 use super::{Axis, Matrices, Ops, Sites};
 use crate::floats::Floats;
 use crate::patterns::PatternCoder;
-use crate::{Architecture, Kernels};
+use crate::kernels::integer::IntegerBoards;
+use crate::{Architecture, Kernels, Quantised};
 #[cfg(feature = "learn")]
 use crate::{
     learn::graph::{Graph, Node, Operation, Pass},
@@ -32,6 +34,8 @@ pub struct Activations {
     cells: Floats,
     next: Floats,
     scratch: Floats,
+    /// If it has these, they stand in for the floats.
+    integers: Option<(Quantised, IntegerBoards)>,
 }
 
 impl Tower {
@@ -70,7 +74,11 @@ impl Tower {
         features: &[Feature],
         activations: &'a mut Activations,
     ) -> &'a [f32] {
-        let Activations { coder, cells, next, scratch } = activations;
+        let Activations { coder, cells, next, scratch, integers } = activations;
+        if let Some((quantised, boards)) = integers {
+            quantised.kernels.tower(&quantised.tower, self.embedding.board(features, coder), boards, cells);
+            return cells;
+        }
         self.embedding.evaluate(kernels, &weights[self.embedding.table.range()], features, coder, cells);
         for block in &self.blocks {
             block.evaluate(kernels, &weights[block.span.range()], cells, scratch, next);
@@ -81,7 +89,12 @@ impl Tower {
 
     pub fn activations(&self) -> Activations {
         let [cells, next, scratch] = [self.board_size(); 3].map(Floats::zeros);
-        Activations { coder: self.embedding.coder(), cells, next, scratch }
+        Activations { coder: self.embedding.coder(), cells, next, scratch, integers: None }
+    }
+
+    pub fn activations_in_integers(&self, quantised: &Quantised) -> Activations {
+        let boards = IntegerBoards::new(self.sites.len(), self.channels);
+        Activations { integers: Some((quantised.clone(), boards)), ..self.activations() }
     }
 
     /// The floats in one of the kernels' boards, with its row of zeros.
@@ -137,7 +150,7 @@ impl Operation<1> for TowerOp {
         [to_weights]: [&mut [f32]; 1],
     ) {
         let Tower { embedding, blocks, channels, .. } = &self.tower;
-        let Activations { mut coder, cells: mut to_board, mut next, mut scratch } = self.tower.activations();
+        let Activations { mut coder, cells: mut to_board, mut next, mut scratch, .. } = self.tower.activations();
         let ranges = blocks.iter().map(|block| block.span.range_in(self.span));
         let reversed: Vec<_> =
             blocks.iter().zip(ranges).map(|(b, range)| (b.reverse(&weights[range.clone()]), range)).collect();

@@ -1,0 +1,305 @@
+//! A position in the graph: which step to visit next, and what the visits say of its value.
+//!
+//! Visits belong to edges, and a value is worked out anew from the edges after each visit. That keeps the search sound
+//! where several paths meet (Wu, "Monte-Carlo Graph Search from First Principles", in KataGo's docs).
+
+use tavola_env::{Action, Outcome, Player, Position, Value};
+
+use super::PuctSettings;
+use crate::evaluator::bounded;
+use crate::proof::Proof;
+
+/// The spread of the values below a node until its own visits tell better, and how many visits that belief is worth.
+const USUAL_SPREAD: f32 = 0.25;
+const SPREAD_VISITS: f32 = 2.0;
+/// Exploration starts to grow at about so many visits.
+const GROWTH_VISITS: f32 = 500.0;
+/// A node that is used again keeps room for so many edges.
+pub const SPARE_EDGES: usize = 4;
+
+/// A step with its logit, in four bytes. The likelier step is the greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Step(i32);
+
+impl Step {
+    /// So logits reach down to −32.
+    const TICKS: f32 = 1024.0;
+
+    /// The logit is at most 0.
+    fn new(action: Action, logit: f32) -> Step {
+        Step(i32::from((logit * Step::TICKS) as i16) << 16 | i32::from(!action))
+    }
+
+    pub fn action(self) -> Action {
+        !(self.0 as Action)
+    }
+
+    pub fn logit(self) -> f32 {
+        (self.0 >> 16) as f32 / Step::TICKS
+    }
+}
+
+/// What is known of a position, for one player.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stats {
+    pub value: Value,
+    /// The mean of the squares of the values below it.
+    pub square: f32,
+    pub visits: u64,
+    pub proof: Option<Proof>,
+}
+
+impl Stats {
+    /// One visit, for player 0.
+    pub fn of_end(outcome: Outcome, proof: Option<Proof>) -> Stats {
+        let value = outcome.value_for(Player::Zero);
+        Stats { value, square: value.0 * value.0, visits: 1, proof }
+    }
+
+    pub fn is_loss_for(&self, player: Player) -> bool {
+        self.proof.is_some_and(|proof| proof.outcome == Outcome::Win(player.other()))
+    }
+
+    /// The standard deviation of the values below it.
+    pub fn spread(&self) -> f32 {
+        let visits = self.visits as f32;
+        let variance = (self.square - self.value.0 * self.value.0).max(0.0);
+        ((USUAL_SPREAD * USUAL_SPREAD * SPREAD_VISITS + variance * visits) / (SPREAD_VISITS + visits)).sqrt()
+    }
+
+    fn handed(self, from: Player, to: Player) -> Stats {
+        Stats { value: self.value.handed(from, to), ..self }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub step: Step,
+    /// The odds of chance's step, or the prior of a player's as the search has flattened it.
+    prior: f32,
+    /// The visits that threads are making now. They count as made, which sends other threads elsewhere.
+    pub pending: u32,
+    /// For the node's side, as they were at the last visit by this edge.
+    pub stats: Stats,
+}
+
+#[derive(Default)]
+pub struct Node {
+    /// 0 in a vacant slot.
+    pub key: u64,
+    /// `None` where chance acts.
+    mover: Option<Player>,
+    /// The network's value. It and `stats` are for the node's side.
+    estimate: Value,
+    pub stats: Stats,
+    pub edges: Vec<Edge>,
+    /// Once there is an edge, the likeliest is last.
+    pub untried: Vec<Step>,
+    /// The sum that turns exponentials into priors, and the prior of the last of `untried`. Most nodes are never
+    /// visited again, so these wait until they are.
+    sum: f32,
+    next_prior: f32,
+    /// Whether its steps have been tried for a win at once.
+    pub is_screened: bool,
+    /// How often the solver has been set to it.
+    pub attempts: u8,
+}
+
+impl Node {
+    /// Becomes a position that the network has evaluated for `mover`.
+    pub fn set_evaluated(&mut self, key: u64, mover: Player, value: Value, legal: &[Action], logits: &[f32]) {
+        self.reset(key, Some(mover), legal.len());
+        self.estimate = Value(bounded(value.0, 1.0));
+        self.stats = Stats { value: self.estimate, square: self.estimate.0.powi(2), visits: 1, proof: None };
+        let greatest = logits.iter().fold(f32::MIN, |greatest, &logit| if logit > greatest { logit } else { greatest });
+        self.untried.extend(legal.iter().zip(logits).map(|(&action, &logit)| Step::new(action, logit - greatest)));
+    }
+
+    pub fn set_chance(&mut self, key: u64, position: &Position, legal: &[Action]) {
+        self.reset(key, None, 0);
+        let edge = |&throw| Edge::new(Step::new(throw, 0.0), position.odds(throw) as f32);
+        self.edges.extend(legal.iter().map(edge));
+    }
+
+    fn reset(&mut self, key: u64, mover: Option<Player>, untried: usize) {
+        let Node { mut edges, untried: mut steps, .. } = std::mem::take(self);
+        edges.clear();
+        edges.shrink_to(SPARE_EDGES);
+        steps.clear();
+        steps.reserve_exact(untried);
+        *self = Node { key, mover, edges, untried: steps, ..Node::default() };
+    }
+
+    /// The player whom its values are for.
+    fn side(&self) -> Player {
+        self.mover.unwrap_or(Player::Zero)
+    }
+
+    /// For player 0.
+    pub fn report(&self) -> Stats {
+        self.stats.handed(self.side(), Player::Zero)
+    }
+
+    pub fn width(&self) -> usize {
+        self.edges.len() + self.untried.len()
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = Step> {
+        self.edges.iter().map(|edge| edge.step).chain(self.untried.iter().copied())
+    }
+
+    /// The edge to visit next, in a node that is not proven.
+    pub fn choose(&mut self, settings: &PuctSettings) -> usize {
+        let Some(mover) = self.mover else { return self.most_neglected_throw() };
+        if self.edges.is_empty() {
+            return self.add_edge(None, settings);
+        }
+        let visits = self.stats.visits as f32;
+        let scale = 1.0 + settings.spread * (self.stats.spread() / USUAL_SPREAD - 1.0);
+        let growth = if visits > GROWTH_VISITS { 1.0 + settings.growth * (visits / GROWTH_VISITS).ln() } else { 1.0 };
+        let reach = settings.cpuct * scale * growth * visits.sqrt();
+        let mut tried = 0.0;
+        let mut best = (f32::NEG_INFINITY, 0);
+        for (index, edge) in self.edges.iter().enumerate() {
+            tried += edge.prior;
+            let bound = match edge.stats.visits {
+                _ if edge.stats.is_loss_for(mover) => continue,
+                // Another thread is evaluating it.
+                0 if edge.pending > 0 => f32::MIN,
+                visits => edge.stats.value.0 + reach * edge.prior / (1 + visits + u64::from(edge.pending)) as f32,
+            };
+            if bound > best.0 {
+                best = (bound, index);
+            }
+        }
+        let untried = self.stats.value.0 - settings.fpu * scale * tried.sqrt() + reach * self.next_prior;
+        if !self.untried.is_empty() && untried > best.0 { self.add_edge(None, settings) } else { best.1 }
+    }
+
+    /// Throws are visited in proportion to their odds, so no luck of sampling is in the value.
+    fn most_neglected_throw(&self) -> usize {
+        let need = |edge: &Edge| edge.prior / (0.5 + (edge.stats.visits + u64::from(edge.pending)) as f32);
+        (0..self.edges.len()).max_by(|&a, &b| need(&self.edges[a]).total_cmp(&need(&self.edges[b]))).unwrap_or(0)
+    }
+
+    /// Makes an edge of the untried step at this place, or else of the likeliest.
+    fn add_edge(&mut self, place: Option<usize>, settings: &PuctSettings) -> usize {
+        let cooling = settings.temperature.recip();
+        let weight = |step: Step| (step.logit() * cooling).exp();
+        let likeliest = |steps: &[Step]| steps.iter().max().and_then(|top| steps.iter().position(|step| step == top));
+        let mut next = self.untried.len() - 1;
+        if self.edges.is_empty() {
+            self.sum = self.untried.iter().map(|&step| weight(step)).sum();
+            next = likeliest(&self.untried).unwrap_or(next);
+        }
+        let even = settings.uniform / self.width() as f32;
+        let prior = |step| weight(step) / self.sum * (1.0 - settings.uniform) + even;
+        let step = self.untried.swap_remove(place.unwrap_or(next));
+        self.edges.push(Edge::new(step, prior(step)));
+        if let Some(next) = likeliest(&self.untried) {
+            let last = self.untried.len() - 1;
+            self.untried.swap(next, last);
+            self.next_prior = prior(self.untried[last]);
+        }
+        self.edges.len() - 1
+    }
+
+    /// Takes in so many visits by an edge, after which the position beyond it has these stats for player 0.
+    pub fn update(&mut self, index: usize, beyond: Stats, visits: u64, settings: &PuctSettings) {
+        let beyond = beyond.handed(Player::Zero, self.side());
+        let edge = &mut self.edges[index].stats;
+        edge.visits += visits;
+        if edge.proof.is_none() {
+            // A node that was recycled knows less than the edge remembers.
+            let is_young = beyond.proof.is_none() && 2 * beyond.visits < edge.visits;
+            let weight = if is_young { visits as f32 / edge.visits as f32 } else { 1.0 };
+            edge.value.0 += weight * (beyond.value.0 - edge.value.0);
+            edge.square += weight * (beyond.square - edge.square);
+            edge.proof = beyond.proof;
+        }
+        self.stats.visits += visits;
+        if beyond.proof.is_some() && self.stats.proof.is_none() {
+            let proofs = self.edges.iter().filter_map(|edge| edge.stats.proof);
+            self.stats.proof = Proof::of_node(self.mover, self.width(), proofs);
+        }
+        self.revalue(settings);
+    }
+
+    /// Takes in a result that best play gives, and a step that attains it.
+    pub fn prove(&mut self, action: Action, proof: Proof, settings: &PuctSettings) {
+        let index = match self.edges.iter().position(|edge| edge.step.action() == action) {
+            Some(index) => index,
+            None => self.add_edge(self.untried.iter().position(|step| step.action() == action), settings),
+        };
+        self.stats.proof = Some(Proof { distance: proof.distance + 1, ..proof });
+        self.update(index, Stats::of_end(proof.outcome, Some(proof)), 1, settings);
+    }
+
+    fn revalue(&mut self, settings: &PuctSettings) {
+        let [value, square] = match (self.stats.proof, self.mover) {
+            (Some(proof), _) => {
+                let value = proof.outcome.value_for(self.side()).0;
+                [value, value * value]
+            }
+            (None, Some(mover)) => self.value_of_steps(mover, settings.greed),
+            (None, None) => self.value_of_throws(),
+        };
+        self.stats.value = Value(value);
+        self.stats.square = square;
+    }
+
+    /// The mean and the mean square, over the network's value and the visits of the steps that are not known to lose.
+    fn value_of_steps(&self, mover: Player, greed: f32) -> [f32; 2] {
+        let mut moments = Moments::default();
+        let mut lost = 0.0;
+        let mut top = (0, self.estimate.0);
+        for edge in &self.edges {
+            if edge.stats.is_loss_for(mover) {
+                lost += edge.prior;
+                continue;
+            }
+            moments.add(edge.stats.visits as f32, edge.stats.value.0, edge.stats.square);
+            if edge.stats.visits > top.0 {
+                top = (edge.stats.visits, edge.stats.value.0);
+            }
+        }
+        // The network counted on the steps that it thought likely.
+        let estimate = self.estimate.0 - lost * (self.estimate.0 + 1.0);
+        moments.add(1.0, estimate, estimate * estimate);
+        let [mean, square] = moments.means();
+        let value = if top.0 > 0 { mean + greed * (top.1 - mean) } else { mean };
+        [value, square - mean * mean + value * value]
+    }
+
+    fn value_of_throws(&self) -> [f32; 2] {
+        let mut moments = Moments::default();
+        for edge in self.edges.iter().filter(|edge| edge.stats.visits > 0) {
+            moments.add(edge.prior, edge.stats.value.0, edge.stats.square);
+        }
+        moments.means()
+    }
+}
+
+impl Edge {
+    fn new(step: Step, prior: f32) -> Edge {
+        Edge { step, prior, pending: 0, stats: Stats::default() }
+    }
+}
+
+#[derive(Default)]
+struct Moments {
+    weight: f32,
+    sums: [f32; 2],
+}
+
+impl Moments {
+    fn add(&mut self, weight: f32, value: f32, square: f32) {
+        self.weight += weight;
+        self.sums[0] += weight * value;
+        self.sums[1] += weight * square;
+    }
+
+    fn means(&self) -> [f32; 2] {
+        self.sums.map(|sum| sum / self.weight.max(f32::MIN_POSITIVE))
+    }
+}
