@@ -108,15 +108,13 @@ impl PatternCoder {
         }
         for (number, chunk) in self.chunks.iter_mut().enumerate() {
             for (codes, (first_row, places)) in chunk.iter_mut().zip(&self.shapes) {
-                let mut sum = [0; CHUNK];
+                // A shape's first row is a multiple of its count of codes, so it is just one more digit.
+                *codes = [first_row >> (2 * places.len()); CHUNK];
                 for &place in places {
-                    let states = &self.board[place + number * CHUNK..][..CHUNK];
+                    let states: [u16; CHUNK] = *self.board[place + number * CHUNK..].first_chunk().expect("a margin");
                     for i in 0..CHUNK {
-                        sum[i] = sum[i] * STATES as u16 + states[i];
+                        codes[i] = codes[i] * STATES as u16 + states[i];
                     }
-                }
-                for i in 0..CHUNK {
-                    codes[i] = sum[i] + first_row;
                 }
             }
         }

@@ -55,7 +55,7 @@ impl Mix {
     /// `cells = ReLU(cells + filtered × weights + bias)`
     #[inline(always)]
     pub(super) fn add_to<I: Ints>(&self, width: usize, filtered: &[[u8; LANES]], cells: &mut [Shorts]) {
-        const TILE: usize = 4;
+        const TILE: usize = 3;
         let lines_of_column = 2 + (width * LANES).div_ceil(GROUP) + width * LANES / 4;
         let inputs: &[[u8; 4]] = bytemuck::cast_slice(filtered);
         let sites = filtered.len() / width;

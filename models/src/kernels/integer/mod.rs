@@ -187,12 +187,12 @@ fn filter<I: Ints>(width: usize, block: &IntegerBlock, cells: &[Shorts], filtere
             taps[tap] = I::load(&block.taps[tap * width + column]);
         }
         for (rows, filtered) in around.iter().zip(filtered.chunks_exact_mut(width)) {
-            // Half of what narrowing drops, so that it rounds.
+            // Half of what narrowing drops, so that it rounds. The sum has room for sixteen times what a byte holds.
             let mut total = I::splat(1 << (NARROWED - 1));
             for tap in 0..TAPS {
                 // SAFETY: `Neighbours::new` has checked the rows, and the assertion that `cells` has them all.
                 let source = unsafe { cells.get_unchecked(usize::from(rows[tap]) * width + column) };
-                total = total.add(I::load(source).scale(taps[tap]));
+                total = total.wrapping_add(I::load(source).scale(taps[tap]));
             }
             filtered[column] = total.narrow();
         }

@@ -28,6 +28,8 @@ pub trait Ints: Copy {
     fn lanes(self) -> Shorts;
     /// It saturates.
     fn add(self, other: Self) -> Self;
+    /// More of a core's units can do this than `add`.
+    fn wrapping_add(self, other: Self) -> Self;
     /// `self * factor / 2^15`, rounded. The two are never both −2^15.
     fn scale(self, factor: Self) -> Self;
     fn relu(self) -> Self;
@@ -71,6 +73,10 @@ impl Ints for Portable {
 
     fn add(self, other: Self) -> Self {
         Portable::from_fn(|lane| self.0.0[lane].saturating_add(other.0.0[lane]))
+    }
+
+    fn wrapping_add(self, other: Self) -> Self {
+        Portable::from_fn(|lane| self.0.0[lane].wrapping_add(other.0.0[lane]))
     }
 
     fn scale(self, factor: Self) -> Self {
@@ -148,6 +154,12 @@ pub mod x86 {
         fn add(self, other: Self) -> Self {
             // SAFETY: AVX2 was detected; see `Ints`.
             Avx2(unsafe { arch::_mm256_adds_epi16(self.0, other.0) })
+        }
+
+        #[inline(always)]
+        fn wrapping_add(self, other: Self) -> Self {
+            // SAFETY: AVX2 was detected; see `Ints`.
+            Avx2(unsafe { arch::_mm256_add_epi16(self.0, other.0) })
         }
 
         #[inline(always)]
@@ -286,6 +298,12 @@ pub mod arm {
         fn add(self, NeonDot(b): Self) -> Self {
             // SAFETY: NEON was detected; see `Ints`.
             unsafe { NeonDot([arch::vqaddq_s16(self.0[0], b[0]), arch::vqaddq_s16(self.0[1], b[1])]) }
+        }
+
+        #[inline(always)]
+        fn wrapping_add(self, NeonDot(b): Self) -> Self {
+            // SAFETY: NEON was detected; see `Ints`.
+            unsafe { NeonDot([arch::vaddq_s16(self.0[0], b[0]), arch::vaddq_s16(self.0[1], b[1])]) }
         }
 
         #[inline(always)]
