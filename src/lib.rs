@@ -29,8 +29,8 @@ mod jobs;
 pub use jobs::train;
 pub use jobs::{Entrant, Event, MatchOptions, Monitor, Solution, SolveOptions, ladder, load_agent, play_match, solve};
 pub use tavola_arena::{
-    Agent, AgentPlayer, AnalysedStep, Analysis, Comparison, Encounter, Estimate, ExportOptions, Exported, Forfeited, GameRecord,
-    LadderOptions, MatchSummary, Rating, Sprt, SprtResult, Standings, Stop, Verdict, export,
+    Agent, AgentPlayer, AnalysedStep, Analysis, Comparison, Encounter, Estimate, ExportOptions, Exported, Forfeited,
+    GameRecord, LadderOptions, MatchSummary, Rating, Sprt, SprtResult, Standings, Stop, Verdict, export,
 };
 pub use tavola_models::Card;
 pub use tavola_search::Budget;
@@ -53,8 +53,8 @@ pub mod scene {
 /// with the [`harness`](game::harness), and [`register`](game::register) it. `examples/connect_four.rs` does all four.
 pub mod game {
     pub use tavola_env::{
-        AnyGame, Cell, Control, Entry, Feature, Features, Flow, Game, Layout, Limits, Opt, Options, Step, Symmetry,
-        geometry, harness, register,
+        AnyGame, Cell, Control, EndgameBudget, Entry, Feature, Features, Flow, Game, Goal, Layout, Limits, Opt,
+        Options, Step, Symmetry, geometry, harness, register,
     };
 }
 

@@ -101,7 +101,8 @@ mod tests {
             }
             let quantised = Quantised::with_kernels(&model, kernels()).expect(entry.name);
             let samples = samples(&model, 1);
-            let mut networks = [Inference::new(Arc::clone(&model)), Inference::new(Arc::clone(&model)).in_integers(&quantised)];
+            let mut networks =
+                [Inference::new(Arc::clone(&model)), Inference::new(Arc::clone(&model)).in_integers(&quantised)];
             let agrees = |sample: &&Sample| {
                 let [floats, integers] = networks.each_mut().map(|network| {
                     let mut logits = vec![0.0; sample.legal.len()];

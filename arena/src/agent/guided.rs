@@ -55,7 +55,8 @@ impl Strategy for Guided {
     }
 
     fn choose(&mut self, query: Query) -> Result<Choice, Forfeit> {
-        let earlier = self.followed.take().filter(|steps| steps.len() < query.steps.len() && query.steps.starts_with(steps));
+        let earlier =
+            self.followed.take().filter(|steps| steps.len() < query.steps.len() && query.steps.starts_with(steps));
         let result = self.search(&query, earlier.is_some());
         let followed = self.followed.insert(earlier.unwrap_or_default());
         followed.extend_from_slice(&query.steps[followed.len()..]);
@@ -70,7 +71,8 @@ impl Strategy for Guided {
 /// One of the good steps, by its visits and its prior.
 fn varied<'a>(moves: &'a [Move], rng: &mut Rng) -> &'a Move {
     let best = &moves[0];
-    let good = || moves.iter().filter(|step| step.value.0 >= best.value.0 - GOOD_ENOUGH && step.is_proven == best.is_proven);
+    let good =
+        || moves.iter().filter(|step| step.value.0 >= best.value.0 - GOOD_ENOUGH && step.is_proven == best.is_proven);
     let weight = |step: &Move| (step.visits as f32).sqrt() + step.prior;
     let mut left = rng.f32() * good().map(weight).sum::<f32>();
     let drawn = good().find(|step| {

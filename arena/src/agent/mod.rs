@@ -79,7 +79,9 @@ impl Agent {
             Source::Mcts => baselines::mcts(budget)?,
             Source::Perfect => perfect::perfect(rules, tables),
             Source::Engine => engines::kind(base, rules)?,
-            Source::Zoo => return network::of_model(text.trim(), rules, settings, Model::from_zoo(rules)?.into(), None),
+            Source::Zoo => {
+                return network::of_model(text.trim(), rules, settings, Model::from_zoo(rules)?.into(), None);
+            }
             Source::File(path) => return network::load(text.trim(), path, Some(rules), settings),
         };
         if budget.is_some() && kind.default_budget.is_none() {

@@ -58,11 +58,13 @@ impl Settings {
                 self.budget = Some(Budget::Time(Duration::from_millis(ms.into())));
             }
             INT8 => {
-                let refusal = |_| InputError::new(format!("{INT8} must be true or false, not {}", InputError::quote(value)));
+                let refusal =
+                    |_| InputError::new(format!("{INT8} must be true or false, not {}", InputError::quote(value)));
                 self.network.int8 = value.to_lowercase().parse().map_err(refusal)?;
             }
             _ => {
-                let (_, field, range) = self.network.search.fields().find(|field| field.0 == key).ok_or_else(|| unknown(key))?;
+                let (_, field, range) =
+                    self.network.search.fields().find(|field| field.0 == key).ok_or_else(|| unknown(key))?;
                 *field = number(key, value, "number", range)?;
             }
         }

@@ -180,7 +180,8 @@ fn spread(files: &[PathBuf], most: usize) -> Vec<&Path> {
 }
 
 fn load_checkpoint(file: &Path, rules: &Rules) -> Result<Agent, Error> {
-    let checkpoint = network::load(&file.file_stem().unwrap_or_default().to_string_lossy(), file, None, Settings::default())?;
+    let checkpoint =
+        network::load(&file.file_stem().unwrap_or_default().to_string_lossy(), file, None, Settings::default())?;
     if checkpoint.rules().spec() != rules.spec() {
         return Err(InputError::new(format!("it plays {}", checkpoint.rules().spec())).at(file.display()).into());
     }

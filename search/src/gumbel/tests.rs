@@ -4,9 +4,7 @@ use super::*;
 use crate::testing::{Blank, Blind, Misled, SHORTEST_OTHELLO, late_positions, truth};
 
 fn search(position: &Position, evaluator: &mut Blank, sims: u32) -> SearchResult {
-    Gumbel::new(GumbelSettings::default())
-        .search(position, evaluator, sims, &mut Rng::with_seed(1), &|| false)
-        .clone()
+    Gumbel::new(GumbelSettings::default()).search(position, evaluator, sims, &mut Rng::with_seed(1), &|| false).clone()
 }
 
 /// Quarto's player moves twice running, Othello's passes, and Hex turns the board for player 1.
@@ -72,9 +70,8 @@ fn with_no_simulations_noise_samples_from_the_prior() {
     }
     let (position, mut rng, mut counts) = (Rules::parse("hex:size=2").unwrap().start(), Rng::with_seed(1), [0; 4]);
     let mut search = Gumbel::new(GumbelSettings { noise: 1.0, ..GumbelSettings::default() });
-    (0..10_000).for_each(|_| {
-        counts[usize::from(search.search(&position, &mut Sloped, 0, &mut rng, &|| false).best)] += 1
-    });
+    (0..10_000)
+        .for_each(|_| counts[usize::from(search.search(&position, &mut Sloped, 0, &mut rng, &|| false).best)] += 1);
     assert!(
         counts.iter().zip([1000, 2000, 3000, 4000]).all(|(count, wanted): (&i32, i32)| (count - wanted).abs() < 200),
         "{counts:?}"
@@ -131,8 +128,7 @@ fn a_long_search_recovers_from_priors_and_values_that_are_sure_and_wrong() {
     let mut search = Gumbel::new(GumbelSettings::default());
     for (mut position, _) in late_positions("hex:size=3", 1, 20) {
         let value = truth(&position);
-        position
-            .play(search.search(&position, &mut Misled, 20_000, &mut Rng::with_seed(1), &|| false).best);
+        position.play(search.search(&position, &mut Misled, 20_000, &mut Rng::with_seed(1), &|| false).best);
         assert_eq!(truth(&position), value);
     }
 }

@@ -13,12 +13,11 @@ use super::node::{Node, Stats};
 use super::place::Place;
 use super::table::{Table, lock};
 use crate::proof::Proof;
+use crate::solve::solve_late;
 use crate::{Evaluator, Stop};
 
-/// What a simulation is taken to cost, in the nanoseconds that a game's endgame solver counts.
+/// What a simulation is taken to cost, in the nanoseconds that the solvers count.
 pub const SIMULATION_COST: f32 = 5000.0;
-/// The solver gives up at this multiple of what it was expected to take, and is tried again at that many times the visits.
-const PATIENCE: u64 = 4;
 /// The solver does not say how long a win takes, so one that the search has seen to its end goes first.
 const SOLVED_DISTANCE: u16 = 1000;
 /// A node's steps are tried for a win at once when it has a visit for every so many of them.
@@ -131,8 +130,11 @@ impl Descent {
                     self.back_up(graph, stats, stats.visits.saturating_sub(known.visits).clamp(1, granted));
                 }
                 Some((slot, node)) => {
+                    let has_mover = place.position.actor() != Actor::Chance;
                     self.push(Some(slot), &node, granted);
-                    self.try_to_prove(graph, node, 0.0, stop);
+                    if has_mover {
+                        self.try_to_prove(graph, node, 0.0, stop);
+                    }
                 }
                 None if place.position.actor() == Actor::Chance => {
                     let (slot, mut node) = graph.table.claim(key);
@@ -207,16 +209,17 @@ impl Descent {
     /// Looks for a proof of the last frame's node, if its visits and so many more make that worth the while.
     fn try_to_prove(&mut self, graph: &Graph, mut node: MutexGuard<Node>, more: f32, stop: Stop) {
         let depth = self.frames.len() - 1;
-        let visits = node.stats.visits as f32 + more;
-        let is_due = depth == 0 || node.stats.visits * SCREENED_STEPS >= node.width() as u64;
+        let visits = node.stats.visits;
+        let is_due = depth == 0 || visits * SCREENED_STEPS >= node.width() as u64;
         let screens = is_due && self.shots.is_empty() && !std::mem::replace(&mut node.is_screened, true);
-        let wait = if depth == 0 { 1 } else { PATIENCE.saturating_pow(node.attempts.into()) };
-        let allowance = graph.settings.solve * SIMULATION_COST * visits / wait as f32;
-        let solves = self.places[depth].position.endgame_cost().is_some_and(|cost| cost as f32 <= allowance);
-        node.attempts = node.attempts.saturating_add(solves.into());
+        let solves = depth == 0 || visits >> node.doublings > 1;
+        if solves {
+            node.doublings = visits.ilog2() as u8;
+        }
         drop(node);
-        let win = if screens { self.win_at_once() } else { None };
-        let found = win.or_else(|| solve(&self.places[depth], if solves { allowance * wait as f32 } else { 0.0 }, stop));
+        let allowance = graph.settings.solve * SIMULATION_COST * (visits as f32 + more);
+        let win = screens.then(|| self.win_at_once()).flatten();
+        let found = win.or_else(|| solves.then(|| solve(&self.places[depth], allowance, stop)).flatten());
         let frame = &mut self.frames[depth];
         if let Some((action, proof)) = found
             && let Some(mut node) = frame.node(graph).filter(|node| node.stats.proof.is_none())
@@ -294,9 +297,7 @@ impl Frame {
     }
 }
 
-/// The game's own solver, if it should take no more than `allowance`.
 fn solve(place: &Place, allowance: f32, stop: Stop) -> Option<(Action, Proof)> {
-    place.position.endgame_cost().filter(|&cost| cost as f32 <= allowance)?;
-    let (outcome, action) = place.position.solve_endgame(PATIENCE.saturating_mul(allowance as u64), stop)?;
+    let (outcome, action) = solve_late(&place.position, allowance, stop)?;
     Some((action, Proof { outcome, distance: SOLVED_DISTANCE }))
 }

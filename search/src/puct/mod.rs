@@ -1,5 +1,5 @@
 //! The search for play: PUCT on a graph that is kept from step to step, and that all threads share. It merges
-//! transpositions, proves results, and hands late positions to a game's own solver.
+//! transpositions, proves results, and hands late positions to a solver.
 
 mod descent;
 mod node;
@@ -15,6 +15,7 @@ use std::time::{Duration, Instant};
 
 use tavola_env::{Action, Player, Position};
 
+use crate::solve::PATIENCE;
 use crate::{Budget, Evaluator, SearchResult, Stop};
 use descent::{Descent, Graph, SIMULATION_COST};
 use place::Place;
@@ -94,7 +95,7 @@ impl Puct {
             Progress { budget, mover, started, stop, claimed: 0.into(), is_over: false.into(), pause_at: 0 };
         self.set_root(position, evaluators);
         // A solver that fails must leave the search half of its budget.
-        let affordable = progress.expected_sims() / (8.0 * self.graph.settings.solve.max(1.0));
+        let affordable = progress.expected_sims() / (2.0 * PATIENCE * self.graph.settings.solve.max(1.0));
         self.descents[0].try_to_prove_root(&self.graph, affordable, &|| progress.is_past(0.5));
         while !progress.is_over.load(Relaxed) {
             progress.pause_at = self.make_room(&progress);
@@ -162,7 +163,8 @@ impl Progress<'_> {
             let visits = root.stats.visits;
             let is_settled = root.stats.proof.is_some() || self.is_clear(&root, graph.settings.lcb);
             drop(root);
-            let quota = if is_settled { 0 } else { self.claim(LARGEST_QUOTA.min(1 + visits / graph.settings.grain as u64)) };
+            let quota =
+                if is_settled { 0 } else { self.claim(LARGEST_QUOTA.min(1 + visits / graph.settings.grain as u64)) };
             let mut is_over = quota == 0;
             if !is_over {
                 let stop = || self.is_past(1.0);
@@ -195,9 +197,8 @@ impl Progress<'_> {
         let (Budget::Clock { usual, .. }, Some(started)) = (self.budget, self.started) else { return false };
         let spent = started.elapsed().div_duration_f32(usual);
         spent > LEAST
-            && verdict::best_edge(root, self.mover, lcb).is_some_and(|best| {
-                spent > LEAST + DOUBT * (1.0 - best.stats.visits as f32 / root.stats.visits as f32)
-            })
+            && verdict::best_edge(root, self.mover, lcb)
+                .is_some_and(|best| spent > LEAST + DOUBT * (1.0 - best.stats.visits as f32 / root.stats.visits as f32))
     }
 
     fn longest(&self) -> Option<Duration> {

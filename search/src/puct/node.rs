@@ -101,8 +101,8 @@ pub struct Node {
     next_prior: f32,
     /// Whether its steps have been tried for a win at once.
     pub is_screened: bool,
-    /// How often the solver has been set to it.
-    pub attempts: u8,
+    /// The logarithm of its visits when a solver was last offered it. That is done again when they have doubled.
+    pub doublings: u8,
 }
 
 impl Node {

@@ -37,7 +37,8 @@ impl Table {
     /// What it takes, but for the allocator's own.
     #[cfg(test)]
     pub fn bytes(&self) -> usize {
-        let heap = |node: &Node| node.edges.capacity() * size_of::<Edge>() + node.untried.capacity() * size_of::<Step>();
+        let heap =
+            |node: &Node| node.edges.capacity() * size_of::<Edge>() + node.untried.capacity() * size_of::<Step>();
         size_of_val(&*self.buckets) + self.slots.iter().map(|slot| size_of_val(slot) + heap(&lock(slot))).sum::<usize>()
     }
 

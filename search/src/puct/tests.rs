@@ -212,7 +212,10 @@ fn a_search_that_has_forgotten_answers_as_a_new_one_does() {
     let mut puct = Puct::new(PuctSettings::default());
     for (position, _) in &positions {
         puct.forget();
-        assert_eq!(puct.search(position, &mut [Misled], Budget::Sims(500), NEVER), search(position, &mut [Misled], 500));
+        assert_eq!(
+            puct.search(position, &mut [Misled], Budget::Sims(500), NEVER),
+            search(position, &mut [Misled], 500)
+        );
     }
 }
 

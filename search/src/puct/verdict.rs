@@ -71,7 +71,14 @@ pub fn of_root(graph: &Graph, position: &Position, mover: Player, simulations: u
     let of = |action| weights[weights.partition_point(|&(other, _)| other < action)].1;
     let policy = position.legal().into_iter().map(|action| (action, of(action))).collect();
     let value = if root.stats.proof.is_some() { root.stats.value } else { moves[0].value };
-    conclude(SearchResult { value, policy, simulations, is_proven: root.stats.proof.is_some(), moves, ..Default::default() })
+    conclude(SearchResult {
+        value,
+        policy,
+        simulations,
+        is_proven: root.stats.proof.is_some(),
+        moves,
+        ..Default::default()
+    })
 }
 
 /// The network's own opinion, with no search.

@@ -9,6 +9,7 @@ mod endgame;
 mod graph;
 mod iteration;
 mod judge;
+mod late;
 mod proof;
 mod retrograde;
 mod shared;
@@ -24,6 +25,7 @@ use tavola_env::{Action, Error, InputError, Limits, OptionName, Outcome, Player,
 
 use crate::Stop;
 use judge::Judge;
+pub(crate) use late::{PATIENCE, solve_late};
 use proof::Prover;
 use shared::Shared;
 use table::Table;

@@ -45,7 +45,8 @@ impl Mix {
                 let excess = |lane, which| half(group.clone(), which).map(|input| i16::from(byte(input, lane))).sum();
                 let halves = |lane| [0, 1].map(|which| excess(lane, which)).map(|sum: i16| -128 * sum);
                 lines.push(cast::<[[i16; 2]; LANES], _>(std::array::from_fn(halves)));
-                let quad = |input: usize| Quads(std::array::from_fn(|lane| [0, 1, 2, 3].map(|n| byte(input + n, lane))));
+                let quad =
+                    |input: usize| Quads(std::array::from_fn(|lane| [0, 1, 2, 3].map(|n| byte(input + n, lane))));
                 lines.extend(group.clone().step_by(4).map(quad));
             }
         }

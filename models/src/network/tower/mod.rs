@@ -10,8 +10,8 @@ use tavola_env::{Feature, FeatureCounts};
 
 use super::{Axis, Matrices, Ops, Sites};
 use crate::floats::Floats;
-use crate::patterns::PatternCoder;
 use crate::kernels::integer::IntegerBoards;
+use crate::patterns::PatternCoder;
 use crate::{Architecture, Kernels, Quantised};
 #[cfg(feature = "learn")]
 use crate::{

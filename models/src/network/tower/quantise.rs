@@ -21,13 +21,17 @@ struct Ranges {
 
 fn widen(ranges: &mut [f32], rows: &[f32]) {
     for row in rows.chunks_exact(ranges.len()) {
-        ranges.iter_mut().zip(row).for_each(|(range, value)| *range = if value.abs() > *range { value.abs() } else { *range });
+        ranges
+            .iter_mut()
+            .zip(row)
+            .for_each(|(range, value)| *range = if value.abs() > *range { value.abs() } else { *range });
     }
 }
 
 /// Rows of channels as vectors.
 fn rounded(rows: &[f32], factors: &[f32]) -> Vec<Shorts> {
-    let scaled = rows.iter().zip(factors.iter().cycle()).map(|(value, factor)| (value * factor).clamp(-LARGEST, LARGEST));
+    let scaled =
+        rows.iter().zip(factors.iter().cycle()).map(|(value, factor)| (value * factor).clamp(-LARGEST, LARGEST));
     let shorts: Vec<i16> = scaled.map(|value| (value + 0.5_f32.copysign(value)) as i16).collect();
     shorts.as_chunks::<LANES>().0.iter().map(|&lanes| Shorts(lanes)).collect()
 }
@@ -53,8 +57,10 @@ impl Tower {
                 (filtered[channel] / 127.0).max(tap * scales[channel] * finer)
             });
             let steps: Vec<f32> = steps.collect();
-            let factors: Vec<f32> = scales.iter().zip(&steps).map(|(scale, step)| scale / step * finer * 32_768.0).collect();
-            let weight = |input: usize, output: usize| pointwise[input * channels + output] * steps[input] / scales[output];
+            let factors: Vec<f32> =
+                scales.iter().zip(&steps).map(|(scale, step)| scale / step * finer * 32_768.0).collect();
+            let weight =
+                |input: usize, output: usize| pointwise[input * channels + output] * steps[input] / scales[output];
             IntegerBlock {
                 around: block.neighbours().clone(),
                 taps: rounded(taps, &factors),
