@@ -30,7 +30,7 @@ pub use jobs::train;
 pub use jobs::{Entrant, Event, MatchOptions, Monitor, Solution, SolveOptions, ladder, load_agent, play_match, solve};
 pub use tavola_arena::{
     Agent, AgentPlayer, AnalysedStep, Analysis, Comparison, Encounter, Estimate, ExportOptions, Exported, Forfeited,
-    GameRecord, LadderOptions, MatchSummary, Rating, Sprt, SprtResult, Standings, Stop, Verdict, export,
+    GameRecord, LadderOptions, MatchSummary, Rating, Sprt, SprtResult, Standings, Stop, TimeControl, Verdict, export,
 };
 pub use tavola_models::Card;
 pub use tavola_search::Budget;

@@ -1,5 +1,5 @@
 //! Agents by name, matches between them, and ratings. This crate knows nothing of training, and of games only how
-//! GTP engines spell their moves.
+//! outside engines spell their moves.
 //!
 //! ```
 //! use tavola_arena::{Agent, Match};
@@ -14,6 +14,7 @@
 
 mod agent;
 mod analysis;
+mod clock;
 pub mod engines;
 mod export;
 mod ladder;
@@ -27,6 +28,7 @@ mod truth;
 
 pub use agent::{Agent, AgentPlayer, Choice, Forfeit, Query, Strategy};
 pub use analysis::{AnalysedStep, Analysis, as_map};
+pub use clock::{Clock, TimeControl};
 pub use export::{ExportOptions, Exported, export};
 pub use ladder::{Comparison, Encounter, Ladder, LadderOptions, Rating, Stage, Standings};
 pub use outputs::check_outputs;

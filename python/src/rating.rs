@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use serde::Serialize;
-use tavola::{Error, Event, GameRecord, LadderOptions, MatchOptions, Monitor, Sprt};
+use tavola::{Error, Event, GameRecord, LadderOptions, MatchOptions, Monitor, Sprt, TimeControl};
 
 use crate::agent::Entrant;
 use crate::background::{self, Caller, GracePeriod};
@@ -42,6 +42,8 @@ fn with_records<T>(
 pub struct MatchSettings {
     games: Option<u64>,
     sprt: Option<[f64; 2]>,
+    clock: Option<[f64; 2]>,
+    search_threads: Option<[usize; 2]>,
     records: bool,
     seed: Option<u64>,
     threads: Option<usize>,
@@ -54,9 +56,10 @@ pub fn play_match<'py>(
     entrants: [Entrant; 2],
     settings: MatchSettings,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let MatchSettings { games, sprt, records, seed, threads } = settings;
+    let MatchSettings { games, sprt, clock, search_threads, records, seed, threads } = settings;
     let sprt = sprt.map(|[elo0, elo1]| Sprt::new(elo0, elo1)).transpose().map_err(exception)?;
-    let options = MatchOptions { games, sprt, records, outputs: Vec::new(), seed, threads };
+    let clock = clock.map(|[time, increment]| TimeControl::new(time, increment)).transpose().map_err(exception)?;
+    let options = MatchOptions { games, sprt, clock, search_threads, records, outputs: Vec::new(), seed, threads };
     let rules = game.0.clone();
     let result = background::run(py, GracePeriod::BRIEF, move |caller| {
         let agents = entrants.map(|entrant| entrant.for_caller(caller));

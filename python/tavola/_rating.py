@@ -1,6 +1,7 @@
 """Matches and ladders. Their results are the dictionaries that the commands print with `--json`."""
 
 import os
+from numbers import Real
 from typing import Any, TypedDict
 
 from . import _native
@@ -41,6 +42,9 @@ class MatchResult(Estimate, Recorded):
     pairs: list[float]
     sprt: dict[str, Any] | None
     forfeits: list[dict[str, Any]]
+    ms_per_step: list[float]
+    clock: dict[str, float] | None
+    search_threads: list[int]
     interrupted: bool
     spec: str
     agents: list[str]
@@ -80,6 +84,8 @@ def match(
     *,
     games: int | None = None,
     sprt: tuple[float, float] | None = None,
+    clock: float | tuple[float, float] | None = None,
+    search_threads: tuple[int, int] = (1, 1),
     records: bool = False,
     seed: int | None = None,
     threads: int | None = None,
@@ -87,8 +93,16 @@ def match(
     """Plays `a` against `b`, in pairs of games with the sides swapped: 100 games, unless `games` says otherwise.
 
     With `sprt=(elo0, elo1)` it stops as soon as the games decide between the two, after 100,000 at most.
+
+    `clock` is each player's seconds for a game, or `(seconds, increment)`. An agent that has no budget of its own then
+    plays by it. `search_threads` are the threads of `a`'s and of `b`'s search, out of `threads`.
     """
-    settings = {"sprt": sprt, **_shared_settings(games, records, seed, threads)}
+    settings = {
+        "sprt": sprt,
+        "clock": _clock(clock),
+        "search_threads": [unsigned("search_threads", count) for count in _two("search_threads", search_threads)],
+        **_shared_settings(games, records, seed, threads),
+    }
     result: MatchResult = _native.play_match(game_of(game), entrants(a, b), settings)
     return result
 
@@ -124,6 +138,16 @@ def ladder(
     text = subject.spec if isinstance(subject, _native.Game) else text_of(subject)
     result: Standings = _native.ladder(text, entrants(*agents), settings)
     return result
+
+
+def _two(name: str, values: object) -> list[Any]:
+    if not isinstance(values, tuple | list) or len(values) != 2 or not all(isinstance(v, Real) for v in values):
+        raise TypeError(f"{name} takes two numbers, such as (2, 1), not {values!r}")
+    return list(values)
+
+
+def _clock(clock: object) -> list[float] | None:
+    return None if clock is None else _two("clock", (clock, 0) if isinstance(clock, Real) else clock)
 
 
 def _shared_settings(games: int | None, records: bool, seed: int | None, threads: int | None) -> dict[str, Any]:

@@ -45,8 +45,19 @@ def test_a_path_is_a_folder_even_if_it_is_named_after_a_game(tmp_path, monkeypat
 
 def test_a_match_is_the_commands(command):
     result = tavola.match("puluc", "mcts:sims=5", tavola.Agent("random", "puluc"), games=10, seed=3, threads=1)
-    assert result == command("match", "puluc", "mcts:sims=5", "random", "--games", 10, "--seed", 3)
+    told = command("match", "puluc", "mcts:sims=5", "random", "--games", 10, "--seed", 3)
+    assert result | {"ms_per_step": None} == told | {"ms_per_step": None}
     assert set(result) == tavola.MatchResult.__required_keys__
+
+
+def test_a_match_takes_a_clock_with_or_without_an_increment():
+    for clock, increment in [(600, 0), ((600, 0.5), 0.5)]:
+        result = tavola.match("hex:size=3", "mcts:sims=5", "random", games=2, clock=clock)
+        assert result["clock"] == {"seconds": 600, "increment": increment}
+    with pytest.raises(ValueError, match="a clock has from"):
+        tavola.match("hex:size=3", "random", "random", clock=0)
+    with pytest.raises(TypeError, match="two numbers"):
+        tavola.match("hex:size=3", "random", "random", clock="10+1")
 
 
 def test_a_ladder_is_the_commands(command):

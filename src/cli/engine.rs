@@ -1,7 +1,7 @@
 //! `tavola engine`
 
 use clap::Args;
-use tavola_arena::engines::gtp::Engine;
+use tavola_arena::engines::Protocol;
 use tavola_env::{Error, Rules};
 
 use super::flags::{Judge, Seed, Threads, mcts};
@@ -11,6 +11,9 @@ use super::{Output, output};
 pub struct Arguments {
     /// The game and its options, such as `hex:size=7`
     spec: String,
+    /// gtp; gomocup, for Gomoku; or nboard, for Othello
+    #[arg(long, default_value = "gtp")]
+    protocol: Protocol,
     #[command(flatten)]
     agent: Judge,
     #[command(flatten)]
@@ -25,12 +28,12 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
 
 fn run_on_pool(arguments: &Arguments, output: &mut Output) -> Result<(), Error> {
     if output.json {
-        return Err(Error::input("the engine speaks GTP and not JSON; leave out --json"));
+        return Err(Error::input("the engine speaks its protocol and not JSON; leave out --json"));
     }
-    let Arguments { spec, agent, seed, .. } = arguments;
-    let mut engine = Engine::new(&Rules::parse(spec)?, |rules| agent.load(rules, mcts), seed.or_random())?;
-    engine.converse(std::io::stdin().lock(), |reply| {
+    let Arguments { spec, protocol, agent, seed, .. } = arguments;
+    let load = |rules: &Rules| agent.load(rules, mcts);
+    protocol.answer(&Rules::parse(spec)?, load, seed.or_random(), std::io::stdin(), |reply| {
         reply.note.iter().for_each(output::tell);
-        output.line(reply.text + "\n")
+        output.line(reply.text)
     })
 }

@@ -5,14 +5,14 @@ use clap::Args;
 use super::flags::{Seed, Threads};
 use super::game_files::GameFiles;
 use super::{Output, output, progress};
-use crate::{Error, MatchOptions, Rules, Sprt};
+use crate::{Error, MatchOptions, Rules, Sprt, TimeControl};
 
 #[derive(Args)]
 pub struct Arguments {
     /// The game and its options, such as `hex:size=7`
     spec: String,
     /// The agent whose results are given: random, mcts, perfect, zoo, a run folder or a model file, then optionally
-    /// `:sims=N` or `:ms=N`; or gtp:COMMAND
+    /// `:sims=N` or `:ms=N`; or an outside engine: gtp:COMMAND, gomocup:COMMAND or nboard:COMMAND
     a: String,
     /// Its opponent
     b: String,
@@ -22,6 +22,12 @@ pub struct Arguments {
     /// Stop as soon as the games decide whether A is ELO0 or ELO1 stronger, with 5% of errors either way
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
+    /// Each player's time for a game, such as 60 or 10+0.1. An agent that names no budget plays by it
+    #[arg(long, value_name = "SECONDS[+INCREMENT]")]
+    clock: Option<TimeControl>,
+    /// The threads of each agent's search. Fewer games are then played at a time [default: 1,1]
+    #[arg(long, value_name = "A,B", value_parser = two_counts)]
+    search_threads: Option<[usize; 2]>,
     #[command(flatten)]
     files: GameFiles,
     #[command(flatten)]
@@ -30,12 +36,19 @@ pub struct Arguments {
     threads: Threads,
 }
 
+fn two_counts(text: &str) -> Result<[usize; 2], &'static str> {
+    let counts = text.split_once(',').and_then(|(a, b)| Some([a.trim().parse().ok()?, b.trim().parse().ok()?]));
+    counts.ok_or("give a whole number for each agent, such as 2,1")
+}
+
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
-    let Arguments { spec, a, b, games, sprt, files, seed, threads } = arguments;
+    let Arguments { spec, a, b, games, sprt, clock, search_threads, files, seed, threads } = arguments;
     let rules = Rules::parse(&spec)?;
     let options = MatchOptions {
         games,
         sprt,
+        clock,
+        search_threads,
         records: files.are_wanted(),
         outputs: files.paths(),
         seed: seed.seed,

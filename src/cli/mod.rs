@@ -60,7 +60,7 @@ enum Command {
     Ladder(ladder::Arguments),
     /// Judge the position where each record ends
     Analyse(analyse::Arguments),
-    /// Speak GTP on stdin and stdout, for other programs to play against
+    /// Speak GTP, Gomocup or NBoard on stdin and stdout, for other programs to play against
     Engine(engine::Arguments),
     /// Play every game in the browser, and watch runs
     Serve(serve::Arguments),

@@ -93,7 +93,7 @@ pub fn log_to_stderr() {
 /// An option as it is typed after the command.
 pub fn flag(option: &OptionName) -> String {
     let value = option.value.as_deref().map_or(String::new(), |value| format!(" {}", shell_word(value)));
-    format!("`--{}{value}`", option.name)
+    format!("`--{}{value}`", option.name.replace('_', "-"))
 }
 
 /// Quoted, if a shell would read it as anything but text.

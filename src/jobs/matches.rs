@@ -3,8 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use tavola_arena::{Match, MatchSummary, Sprt, StopCondition, Tally, check_outputs};
-use tavola_env::{Error, OptionName, Rules};
+use tavola_arena::{Match, MatchSummary, Sprt, StopCondition, Tally, TimeControl, check_outputs};
+use tavola_env::{Error, InputError, OptionName, Rules};
 
 use super::{Entrant, Event, Monitor, on_threads, seed_or_new};
 
@@ -15,6 +15,10 @@ pub struct MatchOptions {
     pub games: Option<u64>,
     /// A test that ends the match as soon as it decides.
     pub sprt: Option<Sprt>,
+    /// Each player's time for a game. An agent that has no budget of its own then plays by it.
+    pub clock: Option<TimeControl>,
+    /// The threads of each agent's search, out of `threads`. By default one each.
+    pub search_threads: Option<[usize; 2]>,
     /// Whether each game is reported, as an [`Event::Game`].
     pub records: bool,
     /// Files that the caller will write. They are refused at once if that would destroy what an agent or a run needs.
@@ -32,18 +36,30 @@ pub fn play_match(
     monitor: Monitor,
 ) -> Result<MatchSummary, Error> {
     OptionName::new("games").check(options.games, 1..=StopCondition::MOST_RATED_GAMES)?;
+    let search_threads = options.search_threads.unwrap_or([1; 2]);
     let first = first.load(rules, monitor.stop)?;
     let second = second.load(rules, monitor.stop)?;
     check_outputs(&options.outputs, &[first.files(), second.files()].concat(), None)?;
     let games = options.games.unwrap_or(if options.sprt.is_some() { 100_000 } else { 100 });
     let contest = Match::new(&first, &second, games, seed_or_new(options.seed)).with_sprt(options.sprt);
+    let contest = contest.with_clock(options.clock).with_search_threads(search_threads);
     let record: &(dyn Fn(_) + Sync) = &|game| (monitor.on_event)(Event::Game(game));
     on_threads(options.threads, || {
+        check_search_threads(search_threads)?;
         contest.summarise(monitor.stop, options.records.then_some(record), |tally, forfeits| {
             forfeits.iter().for_each(|forfeit| monitor.warn(forfeit));
             (monitor.on_event)(Event::Progress(&fmt::from_fn(|f| so_far(f, tally, games, options.sprt))));
         })
     })
+}
+
+/// A search on more threads than the pool has would be timed unfairly.
+fn check_search_threads(threads: [usize; 2]) -> Result<(), InputError> {
+    let pool = rayon::current_num_threads();
+    let Some(wrong) = threads.into_iter().find(|threads| !(1..=pool).contains(threads)) else { return Ok(()) };
+    Err(InputError::naming(OptionName::new("search_threads"), |name| {
+        format!("{name} must be from 1 to the match's number of threads, which is {pool}, not {wrong}")
+    }))
 }
 
 fn so_far(f: &mut fmt::Formatter, tally: &Tally, games: u64, sprt: Option<Sprt>) -> fmt::Result {

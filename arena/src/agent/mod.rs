@@ -22,6 +22,7 @@ use tavola_search::Budget;
 use crate::engines;
 pub(crate) use name::{Name, Source};
 pub use player::AgentPlayer;
+pub(crate) use player::Thinking;
 pub(crate) use settings::{NetworkSettings, Settings, budget_of, budget_text};
 pub use strategy::{Choice, Forfeit, Query, Strategy};
 

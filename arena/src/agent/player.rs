@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
 use tavola_env::{Error, InputError, Position, Record, Rng};
 use tavola_search::{Budget, SearchResult, Stop};
 
 use super::{Agent, Choice, Forfeit, Kind, Query, Strategy};
+use crate::clock::{Allotment, Clock, Horizon};
 
 const ILLEGAL: &str = "it chose an illegal step";
 const NO_MOVER: &str = "no player is to move";
@@ -19,16 +21,64 @@ pub struct AgentPlayer {
     pub budget: Budget,
     /// See [`Query::varies`].
     pub(crate) varies: bool,
+    /// Whether a clock replaces `budget`. Otherwise it only cuts a search short.
+    pub(crate) goes_by_the_clock: bool,
+    /// Since it was made.
+    pub(crate) thinking: Thinking,
+    clock: Option<Clock>,
+    horizon: Option<Horizon>,
+    is_out_of_time: bool,
+}
+
+/// The time over the steps that an agent was asked for, without an engine's start-up.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Thinking {
+    pub time: Duration,
+    pub steps: u64,
+}
+
+impl Thinking {
+    pub fn add(&mut self, more: Thinking) {
+        self.time += more.time;
+        self.steps += more.steps;
+    }
+
+    pub fn ms_per_step(self) -> f64 {
+        self.time.as_secs_f64() * 1000.0 / self.steps.max(1) as f64
+    }
 }
 
 impl AgentPlayer {
     pub(super) fn new(agent: &Agent) -> AgentPlayer {
-        let kind = Arc::clone(&agent.kind);
-        AgentPlayer { strategy: (kind.strategy)(), kind, budget: agent.budget(), varies: false }
+        AgentPlayer {
+            strategy: (agent.kind.strategy)(),
+            kind: Arc::clone(&agent.kind),
+            budget: agent.budget(),
+            varies: false,
+            goes_by_the_clock: agent.own_budget().is_none(),
+            thinking: Thinking::default(),
+            clock: None,
+            horizon: None,
+            is_out_of_time: false,
+        }
     }
 
-    pub(super) fn use_threads(&mut self, threads: usize) {
+    pub(crate) fn use_threads(&mut self, threads: usize) {
         self.strategy.use_threads(threads);
+    }
+
+    /// From now on its steps are timed by this clock. Its judgements are not.
+    pub(crate) fn set_clock(&mut self, clock: Option<Clock>) {
+        self.clock = clock;
+        self.is_out_of_time = false;
+    }
+
+    pub(crate) fn clock(&self) -> Option<Clock> {
+        self.clock
+    }
+
+    pub(crate) fn is_out_of_time(&self) -> bool {
+        self.is_out_of_time
     }
 
     /// A forfeit as an error, for a command that needs an answer.
@@ -49,7 +99,8 @@ impl AgentPlayer {
         if position.actor().player().is_none() {
             return Err(Forfeit::Fault(NO_MOVER.into()));
         }
-        let query = Query { position, steps, budget: self.budget, varies: self.varies, rng, stop };
+        let query = Query { position, steps, budget: self.budget, clock: None, varies: self.varies, rng, stop };
+        self.strategy.prepare(&query)?;
         let result = self.strategy.think(query)?;
         if position.legal().contains(&result.best) { Ok(result) } else { Err(Forfeit::Fault(ILLEGAL.into())) }
     }
@@ -72,12 +123,35 @@ impl AgentPlayer {
         {
             return play(position, Choice::Action(forced));
         }
-        let query = Query { position, steps, budget: self.budget, varies: self.varies, rng, stop };
-        let step = self.strategy.choose(query).and_then(|choice| play(position, choice));
+        let query = Query { position, steps, budget: self.budget, clock: self.clock, varies: self.varies, rng, stop };
+        self.strategy.prepare(&query)?;
+        let started = Instant::now();
+        let choice = match self.allot(&query) {
+            Some(Allotment { usual, most }) => {
+                let budget = match self.budget {
+                    _ if self.goes_by_the_clock => Budget::Clock { usual, most },
+                    Budget::Time(time) => Budget::Time(time.min(most)),
+                    budget => budget,
+                };
+                self.strategy.choose(Query { budget, stop: &|| stop() || started.elapsed() >= most, ..query })
+            }
+            None => self.strategy.choose(query),
+        };
+        let time = started.elapsed();
+        self.thinking.add(Thinking { time, steps: 1 });
+        self.is_out_of_time |= self.clock.as_mut().is_some_and(|clock| !clock.spend(time));
+        let step = choice.and_then(|choice| play(position, choice));
         if matches!(step, Ok(_) | Err(Forfeit::Resigned)) {
             self.kind.has_moved.store(true, Relaxed);
         }
         step
+    }
+
+    /// The clock's time for this step, if there is a clock and the agent takes a budget.
+    fn allot(&mut self, &Query { position, steps, clock, .. }: &Query) -> Option<Allotment> {
+        let clock = self.kind.default_budget.and(clock)?;
+        self.horizon.take_if(|horizon| !horizon.holds_at(steps.len()));
+        Some(clock.allot(self.horizon.get_or_insert_with(|| Horizon::of(position, steps.len()))))
     }
 
     /// Adds the agent's step to a game in which a player is to move. It ends its search early if it is told to `stop`.

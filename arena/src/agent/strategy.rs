@@ -5,14 +5,18 @@ use std::fmt;
 use tavola_env::{Action, Error, Position, Rng};
 use tavola_search::{Budget, SearchResult, Stop};
 
+use crate::Clock;
+
 /// What a strategy is asked.
 pub struct Query<'a> {
     /// A player is to move in it.
     pub position: &'a Position,
-    /// The tokens that led to it from the start, chance's too. They need not continue those of the query before: an
+    /// The tokens that led to it from the start, chance's too. They need not continue those of the query before: a
     /// strategy is not asked about forced steps, and it goes on to other games.
     pub steps: &'a [String],
     pub budget: Budget,
+    /// Its time for the rest of the game, for a strategy that takes no budget and spends that time itself.
+    pub clock: Option<Clock>,
     /// Whether a strategy that would always play alike should pick at random among the steps that it finds good.
     pub varies: bool,
     pub rng: &'a mut Rng,
@@ -21,6 +25,11 @@ pub struct Query<'a> {
 
 /// An agent at work on one thread, with its buffers or its process.
 pub trait Strategy: Send {
+    /// Comes before each `think` or `choose`, with the same position, for work that is not charged to a clock.
+    fn prepare(&mut self, _query: &Query) -> Result<(), Forfeit> {
+        Ok(())
+    }
+
     /// Judges a position. Once told to stop, it gives its judgement so far, or else [`Forfeit::Stopped`].
     fn think(&mut self, query: Query) -> Result<SearchResult, Forfeit>;
 
@@ -34,7 +43,7 @@ pub trait Strategy: Send {
         self.think(query).map(|result| Choice::Action(result.best))
     }
 
-    /// Allows it this many threads for a step that goes by the clock.
+    /// Allows it this many threads for a step.
     fn use_threads(&mut self, _threads: usize) {}
 }
 

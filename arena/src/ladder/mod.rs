@@ -193,7 +193,11 @@ impl Ladder {
     fn pairing(&mut self, couple: [usize; 2], number: u64) -> Pairing {
         let mut rng = Rng::with_seed(derive_seed(self.seed, number));
         let opening = self.openings.entry(ordered(couple)).or_default().draw(&self.rules, &mut rng);
-        Pairing { agents: self.agents(couple).map(Agent::clone), starts: vec![(opening, rng.u64(..)); 2] }
+        Pairing {
+            agents: self.agents(couple).map(Agent::clone),
+            starts: vec![(opening, rng.u64(..)); 2],
+            conditions: Default::default(),
+        }
     }
 
     /// Keeps a pair that was just played. An agent that never makes a move is an error.
@@ -202,8 +206,8 @@ impl Ladder {
         for (seat, index) in couple.into_iter().enumerate() {
             let entrant = &mut self.entrants[index];
             if pair.is_rated() {
-                self.pace.note(chain::level_of(&entrant.identity), thinking[seat]);
-                entrant.thinking = Some(thinking[seat].as_secs_f64());
+                self.pace.note(chain::level_of(&entrant.identity), thinking[seat].time);
+                entrant.thinking = Some(thinking[seat].time.as_secs_f64());
                 entrant.forfeits_in_a_row = 0;
             } else if pair.forfeits().any(|(_, agent, _)| agent == seat) {
                 entrant.forfeits_in_a_row += 1;

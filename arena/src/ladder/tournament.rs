@@ -90,7 +90,7 @@ impl Ladder {
         let ladder = || ladder.lock().expect("no thread panicked");
         let pairings = numbered.map(|(number, couple)| ((couple, number), ladder().pairing(couple, number)));
         let mut result = Ok(());
-        play_in_order(pairings, stop, |(couple, number), pair, thinking| {
+        play_in_order(pairings, 1, stop, |(couple, number), pair, thinking| {
             let ladder = &mut ladder();
             result = ladder.record(couple, number, pair, thinking).and_then(|()| after(ladder));
             if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

@@ -9,8 +9,8 @@ mod summary;
 
 pub use matches::Match;
 pub(crate) use openings::{Opening, Openings};
+pub(crate) use pair::{Conditions, Pairing, Thinking, half_points};
 pub use pair::{Pair, PlayedGame};
-pub(crate) use pair::{Pairing, Thinking, half_points};
 pub(crate) use parallel::play_in_order;
 pub use record::GameRecord;
 pub use summary::{Forfeited, MatchSummary, SprtResult};

@@ -1,11 +1,9 @@
 //! One pair of games.
 
-use std::time::{Duration, Instant};
-
 use tavola_env::{Actor, Error, InputError, Outcome, Player, Rng, derive_seed};
 
 use super::Opening;
-use crate::{Agent, AgentPlayer, Forfeit, Stop};
+use crate::{Agent, AgentPlayer, Forfeit, Stop, TimeControl, agent};
 
 /// After an opening that is a repeat, the agents vary so many steps, or those without chance would repeat a game.
 const VARIED_STEPS: usize = 6;
@@ -66,39 +64,57 @@ pub struct Pairing {
     pub agents: [Agent; 2],
     /// The opening of each game, and the seed of its luck.
     pub starts: Vec<(Opening, u64)>,
+    pub conditions: Conditions,
 }
 
-/// The time that each agent took over a pair.
-pub type Thinking = [Duration; 2];
+/// What the agents have to think with.
+#[derive(Clone, Copy)]
+pub struct Conditions {
+    pub clock: Option<TimeControl>,
+    /// For each agent's search.
+    pub threads: [usize; 2],
+}
+
+impl Default for Conditions {
+    fn default() -> Conditions {
+        Conditions { clock: None, threads: [1; 2] }
+    }
+}
+
+/// What each agent took over a pair.
+pub type Thinking = [agent::Thinking; 2];
 
 impl Pairing {
     /// `None` if it was stopped.
     pub fn play(&self, stop: Stop) -> Option<(Pair, Thinking)> {
         let mut thinking = Thinking::default();
-        let mut players = self.agents.each_ref().map(Agent::player);
+        let mut players = self.players();
         let mut games: Vec<PlayedGame> = Vec::new();
         for number in 0..self.starts.len() {
-            if let Some(first) = games.first() {
-                // An engine that has hung or died gets a new start.
-                if first.forfeit.is_some() {
-                    players = self.agents.each_ref().map(Agent::player);
-                }
-                players.reverse();
-                thinking.reverse();
+            // An engine that has hung or died gets a new start.
+            if games.first().is_some_and(|first| first.forfeit.is_some()) {
+                players = self.players();
             }
-            games.push(self.play_game(&mut players, &mut thinking, number, stop)?);
+            players.rotate_left(number);
+            games.push(self.play_game(&mut players, number, stop)?);
+            players.rotate_left(number);
+            for (total, player) in thinking.iter_mut().zip(&mut players) {
+                total.add(std::mem::take(&mut player.thinking));
+            }
         }
-        thinking.rotate_left(games.len() - 1);
         Some((Pair { games }, thinking))
     }
 
-    fn play_game(
-        &self,
-        players: &mut [AgentPlayer; 2],
-        thinking: &mut Thinking,
-        number: usize,
-        stop: Stop,
-    ) -> Option<PlayedGame> {
+    fn players(&self) -> [AgentPlayer; 2] {
+        [0, 1].map(|agent| {
+            let mut player = self.agents[agent].player();
+            player.use_threads(self.conditions.threads[agent]);
+            player
+        })
+    }
+
+    fn play_game(&self, players: &mut [AgentPlayer; 2], number: usize, stop: Stop) -> Option<PlayedGame> {
+        players.iter_mut().for_each(|player| player.set_clock(self.conditions.clock.map(TimeControl::clock)));
         let (opening, seed) = &self.starts[number];
         let mut position = self.agents[0].rules().after(&opening.steps).expect("an opening is legal");
         let mut steps = opening.steps.clone();
@@ -127,9 +143,10 @@ impl Pairing {
             let player = &mut players[mover.index()];
             let is_early = steps.len() < opening.steps.len() + VARIED_STEPS;
             player.varies = opening.is_repeat && is_early && !position.is_balancing();
-            let started = Instant::now();
-            let step = player.step(&mut position, &steps, &mut rng, stop);
-            thinking[mover.index()] += started.elapsed();
+            let step = match player.step(&mut position, &steps, &mut rng, stop) {
+                Ok(_) if player.is_out_of_time() => Err(Forfeit::Fault("it ran out of time".into())),
+                step => step,
+            };
             let loss = Outcome::Win(mover.other());
             match step {
                 // An agent that was cut short has not shown its strength, and is not at fault.

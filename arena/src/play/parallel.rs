@@ -8,9 +8,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::{Pair, Pairing, Thinking};
 use crate::Stop;
 
-/// Plays `pairings` on the current rayon pool, until they run out, `stop` says so or `report` breaks.
+/// Plays `pairings` on the current rayon pool, until they run out, `stop` says so or `report` breaks. A pair
+/// keeps up to `threads_a_pair` of the pool's threads busy.
 pub fn play_in_order<T: Send>(
     pairings: impl Iterator<Item = (T, Pairing)> + Send,
+    threads_a_pair: usize,
     stop: Stop,
     report: impl FnMut(T, Pair, Thinking) -> ControlFlow<()> + Send,
 ) {
@@ -34,5 +36,6 @@ pub fn play_in_order<T: Send>(
             }
         }
     };
-    rayon::scope(|scope| (0..rayon::current_num_threads()).for_each(|_| scope.spawn(|_| work())));
+    let at_once = (rayon::current_num_threads() / threads_a_pair).max(1);
+    rayon::scope(|scope| (0..at_once).for_each(|_| scope.spawn(|_| work())));
 }

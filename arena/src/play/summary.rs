@@ -5,9 +5,9 @@ use std::fmt;
 use serde::Serialize;
 use tavola_env::{Error, Player, Rules};
 
-use super::{GameRecord, Match, half_points};
+use super::{GameRecord, Match, Thinking, half_points};
 use crate::report::{percent, printable};
-use crate::{Agent, Estimate, Sprt, Stop, Tally, Verdict};
+use crate::{Estimate, Sprt, Stop, Tally, TimeControl, Verdict};
 
 /// The result, from the first agent's view. Pairs with a forfeit are left out of every figure.
 #[derive(Clone, Debug, Serialize)]
@@ -32,6 +32,10 @@ pub struct MatchSummary {
     pub pairs: [f64; 5],
     pub sprt: Option<SprtResult>,
     pub forfeits: Vec<Forfeited>,
+    /// Each agent's mean time over a step that it was asked for. No seed fixes this.
+    pub ms_per_step: [f64; 2],
+    pub clock: Option<TimeControl>,
+    pub search_threads: [usize; 2],
     pub interrupted: bool,
     pub spec: String,
     pub agents: [String; 2],
@@ -75,7 +79,8 @@ impl Match {
         let mut pairs = 0;
         // Player 0's results. They are counted by the pair too, as two games from one opening often go the same way.
         let mut first_side = Tally::default();
-        let tally = self.play(stop, |pair, tally| {
+        let mut thinking = Thinking::default();
+        let tally = self.play_timed(stop, |pair, taken, tally| {
             let earlier = forfeits.len();
             forfeits.extend(pair.forfeits().map(|(game, agent, reason)| Forfeited {
                 game: 2 * pairs + game as u64 + 1,
@@ -84,10 +89,10 @@ impl Match {
             }));
             if pair.is_rated() {
                 first_side.add(pair.games.iter().map(|game| half_points(game.outcome, Player::Zero)));
+                thinking.iter_mut().zip(taken).for_each(|(total, taken)| total.add(taken));
             }
             if let Some(record) = record {
-                let identities = self.agents.each_ref().map(Agent::identity);
-                GameRecord::of_pair(pairs, rules, names.clone(), identities, pair).for_each(record);
+                GameRecord::of_pair(pairs, rules, names.clone(), self.identities(), pair).for_each(record);
             }
             pairs += 1;
             watch(tally, &forfeits[earlier..]);
@@ -120,6 +125,9 @@ impl Match {
             pairs: tally.pairs(),
             sprt: self.sprt.map(|sprt| SprtResult::new(sprt, &tally)),
             forfeits,
+            ms_per_step: thinking.map(|thinking| thinking.ms_per_step()),
+            clock: self.conditions.clock,
+            search_threads: self.conditions.threads,
             interrupted: stop(),
             spec: rules.spec().to_string(),
             agents: names.map(|name| printable(&name)),
@@ -156,6 +164,12 @@ impl MatchSummary {
             format!("LOS       {}", percent(Some(self.los))),
             format!("sides     {zero} scored {first_side} against {one}, whoever played them"),
         ];
+        let [first, second] = [0, 1].map(|agent| match self.search_threads[agent] {
+            1 => format!("{:.2} ms", self.ms_per_step[agent]),
+            threads => format!("{:.2} ms on {threads} threads", self.ms_per_step[agent]),
+        });
+        let clock = self.clock.map(|clock| format!(", with a clock of {clock} s")).unwrap_or_default();
+        lines.push(format!("thinking  {first} against {second} a step{clock}"));
         lines.extend(self.sprt.as_ref().map(|test| format!("SPRT      {}", test.text())));
         for agent in [a, b] {
             let mut own = self.forfeits.iter().filter(|forfeit| forfeit.agent == *agent);

@@ -1,9 +1,8 @@
 //! How the programs that already play a game speak of it over GTP.
 
-use tavola_env::{Actor, Player, Position, Rules};
+use tavola_env::{Player, Position, Rules};
 
-/// Steps in order, each with who made it.
-pub type Moves = Vec<(Actor, String)>;
+use crate::engines::controller::Moves;
 
 /// A token as it is with the board mirrored.
 type Image = fn(&Rules, &str) -> Option<String>;

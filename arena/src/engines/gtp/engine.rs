@@ -1,19 +1,20 @@
 //! An agent as a GTP engine.
 
 use std::fmt::Display;
-use std::io::{BufRead, Read};
-use std::time::{Duration, Instant};
+use std::io::Read;
+use std::time::Duration;
 
-use tavola_env::geometry::Grid;
-use tavola_env::{Actor, Error, InputError, Outcome, Player, Record, Rng, Rules, Spec};
-use tavola_search::Budget;
+use tavola_env::{Actor, Error, InputError, Outcome, Player, Record, Rules, Spec};
 
-use super::clock::{Clock, Period};
 use super::dialect::Dialect;
-use super::{LONGEST, colour, game_name, read_line};
-use crate::{Agent, AgentPlayer, Forfeit};
+use super::{colour, game_name};
+use crate::clock::{self, Clock, Period};
+use crate::engines::host::Host;
+use crate::engines::line::{LONGEST, read_command};
+use crate::engines::{Protocol, Reply};
+use crate::{Agent, Forfeit};
 
-const COMMANDS: [&str; 22] = [
+const COMMANDS: [&str; 23] = [
     "protocol_version",
     "name",
     "version",
@@ -28,6 +29,7 @@ const COMMANDS: [&str; 22] = [
     "reg_genmove",
     "undo",
     "time_settings",
+    "kata-time_settings",
     "time_left",
     "showboard",
     "final_score",
@@ -40,25 +42,15 @@ const COMMANDS: [&str; 22] = [
 
 /// `load` gives the agent for a game, and is asked again when `boardsize` changes it.
 pub struct Engine<Load> {
-    load: Load,
-    agent: Agent,
-    player: AgentPlayer,
+    host: Host<Load>,
     game: Record,
     /// The length of the game before each move. A move may stand for several steps.
     history: Vec<usize>,
     /// How many steps the game had when the controller exchanged the players' colours, if it has.
     exchanged_at: Option<usize>,
     /// A clock as a game starts, and black's and white's.
-    new_clock: Clock,
-    clocks: [Clock; 2],
-    rng: Rng,
-}
-
-pub struct Reply {
-    /// The response, without the empty line that ends it.
-    pub text: String,
-    /// Why the command failed, for a person. Controllers match the response itself word for word.
-    pub note: Option<String>,
+    new_clock: Option<Clock>,
+    clocks: [Option<Clock>; 2],
 }
 
 /// The protocol's own words for a failure, and the reason.
@@ -91,28 +83,21 @@ fn because<T: Display>(message: &'static str) -> impl Fn(T) -> Refusal {
 
 impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
     pub fn new(rules: &Rules, load: Load, seed: u64) -> Result<Self, Error> {
-        let agent = load(rules)?;
         Ok(Engine {
-            load,
-            player: agent.sole_player(),
-            agent,
+            host: Host::new(rules, load, seed)?,
             game: Record::new(rules),
             history: Vec::new(),
             exchanged_at: None,
-            new_clock: Clock::default(),
-            clocks: [Clock::default(); 2],
-            rng: Rng::with_seed(seed),
+            new_clock: None,
+            clocks: [None; 2],
         })
     }
 
-    /// Answers each command before it reads the next, until `quit` or the end of the input.
+    /// Answers each command before it reads the next, until `quit` or the end of the input. A reply lacks the empty
+    /// line that ends a response.
     pub fn converse(&mut self, input: impl Read, mut say: impl FnMut(Reply) -> Result<(), Error>) -> Result<(), Error> {
         let mut input = tavola_store::decode(input);
-        let unreadable = |error| Error::Failure(format!("cannot read the commands: {error}"));
-        while let Some(line) = read_line(&mut input).map_err(unreadable)? {
-            if !line.is_whole {
-                input.skip_until(b'\n').map_err(unreadable)?;
-            }
+        while let Some(line) = read_command(&mut input, Protocol::Gtp)? {
             let (text, is_cut) =
                 line.text.split_once('#').map_or((&*line.text, !line.is_whole), |(text, _)| (text, false));
             let words: Vec<&str> = text.split(' ').filter(|word| !word.is_empty()).collect();
@@ -167,14 +152,24 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
                 self.exchanged_at.take_if(|&mut at| steps <= at);
                 Ok(String::new())
             }
-            ["time_settings", main, time, moves] => {
-                self.new_clock = Clock::new(seconds(main)?, period(time, moves)?);
-                self.clocks = [self.new_clock; 2];
-                Ok(String::new())
+            ["time_settings", main, time, moves] | ["kata-time_settings", "canadian", main, time, moves] => {
+                let (main, byo_yomi) = (seconds(main)?, period(time, moves)?);
+                // The protocol's way to say "no limit" is byo-yomi for no moves. Controllers also send nothing but zeros.
+                let is_unlimited = if byo_yomi.time.is_zero() { main.is_zero() } else { byo_yomi.steps == 0 };
+                Ok(self.set_clocks((!is_unlimited).then(|| Clock::new(main, Duration::ZERO).with_byo_yomi(byo_yomi))))
+            }
+            ["kata-time_settings", "none"] => Ok(self.set_clocks(None)),
+            ["kata-time_settings", "absolute", main] => {
+                Ok(self.set_clocks(Some(Clock::new(seconds(main)?, Duration::ZERO))))
+            }
+            ["kata-time_settings", "fischer", main, increment] => {
+                Ok(self.set_clocks(Some(Clock::new(seconds(main)?, seconds(increment)?))))
             }
             ["time_left", colour, time, moves] => {
                 let left = period(time, moves)?;
-                actor(colour)?.player().inspect(|player| self.clocks[player.index()].left = Some(left));
+                if let Some(clock) = actor(colour)?.player().map(|player| &mut self.clocks[player.index()]) {
+                    *clock = Some(clock.unwrap_or(Clock::new(left.time, Duration::ZERO)).with_left(left));
+                }
                 Ok(String::new())
             }
             // An empty line would end the response.
@@ -209,6 +204,13 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
         self.clocks = [self.new_clock; 2];
     }
 
+    /// Gives the empty response.
+    fn set_clocks(&mut self, clock: Option<Clock>) -> String {
+        self.new_clock = clock;
+        self.clocks = [clock; 2];
+        String::new()
+    }
+
     fn frame(&self) -> Frame {
         Frame { exchanged_at: self.exchanged_at }
     }
@@ -233,23 +235,12 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
         }
     }
 
-    /// Another size is had by the option `size`, if the game has one and the agent can play it.
     fn resize(&mut self, size: [&str; 2]) -> Result<(), Refusal> {
         let [Ok(files), Ok(ranks)] = size.map(str::parse::<usize>) else {
             return Err(Refusal("syntax error", "a size is a whole number".into()));
         };
-        let fits = |rules: &Rules| rules.encoding().layout().grid == Grid::new(files, ranks);
-        let mut rules = self.game.rules().clone();
-        if !fits(&rules) {
-            let spec = rules.spec().to_string();
-            let kept: Vec<&str> = spec.split([':', ',']).filter(|part| !part.starts_with("size=")).collect();
-            let other = Rules::parse(&format!("{},size={files}", kept.join(","))).ok().filter(fits);
-            let reason = format!("{spec} has no board of {files} by {ranks}");
-            rules = other.ok_or(Refusal("unacceptable size", reason))?;
-            self.agent = (self.load)(&rules).map_err(because("unacceptable size"))?;
-            self.player = self.agent.sole_player();
-        }
-        self.restart(&rules);
+        self.host.resize(files, ranks).map_err(because("unacceptable size"))?;
+        self.restart(&self.host.agent.rules().clone());
         Ok(())
     }
 
@@ -302,30 +293,17 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
         let dialect = Dialect::of(game.rules());
         let token = match game.end().actor() {
             Actor::Nobody => return Ok(((game, frame), dialect.when_over.into())),
-            Actor::Chance => game.end().token(game.end().random_action(&mut self.rng, &mut Vec::new())),
-            Actor::Player(mover) => match self.think(&game, frame.player(mover)) {
-                Err(Forfeit::Resigned) => return Ok(((self.game.clone(), frame), "resign".into())),
-                step => step.map_err(because("cannot move"))?,
-            },
+            Actor::Chance => game.end().token(game.end().random_action(&mut self.host.rng, &mut Vec::new())),
+            Actor::Player(mover) => {
+                match self.host.step(&game, &mut self.clocks[frame.player(mover).index()], &|| false) {
+                    Err(Forfeit::Resigned) => return Ok(((self.game.clone(), frame), "resign".into())),
+                    step => step.map_err(because("cannot move"))?,
+                }
+            }
         };
         game.push(&token).map_err(because("cannot move"))?;
         let word = dialect.word(&frame.token(game.rules(), token));
         Ok(((game, frame), word))
-    }
-
-    /// The agent's step. A search keeps to its budget, and is cut short if that would put the clock at risk.
-    fn think(&mut self, game: &Record, colour: Player) -> Result<String, Forfeit> {
-        let started = Instant::now();
-        let clock = &mut self.clocks[colour.index()];
-        let longest = clock.time_for_a_move().filter(|_| self.agent.takes_a_budget()).unwrap_or(Duration::MAX);
-        self.player.budget = match self.agent.budget() {
-            Budget::Time(time) => Budget::Time(time.min(longest)),
-            sims => sims,
-        };
-        let is_late = || started.elapsed() >= longest;
-        let step = self.player.step(&mut game.end().clone(), game.steps(), &mut self.rng, &is_late);
-        clock.spend(started.elapsed());
-        step
     }
 
     fn score(&self) -> Result<String, Refusal> {
@@ -349,15 +327,11 @@ fn actor(colour: &str) -> Result<Actor, Refusal> {
     }
 }
 
-/// The protocol has whole seconds, but controllers send fractions too, and less than nothing once time is up.
 fn seconds(text: &str) -> Result<Duration, Refusal> {
-    const A_YEAR: f64 = 3.2e7;
-    let seconds = text.parse::<f64>().ok().filter(|seconds| seconds.is_finite());
-    let seconds = seconds.ok_or("a time is a number of seconds").map_err(because("syntax error"))?;
-    Ok(Duration::from_secs_f64(seconds.clamp(0.0, A_YEAR)))
+    clock::seconds(text).ok_or("a time is a number of seconds").map_err(because("syntax error"))
 }
 
 fn period(time: &str, moves: &str) -> Result<Period, Refusal> {
-    let moves = moves.parse().or(Err("a count of moves is a whole number")).map_err(because("syntax error"))?;
-    Ok(Period { time: seconds(time)?, moves })
+    let steps = moves.parse().or(Err("a count of moves is a whole number")).map_err(because("syntax error"))?;
+    Ok(Period { time: seconds(time)?, steps })
 }

@@ -1,6 +1,6 @@
 //! An outside engine's process: asked with a time limit, and ended together with all that it started.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufReader, Write};
 use std::process::{self, Child, ChildStderr, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 
 use tavola_env::InputError;
 
+use super::Protocol;
 use super::command::Command;
-use super::{LONGEST, read_line};
+use super::line::{LONGEST, Line, read_line};
 use crate::{Forfeit, Stop};
 
 /// How long an engine has to leave by itself.
@@ -17,21 +18,27 @@ const GRACE: Duration = Duration::from_secs(1);
 /// How often a wait looks whether it should end.
 const GLANCE: Duration = Duration::from_millis(20);
 
-/// The text after `=`, or that after `?`.
+/// How many lines wait to be read before the engine is held up.
+const QUEUE: usize = 256;
+
+/// An engine's answer, or its refusal.
 pub type Response = Result<String, String>;
 
-enum Breakdown {
+pub enum Breakdown {
     Closed,
     TooLong,
-    NotGtp(String),
+    /// What it said, and what is wrong with that.
+    Garbled(String),
 }
 
 pub struct Process {
     child: Child,
     guard: Option<Child>,
-    /// A thread does the writing and the reading, as either can block for ever.
+    protocol: Protocol,
+    /// Threads do the writing and the reading, as either can block for ever.
     commands: Sender<String>,
-    responses: Receiver<Result<Response, Breakdown>>,
+    /// `None` once a pipe is closed.
+    lines: Receiver<Option<Line>>,
     /// The last line on its stderr, once that is closed.
     last_words: Receiver<String>,
     timeout: Duration,
@@ -51,16 +58,21 @@ impl Process {
         let pipes = (child.stdin.take(), child.stdout.take().map(tavola_store::decode), child.stderr.take());
         let (Some(mut stdin), Some(mut stdout), Some(stderr)) = pipes else { unreachable!("all three are piped") };
         let (commands, asked) = mpsc::channel::<String>();
-        let (answered, responses) = mpsc::channel();
+        let (heard, lines) = mpsc::sync_channel(QUEUE);
         let (said, last_words) = mpsc::channel();
+        let Command { protocol, timeout, .. } = *command;
+        let broken = heard.clone();
         thread::spawn(move || said.send(last_line(stderr)));
         thread::spawn(move || {
-            asked.iter().try_for_each(|command| {
-                let sent = stdin.write_all((command + "\n").as_bytes()).map_err(|_| Breakdown::Closed);
-                answered.send(sent.and_then(|()| read_response(&mut stdout))).map_err(drop)
-            })
+            asked.iter().try_for_each(|text| stdin.write_all(text.as_bytes())).or_else(|_| broken.send(None))
         });
-        Ok(Process { child, guard, commands, responses, last_words, timeout: command.timeout, is_in_step: true })
+        thread::spawn(move || {
+            while let Ok(Some(line)) = read_line(&mut stdout, protocol) {
+                heard.send(Some(line))?;
+            }
+            heard.send(None)
+        });
+        Ok(Process { child, guard, protocol, commands, lines, last_words, timeout, is_in_step: true })
     }
 
     pub fn is_in_step(&self) -> bool {
@@ -72,33 +84,51 @@ impl Process {
         self.is_in_step && matches!(self.child.try_wait(), Ok(None))
     }
 
-    pub fn ask(&mut self, command: &str, stop: Stop) -> Result<Response, Forfeit> {
+    /// Sends lines that have no answer.
+    pub fn send(&self, command: &str) {
+        let end = if self.protocol == Protocol::Gomocup { "\r\n" } else { "\n" };
+        // If the thread is gone, the next answer shows it.
+        let _ = self.commands.send(command.replace('\n', end) + end);
+    }
+
+    /// Shows `read` each line until it has the answer. The engine has its timeout, and `thinking` besides.
+    pub fn ask<T>(
+        &mut self,
+        command: &str,
+        thinking: Duration,
+        stop: Stop,
+        mut read: impl FnMut(&Line) -> Result<Option<T>, Breakdown>,
+    ) -> Result<T, Forfeit> {
         self.is_in_step = false;
-        // If the thread is gone, so is the other channel.
-        let _ = self.commands.send(command.into());
-        let deadline = Instant::now() + self.timeout;
+        self.send(command);
+        let command = first_line(command);
+        let deadline = Instant::now() + self.timeout + thinking;
         let breakdown = loop {
-            match self.responses.recv_timeout(GLANCE.min(deadline.saturating_duration_since(Instant::now()))) {
-                Ok(Ok(response)) => {
-                    self.is_in_step = true;
-                    return Ok(response);
-                }
-                Ok(Err(breakdown)) => break breakdown,
-                Err(RecvTimeoutError::Disconnected) => break Breakdown::Closed,
-                Err(RecvTimeoutError::Timeout) if stop() => return Err(Forfeit::Stopped),
-                Err(RecvTimeoutError::Timeout) if Instant::now() < deadline => {}
-                Err(RecvTimeoutError::Timeout) => {
-                    let seconds = self.timeout.as_secs_f64();
-                    return Err(Forfeit::Fault(format!(
-                        "it did not answer `{command}` within its timeout of {seconds} s"
-                    )));
-                }
+            match self.lines.recv_timeout(GLANCE.min(deadline.saturating_duration_since(Instant::now()))) {
+                Ok(Some(line)) if !line.is_whole => break Breakdown::TooLong,
+                Ok(Some(line)) => match read(&line) {
+                    Ok(Some(answer)) => {
+                        self.is_in_step = true;
+                        return Ok(answer);
+                    }
+                    Ok(None) => {}
+                    Err(breakdown) => break breakdown,
+                },
+                Ok(None) | Err(RecvTimeoutError::Disconnected) => break Breakdown::Closed,
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+            if stop() {
+                return Err(Forfeit::Stopped);
+            }
+            if Instant::now() >= deadline {
+                let seconds = self.timeout.as_secs_f64();
+                return Err(Forfeit::Fault(format!("it did not answer `{command}` within its timeout of {seconds} s")));
             }
         };
         Err(Forfeit::Fault(match breakdown {
             Breakdown::Closed => format!("it died at `{command}`{}", self.cause_of_death()),
             Breakdown::TooLong => format!("its answer to `{command}` has more than {LONGEST} bytes"),
-            Breakdown::NotGtp(line) => format!("it answered `{command}` with {line}, which is not GTP"),
+            Breakdown::Garbled(what) => format!("it answered `{command}` with {what}"),
         }))
     }
 
@@ -122,7 +152,8 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        if self.is_sound() && self.commands.send("quit".into()).is_ok() {
+        if self.is_sound() {
+            self.send(if self.protocol == Protocol::Gomocup { "END" } else { "quit" });
             self.wait();
         }
         end_group(&mut self.guard);
@@ -156,46 +187,30 @@ fn end_group(guard: &mut Option<Child>) {
     let _ = guard.wait();
 }
 
-fn read_response(output: &mut impl BufRead) -> Result<Response, Breakdown> {
-    let mut text = String::new();
-    let mut bytes = 0;
-    loop {
-        let line = read_line(output).ok().flatten().ok_or(Breakdown::Closed)?;
-        bytes += line.bytes;
-        match line.text.trim() {
-            _ if bytes > LONGEST || !line.is_whole => return Err(Breakdown::TooLong),
-            "" if text.is_empty() => {}
-            "" => break,
-            line if text.is_empty() && !line.starts_with(['=', '?']) => {
-                return Err(Breakdown::NotGtp(InputError::quote(line)));
-            }
-            line => text.extend([line, " "]),
-        }
-    }
-    let (mark, rest) = text.split_at(1);
-    Ok(if mark == "=" { Ok(rest.trim().into()) } else { Err(rest.trim().into()) })
+/// The answer to a command that must succeed.
+pub fn granted(command: &str, response: Response) -> Result<String, Forfeit> {
+    let command = first_line(command);
+    response.map_err(|message| Forfeit::Fault(format!("it refused `{command}` with {}", InputError::quote(&message))))
+}
+
+fn first_line(command: &str) -> &str {
+    command.lines().next().unwrap_or_default()
 }
 
 fn last_line(stderr: ChildStderr) -> String {
     let mut stderr = BufReader::new(stderr);
-    let lines = std::iter::from_fn(|| read_line(&mut stderr).ok().flatten());
+    let lines = std::iter::from_fn(|| read_line(&mut stderr, Protocol::Gtp).ok().flatten());
     lines.map(|line| line.text.trim().to_string()).filter(|text| !text.is_empty()).last().unwrap_or_default()
 }
 
+/// What `read` makes of an engine's output.
 #[cfg(test)]
-mod tests {
-    use tavola_fuzz::fuzz;
-
-    use super::*;
-
-    #[test]
-    fn any_output_of_an_engine_is_read_as_a_printable_response_or_refused() {
-        let seeds = ["= D6\n\n", "=\r\n\r\n", "\n? illegal move\n\n", "= a\nb\n\n"].map(|seed| (seed.to_string(), ()));
-        fuzz(&seeds, |output, ()| {
-            let response = read_response(&mut output.as_bytes()).map_err(|_| InputError::new("refused"))?;
-            assert_eq!(output.chars().find(|c| matches!(c, '=' | '?')), Some(if response.is_ok() { '=' } else { '?' }));
-            assert!(!response.unwrap_or_else(|message| message).contains(char::is_control));
-            Ok(())
-        });
-    }
+pub fn read_all<T>(
+    output: &str,
+    protocol: Protocol,
+    mut read: impl FnMut(&Line) -> Result<Option<T>, Breakdown>,
+) -> Result<T, InputError> {
+    let mut output = output.as_bytes();
+    let mut lines = std::iter::from_fn(|| read_line(&mut output, protocol).unwrap());
+    lines.find_map(|line| read(&line).transpose()).and_then(Result::ok).ok_or_else(|| InputError::new("no answer"))
 }

@@ -1,0 +1,106 @@
+//! A game of Othello with its clocks, in the Generic Game Format: `(;GM[Othello]TI[5:00]BO[8 … *]B[F5//1.5];)`.
+
+use std::time::Duration;
+
+use tavola_env::{InputError, Player, Record, Rules};
+
+use super::token;
+use crate::clock::{Clock, seconds};
+
+/// The size, the cells from a1 by ranks, and who moves.
+const START: &str = "8 ---------------------------O*------*O--------------------------- *";
+
+#[derive(Clone)]
+pub struct Game {
+    pub record: Record,
+    pub clocks: [Option<Clock>; 2],
+}
+
+impl Game {
+    pub fn new(rules: &Rules) -> Game {
+        Game { record: Record::new(rules), clocks: [None; 2] }
+    }
+
+    pub fn parse(rules: &Rules, text: &str) -> Result<Game, InputError> {
+        let malformed = || InputError::new("a game is in GGF, as in (;GM[Othello]B[F5]W[F6];)");
+        let tags = text.trim().strip_prefix("(;").and_then(|text| text.strip_suffix(";)")).ok_or_else(malformed)?;
+        let mut game = Game::new(rules);
+        for tag in tags.trim().split_terminator(']') {
+            let (name, value) = tag.split_once('[').ok_or_else(malformed)?;
+            match name.trim() {
+                "B" => game.play(Some(Player::Zero), value)?,
+                "W" => game.play(Some(Player::One), value)?,
+                "TI" => game.clocks = [clock(value)?; 2],
+                "TB" => game.clocks[0] = clock(value)?,
+                "TW" => game.clocks[1] = clock(value)?,
+                "BO" if value.replace(' ', "") != START.replace(' ', "") => {
+                    return Err(InputError::new("only the standard start can be set up; give the moves from there"));
+                }
+                // The letter is that of the game in which fewer discs win.
+                "TY" if value.contains('a') => return Err(InputError::new("anti-Othello is not played")),
+                _ => {}
+            }
+        }
+        Ok(game)
+    }
+
+    /// Makes a move such as `F5/-1.5/2.25`, whose last part is its time. A pass before it may have been left out.
+    pub fn play(&mut self, player: Option<Player>, item: &str) -> Result<(), InputError> {
+        let token = token(item);
+        if token != "pass" && self.record.end().legal_tokens() == ["pass"] {
+            self.record.push("pass")?;
+        }
+        let Some(mover) = self.record.end().actor().player() else {
+            // Some programs end a game with two passes.
+            return if token == "pass" { Ok(()) } else { self.record.push(&token) };
+        };
+        if player.is_some_and(|player| player != mover) {
+            return Err(InputError::new(format!("{} is out of turn", InputError::quote(item))));
+        }
+        self.record.push(&token)?;
+        if let Some(clock) = &mut self.clocks[mover.index()] {
+            clock.spend(item.split('/').nth(2).and_then(|time| seconds(time.trim())).unwrap_or_default());
+        }
+        Ok(())
+    }
+}
+
+/// A game with no moves yet, in which both players have this clock.
+pub fn start(clock: Option<Clock>) -> String {
+    let text = |time: Duration| format!("{}:{}", time.as_secs() / 60, (time.as_millis() % 60_000) as f64 / 1000.0);
+    let time = clock.map(|clock| format!("TI[{}/{}]", text(clock.left()), text(clock.increment())));
+    format!("(;GM[Othello]PC[Tavola]{}TY[8]BO[{START}];)", time.unwrap_or_default())
+}
+
+/// Main time, increment and a grace period, which is not drawn on. No main time is no limit.
+fn clock(text: &str) -> Result<Option<Clock>, InputError> {
+    let mut parts = text.split('/').map(time);
+    match [(); 2].map(|()| parts.next().unwrap_or(Some(Duration::ZERO))) {
+        [Some(main), Some(increment)] => Ok((!main.is_zero()).then(|| Clock::new(main, increment))),
+        _ => Err(InputError::new(format!("a clock is as in 15:00 or 1:00/0:02, not {}", InputError::quote(text)))),
+    }
+}
+
+/// Hours, minutes and seconds, or the last of them. A count of moves after a comma is dropped.
+fn time(text: &str) -> Option<Duration> {
+    let mut parts = text.split(',').next()?.split(':').map(str::trim).filter(|part| !part.is_empty());
+    parts.try_fold(Duration::ZERO, |time, part| Some((time * 60 + seconds(part)?).min(Clock::LONGEST)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn left(text: &str) -> [Option<u128>; 2] {
+        let game = Game::parse(&Rules::parse("othello").unwrap(), text).unwrap();
+        game.clocks.map(|clock| clock.map(|clock| clock.left().as_millis()))
+    }
+
+    #[test]
+    fn clocks_are_run_down_by_the_times_of_the_moves() {
+        assert_eq!(left("(;TI[1:00:00//2:00]B[F5//1.5]W[f6/-2.00/60]B[E6];)"), [Some(3_598_500), Some(3_540_000)]);
+        assert_eq!(left("(;TB[10/2]TW[0]B[F5//3];)"), [Some(9000), None]);
+        let clock = Clock::new(Duration::from_millis(61_250), Duration::from_millis(500));
+        assert_eq!(left(&start(Some(clock)).replace(";)", "B[F5];)")), [Some(61_750), Some(61_250)]);
+    }
+}
