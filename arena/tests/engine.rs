@@ -133,6 +133,7 @@ fn a_clock_is_accepted_and_cuts_short_a_search_that_would_take_a_day() {
         let replies =
             ask(&mut engine, "time_settings 1 0 0\ngenmove b\ntime_settings 9999 0 0\ntime_left w 0.1 1\ngenmove w");
         assert!(replies.len() == 5 && replies.iter().all(|reply| reply.starts_with('=')), "{replies:?}");
+        assert!(ask(&mut engine, "kata-time_settings fischer 0.5 0.01\ngenmove b")[1].starts_with('='));
         assert_eq!(ask(&mut engine, "time_left b nan 0\ntime_settings 1"), ["? syntax error"; 2]);
     }
 }
@@ -184,6 +185,7 @@ fn any_command_gets_a_well_formed_reply_and_a_refusal_changes_nothing() {
         "komi 0.5",
         "time_settings 60 5 1",
         "time_left b 9 0",
+        "kata-time_settings fischer 10 0.1",
     ];
     let commands = commands.into_iter().chain(["clear_board", "showboard", "final_score", "set_game Othello", "name"]);
     let (mut seeds, mut engines) = (Vec::new(), Vec::new());

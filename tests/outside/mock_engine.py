@@ -56,6 +56,8 @@ def main(log, fault=None, move=None):
                 cell = next(cell for cell in cells if cell not in taken)
                 taken.add(cell)
                 reply = f"= {cell.upper()}"
+            case ["time_left", _, seconds, _] if seconds.isdigit():
+                pass
             case ["quit"]:
                 return
             case _:

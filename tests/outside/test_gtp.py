@@ -91,6 +91,15 @@ def test_a_swap_is_allowed_as_mohex_needs_and_told_as_hexgui_tells_it(tavola, tm
     assert tavola("analyse", "-", "--agent", mock(log, "swap"), stdin="hex:size=5,swap=true b4")["best"] == "swap"
 
 
+def test_an_engine_is_told_its_clock_in_the_first_form_that_it_takes(tavola, tmp_path):
+    log = tmp_path / "log"
+    assert tavola("match", "hex:size=5", mock(log), "random", "--games", 1, "--clock", "600+0.5")["forfeits"] == []
+    told = [line for line in log.read_text().splitlines() if "time" in line]
+    assert told[:3] == ["kata-time_settings fischer 600.000 0.5", "time_settings 600.000 0 0", "time_settings 600 0 0"]
+    assert told[3:5] == ["time_left black 600.000 0", "time_left black 600 0"]
+    assert len(told) == 4 + log.read_text().count("genmove")
+
+
 def test_an_engine_is_started_once_for_each_thread_and_then_told_to_quit(tavola, tmp_path):
     log = tmp_path / "log"
     result = tavola("match", "hex:size=4", mock(log), "random", "--games", 40, "--threads", 2)

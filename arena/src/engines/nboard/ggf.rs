@@ -65,9 +65,9 @@ impl Game {
     }
 }
 
-/// A game with no moves yet, in which both players have this clock.
+/// A game with no moves yet, in which both players have this clock. The format has only whole seconds.
 pub fn start(clock: Option<Clock>) -> String {
-    let text = |time: Duration| format!("{}:{}", time.as_secs() / 60, (time.as_millis() % 60_000) as f64 / 1000.0);
+    let text = |time: Duration| format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60);
     let time = clock.map(|clock| format!("TI[{}/{}]", text(clock.left()), text(clock.increment())));
     format!("(;GM[Othello]PC[Tavola]{}TY[8]BO[{START}];)", time.unwrap_or_default())
 }
@@ -100,7 +100,7 @@ mod tests {
     fn clocks_are_run_down_by_the_times_of_the_moves() {
         assert_eq!(left("(;TI[1:00:00//2:00]B[F5//1.5]W[f6/-2.00/60]B[E6];)"), [Some(3_598_500), Some(3_540_000)]);
         assert_eq!(left("(;TB[10/2]TW[0]B[F5//3];)"), [Some(9000), None]);
-        let clock = Clock::new(Duration::from_millis(61_250), Duration::from_millis(500));
-        assert_eq!(left(&start(Some(clock)).replace(";)", "B[F5];)")), [Some(61_750), Some(61_250)]);
+        let clock = Clock::new(Duration::from_secs(61), Duration::from_secs(2));
+        assert_eq!(left(&start(Some(clock)).replace(";)", "B[F5];)")), [Some(63_000), Some(61_000)]);
     }
 }

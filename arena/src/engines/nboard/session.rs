@@ -33,17 +33,21 @@ impl Session for NBoardSession {
         game: Moves,
         query: &Query,
     ) -> Result<Moves, Forfeit> {
-        let told = board.filter(|board| board.len() < game.len() && game.starts_with(board)).map(|board| board.len());
+        // A move's time can only put the engine's clock back, so one that is behind needs the game anew.
+        let is_behind =
+            self.clock.zip(query.clock).is_some_and(|(told, real)| told.left() + told.increment() < real.left());
+        let board = board.filter(|board| !is_behind && board.len() < game.len() && game.starts_with(board));
+        let told = board.map(|board| board.len());
         if told.is_none() {
-            process.send(&format!("set game {}", ggf::start(query.clock)));
-            self.clock = query.clock;
+            self.clock = query.clock.map(in_whole_seconds);
+            process.send(&format!("set game {}", ggf::start(self.clock)));
         }
         for (actor, token) in &game[told.unwrap_or(0)..] {
             let mut time = String::new();
             if let Some((told, real)) = self.clock.as_mut().zip(query.clock)
                 && *actor == query.position.actor()
             {
-                let taken = (told.left() + told.increment()).saturating_sub(real.left()).min(told.left());
+                let taken = (told.left() + told.increment()).saturating_sub(real.left());
                 told.spend(taken);
                 time = format!("//{:.3}", taken.as_secs_f64());
             }
@@ -61,6 +65,12 @@ impl Session for NBoardSession {
     fn generate(&mut self, process: &mut Process, _: &mut Moves, query: &Query) -> Result<String, Forfeit> {
         process.ask("go", thinking_time(query), query.stop, a_move)
     }
+}
+
+/// A clock that the time of one move can put back to `real`.
+fn in_whole_seconds(real: Clock) -> Clock {
+    let increment = Duration::from_secs(real.increment().min(real.left()).as_secs());
+    Clock::new(Duration::from_secs_f64(real.left().as_secs_f64().ceil().max(1.0)), increment)
 }
 
 /// Any other line is a status or an analysis.
