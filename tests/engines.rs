@@ -34,7 +34,7 @@ fn a_search_cannot_have_more_threads_than_the_match() {
 mod scripts {
     use super::*;
 
-    /// What a shell script with these `case` branches is sent in a pair of games, and the error that ends the match.
+    /// What a shell script with these `case` branches is sent in a game, and the error that ends the match.
     fn told(prefix: &str, spec: &str, clock: Option<&str>, branches: &str) -> (Vec<String>, String) {
         let folder = tempfile::tempdir().unwrap();
         let [script, log] = ["engine.sh", "log"].map(|name| folder.path().join(name));
@@ -47,13 +47,22 @@ mod scripts {
 
     #[test]
     fn a_brain_is_told_the_rule_the_clock_and_the_board_and_may_suggest() {
-        let branches = r"START*) echo OK;; DONE*) printf 'MESSAGE 1,1\rSUGGEST 3,4\r';; PLAY*) echo 10,0;;";
+        let branches =
+            r"ABOUT*) echo UNKNOWN;; START*) echo OK;; DONE*) printf 'MESSAGE 1,1\rSUGGEST 3,4\r';; PLAY*) echo 10,0;;";
         let (lines, error) = told("gomocup:ms=250", "gomoku", Some("600"), branches);
         let start = "START 10\r INFO rule 1\r INFO timeout_match 600000\r INFO timeout_turn 250\r INFO time_left 600000\r BOARD\r";
-        assert_eq!(lines[..6].join(" "), start);
+        assert_eq!(lines[1..7].join(" "), start);
         let done = lines.iter().position(|line| line == "DONE\r").unwrap();
-        assert!(lines[6].ends_with(",1\r") && lines[done - 1].ends_with(",2\r") && lines[done + 1] == "PLAY 3,4\r");
+        assert!(lines[7].ends_with(",1\r") && lines[done - 1].ends_with(",2\r") && lines[done + 1] == "PLAY 3,4\r");
         assert!(error.contains("an illegal step, `10,0`"), "{error}");
+    }
+
+    #[test]
+    fn a_brain_that_is_deaf_just_after_its_move_is_waited_for() {
+        let branches = r#"ABOUT*) echo 'name="x"';; START*) echo OK;; DONE*) echo 0,0; read -r lost;; TURN*) exit 3;;"#;
+        let (lines, error) = told("gomocup:", "gomoku", None, branches);
+        assert!(error.contains("died at `TURN"), "{error}");
+        assert_eq!(lines.iter().filter(|line| line.starts_with("INFO time_left")).count(), 2);
     }
 
     #[test]

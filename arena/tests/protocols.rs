@@ -81,7 +81,10 @@ fn go_leaves_the_board_as_it_is_and_a_pass_may_be_left_out() {
 fn hints_and_analyses_are_for_the_player_to_move() {
     let game = format!("set depth 12\nset game {GGF}B[D3]W[C3]B[B3]W[D2]B[E1]W[D6]B[D7]W[E3];)");
     let hints = nboard("mcts", &format!("{game}\nhint 2"));
-    assert!(hints.len() == 2 && hints[0].starts_with("search F4 10.00 0 12") && !hints[1].contains("F4"), "{hints:?}");
+    assert!(
+        hints.len() == 2 && hints[0].starts_with("search F4 10.00 0 ") && !hints[1].starts_with("search F4"),
+        "{hints:?}"
+    );
     let analyses = nboard("mcts", &format!("{game}\nmove F4\nset depth 8\nanalyze"));
     assert_eq!((analyses.len(), &*analyses[0], &*analyses[1]), (10, "analysis 9 -10.00", "analysis 8 10.00"));
 }

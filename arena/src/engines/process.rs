@@ -97,6 +97,22 @@ impl Process {
         command: &str,
         thinking: Duration,
         stop: Stop,
+        read: impl FnMut(&Line) -> Result<Option<T>, Breakdown>,
+    ) -> Result<T, Forfeit> {
+        self.exchange(command, thinking, false, stop, read)
+    }
+
+    /// Sends a harmless command again and again, until a line is `answer`.
+    pub fn insist(&mut self, command: &str, answer: &str, stop: Stop) -> Result<(), Forfeit> {
+        self.exchange(command, Duration::ZERO, true, stop, |line| Ok((line.text == answer).then_some(())))
+    }
+
+    fn exchange<T>(
+        &mut self,
+        command: &str,
+        thinking: Duration,
+        repeats: bool,
+        stop: Stop,
         mut read: impl FnMut(&Line) -> Result<Option<T>, Breakdown>,
     ) -> Result<T, Forfeit> {
         self.is_in_step = false;
@@ -115,6 +131,7 @@ impl Process {
                     Err(breakdown) => break breakdown,
                 },
                 Ok(None) | Err(RecvTimeoutError::Disconnected) => break Breakdown::Closed,
+                Err(RecvTimeoutError::Timeout) if repeats => self.send(command),
                 Err(RecvTimeoutError::Timeout) => {}
             }
             if stop() {

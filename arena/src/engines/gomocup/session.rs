@@ -1,7 +1,6 @@
 //! The manager's side of the Gomocup protocol.
 
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{EXACTLY_FIVE, pair, point, token};
 use crate::engines::command::Command;
@@ -12,22 +11,22 @@ use crate::{Forfeit, Query};
 
 /// The time for a move, where neither the command nor a clock gives one.
 const DEFAULT_TURN: Duration = Duration::from_secs(1);
-/// Rapfi drops what it is sent just after it has answered, as it still takes itself to be thinking.
-const PAUSE: Duration = Duration::from_millis(5);
 
 pub struct GomocupSession {
     turn: Option<Duration>,
     /// The lines that ask for the next move. They carry the game too, so they wait for the clock to start.
     request: String,
-    /// When it last gave a move, unless its board is clear.
-    moved_at: Option<Instant>,
+    /// Its answer to `ABOUT`, if it gives one.
+    about: Option<String>,
+    has_moved: bool,
 }
 
 impl Session for GomocupSession {
     fn open(process: &mut Process, command: &Command, query: &Query) -> Result<Self, Forfeit> {
-        start(process, query)?;
+        process.send("ABOUT");
+        let about = start(process, query)?;
         let turn = command.strength.map(|ms| Duration::from_millis(ms.into()));
-        Ok(GomocupSession { turn, request: String::new(), moved_at: None })
+        Ok(GomocupSession { turn, request: String::new(), about, has_moved: false })
     }
 
     fn tell(
@@ -38,15 +37,16 @@ impl Session for GomocupSession {
         query: &Query,
     ) -> Result<Moves, Forfeit> {
         let rules = query.position.rules();
-        if let Some(moved_at) = self.moved_at {
-            thread::sleep(PAUSE.saturating_sub(moved_at.elapsed()));
+        // Rapfi drops what it is sent just after a move, as it still takes itself to be thinking.
+        if let Some(about) = self.about.as_ref().filter(|_| self.has_moved) {
+            process.insist("ABOUT", about, query.stop)?;
         }
         let left = query.clock.map(|clock| clock.left());
         self.request = match game.split_last() {
             Some(((_, last), before)) if board.as_deref() == Some(before) => format!("TURN {}", point(rules, last)),
             _ => {
                 // `RESTART` is optional.
-                if self.moved_at.take().is_some() && process.ask("RESTART", Duration::ZERO, query.stop, ok)?.is_err() {
+                if self.has_moved && process.ask("RESTART", Duration::ZERO, query.stop, ok)?.is_err() {
                     start(process, query)?;
                 }
                 process.send(&format!("INFO rule {EXACTLY_FIVE}"));
@@ -65,9 +65,8 @@ impl Session for GomocupSession {
 
     fn generate(&mut self, process: &mut Process, board: &mut Moves, query: &Query) -> Result<String, Forfeit> {
         let time = thinking_time(query).max(self.turn(query));
-        let response = process.ask(&self.request, time, query.stop, a_move);
-        self.moved_at = Some(Instant::now());
-        let mut answer = granted(&self.request, response?)?;
+        let mut answer = granted(&self.request, process.ask(&self.request, time, query.stop, a_move)?)?;
+        self.has_moved = true;
         if let Some(suggested) = answer.strip_prefix("SUGGEST ") {
             let command = format!("PLAY {suggested}");
             answer = granted(&command, process.ask(&command, Duration::ZERO, query.stop, a_move)?)?;
@@ -84,9 +83,18 @@ impl GomocupSession {
     }
 }
 
-fn start(process: &mut Process, query: &Query) -> Result<(), Forfeit> {
+/// Gives the answer to an `ABOUT` that was sent before.
+fn start(process: &mut Process, query: &Query) -> Result<Option<String>, Forfeit> {
     let command = format!("START {}", query.position.rules().encoding().layout().grid.files);
-    granted(&command, process.ask(&command, Duration::ZERO, query.stop, ok)?).map(drop)
+    let mut about = None;
+    let response = process.ask(&command, Duration::ZERO, query.stop, |line| {
+        if line.text.contains("name=\"") {
+            about = Some(line.text.clone());
+        }
+        // Every brain knows `START`.
+        if line.text.starts_with("UNKNOWN") { Ok(None) } else { ok(line) }
+    })?;
+    granted(&command, response).map(|_| about)
 }
 
 fn ok(line: &Line) -> Result<Option<Response>, Breakdown> {

@@ -29,7 +29,6 @@ struct Engine<Load> {
     host: Host<Load>,
     /// `None` once the GUI has a position that could not be followed.
     game: Option<Game>,
-    depth: u32,
 }
 
 /// Answers commands in order, until `quit` or the end of the input. It reads ahead, as a `ping` ends a search.
@@ -38,7 +37,7 @@ pub fn converse<Load: Fn(&Rules) -> Result<Agent, Error>>(
     input: impl Read + Send,
     mut say: impl FnMut(String) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let mut engine = Engine { game: Some(Game::new(host.agent.rules())), host, depth: 1 };
+    let mut engine = Engine { game: Some(Game::new(host.agent.rules())), host };
     let pings = &AtomicUsize::new(0);
     thread::scope(|scope| {
         let (queue, commands) = mpsc::sync_channel(QUEUE);
@@ -92,7 +91,6 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
 
     /// Two plies more are twice the simulations. An agent that names a budget keeps it.
     fn set_depth(&mut self, depth: u32) {
-        self.depth = depth;
         if self.host.agent.takes_a_budget() && self.host.agent.own_budget().is_none() {
             self.host.player.budget = Budget::Sims((32.0 * (f64::from(depth.min(DEEPEST)) / 2.0).exp2()) as u32);
             self.host.player.goes_by_the_clock = depth > DEEPEST;
@@ -109,20 +107,14 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
         Ok(format!("=== {}//{:.3}", word(&token), started.elapsed().as_secs_f64()))
     }
 
-    /// The best move, and then the likeliest others, each judged by a search of its own.
     fn hint(&mut self, moves: u32, stop: Stop, say: Say) -> Result<(), Error> {
-        let record = self.game.as_ref().ok_or_else(no_game)?.record.clone();
-        let Host { player, rng, .. } = &mut self.host;
-        let analysis = player.analyse(record.end(), record.steps(), rng, stop)?;
-        let Some((best, value)) = analysis.best.zip(analysis.value) else { return Ok(()) };
-        let depth = self.depth;
-        let line = |token: &str, value: f32| format!("search {} {:.2} 0 {depth}", word(token), value * DISCS);
-        say(line(&best, value))?;
-        let others = analysis.policy.iter().map(|(token, _)| token).filter(|&token| *token != best);
-        for token in others.take(moves as usize - 1).take_while(|_| !stop()) {
-            let mut next = record.clone();
-            next.push(token)?;
-            say(line(token, -self.value(&next, stop)?))?;
+        let Game { record, .. } = self.game.as_ref().ok_or_else(no_game)?;
+        let analysis = self.host.player.analyse(record.end(), record.steps(), &mut self.host.rng, stop)?;
+        for step in analysis.moves.iter().take(moves as usize) {
+            let line = step.line.iter().map(|token| word(token)).collect::<Vec<_>>().join("-");
+            // This depth is the GUI's sign that the result is known, though not the margin.
+            let depth = if step.proven { "100%W".into() } else { step.line.len().to_string() };
+            say(format!("search {line} {:.2} 0 {depth}", step.value * DISCS))?;
         }
         Ok(())
     }
