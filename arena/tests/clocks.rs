@@ -21,7 +21,7 @@ struct Sleeper {
     before: Duration,
     during: Duration,
     threads: usize,
-    seen: Arc<Mutex<Vec<(Option<Duration>, usize)>>>,
+    seen: Arc<Mutex<Vec<(Duration, usize)>>>,
 }
 
 impl Strategy for Sleeper {
@@ -31,7 +31,7 @@ impl Strategy for Sleeper {
     }
 
     fn think(&mut self, query: Query) -> Result<SearchResult, Forfeit> {
-        self.seen.lock().unwrap().push((query.clock.map(|clock| clock.left()), self.threads));
+        self.seen.lock().unwrap().push((query.clock.unwrap().left(), self.threads));
         std::thread::sleep(std::mem::take(&mut self.during));
         Ok(SearchResult::of_step(query.position, query.position.legal()[0]))
     }
@@ -73,8 +73,7 @@ fn each_game_starts_with_a_full_clock_and_each_agent_keeps_its_threads_and_its_t
     let contest = Match::new(&other.agent(), &slow.agent(), 2, 1).with_clock("600+1000".parse().ok());
     let summary = contest.with_search_threads([1, 3]).summarise(&|| false, None, |_, _| {}).unwrap();
     let seen = slow.seen.lock().unwrap();
-    let (first, later): (Vec<Duration>, _) =
-        seen.iter().map(|seen| seen.0.unwrap()).partition(|left| left.as_secs() <= 600);
+    let (first, later): (Vec<Duration>, _) = seen.iter().map(|seen| seen.0).partition(|left| left.as_secs() <= 600);
     assert!(first == [Duration::from_secs(600); 2] && !later.is_empty(), "{seen:?}");
     assert!(seen.iter().all(|seen| seen.1 == 3) && other.seen.lock().unwrap().iter().all(|seen| seen.1 == 1));
     assert!(summary.ms_per_step[1] * seen.len() as f64 >= 30.0);
