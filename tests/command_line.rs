@@ -46,6 +46,22 @@ fn every_listed_game_has_its_page_and_a_row_in_the_index() {
 }
 
 #[test]
+fn analyse_takes_a_record_or_a_file_and_its_best_step_leads_its_lists() {
+    let answer = data(&["analyse", "othello", "f5", "d6", "--agent", "zoo:sims=2000"], "");
+    let moves = answer["moves"].as_array().unwrap();
+    assert_eq!((&answer["simulations"], &answer["proven"]), (&json!(2000), &json!(false)));
+    assert_eq!(moves.iter().map(|step| step["visits"].as_u64().unwrap()).sum::<u64>(), 2000);
+    assert_eq!(answer["policy"].as_object().unwrap().keys().next().unwrap(), &answer["best"]);
+    assert_eq!((&moves[0]["step"], &moves[0]["value"]), (&answer["best"], &answer["value"]));
+    let line: Vec<&str> = moves[0]["line"].as_array().unwrap().iter().map(|step| step.as_str().unwrap()).collect();
+    assert!(line.len() > 3 && run(&["replay", "-"], format!("othello f5 d6 {}", line.join(" "))).0 == 0);
+    assert_eq!(data(&["analyse", "-"], "othello f5 d6"), data(&["analyse", "othello f5 d6"], ""));
+    assert!(text(&["analyse", "othello e6 f4 e3 f6 g5 d6 e7 f5"], "").contains("c5 wins by force"));
+    assert!(run(&["analyse", "missing.txt"], "").2.contains("missing.txt"));
+    assert!(run(&["analyse", "othello", "a1"], "").2.contains("d3"));
+}
+
+#[test]
 fn perft_prints_the_bare_published_count() {
     assert_eq!(text(&["perft", "othello", "6"], ""), "8200\n");
     assert_eq!((data(&["perft", "tablut", "2"], ""), data(&["perft", "hex", "0"], "")), (json!(4400), json!(1)));

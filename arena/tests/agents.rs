@@ -8,7 +8,7 @@ use tavola_models::{Card, Model};
 use tavola_search::Budget;
 
 #[test]
-fn an_identity_follows_the_weights_and_the_budget_but_not_the_name_or_the_card() {
+fn an_identity_follows_the_weights_the_budget_and_the_search_but_not_the_name_or_the_card() {
     let (rules, folder) = (Rules::parse("hex:size=4").unwrap(), tempfile::tempdir().unwrap());
     let run = folder.path().join(if cfg!(unix) { "hex:size=4" } else { "hex" });
     std::fs::create_dir(&run).unwrap();
@@ -23,6 +23,10 @@ fn an_identity_follows_the_weights_and_the_budget_but_not_the_name_or_the_card()
     let older = Model::untrained(&rules, 1).with_card(Card { seconds: 9.0, games: 9, samples: 9, steps: 9 });
     assert_eq!(first, Agent::from_model("x", Arc::new(older), Budget::Sims(200)).identity());
     assert_ne!(first, identity(":sims=0"));
+    let usual = format!(":cpuct={},int8=true", tavola_search::PuctSettings::default().cpuct);
+    assert_eq!(first, identity(&usual));
+    assert_eq!(identity(":fpu=0.75,int8=false"), identity(":INT8=false, sims=200, fpu=.750"));
+    assert!([":fpu=0.75", ":int8=false"].iter().all(|setting| first != identity(setting)));
     save(2);
     assert_ne!(first, identity(""));
     assert_eq!(Agent::load("MCTS", &rules, None).unwrap().identity(), "mcts:sims=1000");
@@ -38,6 +42,7 @@ fn a_bad_agent_is_bad_input_and_the_error_says_what_would_be_right() {
         ("", "a run folder or a model file"),
         ("random:sims=3", "takes no budget"),
         ("mcts:sims=0", "sims=1"),
+        ("mcts:cpuct=2", "has no network; leave out `cpuct=2`"),
         (folder.path().to_str().unwrap(), "has no model.safetensors"),
         (other.to_str().unwrap(), "plays `othello`"),
     ] {
@@ -117,4 +122,26 @@ fn both_games_of_a_pair_have_the_same_dice_and_other_pairs_have_others() {
         })
         .unwrap();
     assert_eq!(dice.len(), 10);
+}
+
+#[test]
+fn a_network_keeps_its_graph_within_a_game_and_an_analysis_depends_on_nothing_before_it() {
+    let rules = Rules::parse("konane").unwrap();
+    let agent = Agent::load("zoo:sims=60", &rules, None).unwrap();
+    let rng = &mut tavola_env::Rng::with_seed(1);
+    let mut kept = agent.player();
+    let mut games = [(); 3].map(|()| tavola_env::Record::new(&rules));
+    for (number, game) in games.iter_mut().enumerate() {
+        while game.end().outcome().is_none() {
+            if number == 2 {
+                kept = agent.player();
+            }
+            kept.play(game, rng, &|| false).unwrap();
+        }
+    }
+    assert_eq!(games[0].steps(), games[1].steps());
+    assert_ne!(games[0].steps(), games[2].steps(), "a new player at each step has kept nothing");
+    let game = games[0].truncated(9);
+    let mut analyse = |player: &mut tavola_arena::AgentPlayer| player.analyse(game.end(), game.steps(), rng, &|| false);
+    assert_eq!(analyse(&mut kept).unwrap(), analyse(&mut agent.player()).unwrap());
 }

@@ -147,6 +147,17 @@ def test_an_agent_finds_the_only_winning_step_and_survives_pickling():
     assert agent.name == "mine"
 
 
+def test_an_analysis_lists_the_best_steps_and_a_pickled_agent_keeps_its_settings():
+    position = tavola.Position("othello f5 d6")
+    agent = tavola.Agent("zoo:sims=300,cpuct=9", position.game)
+    analysis = agent.analyse(position)
+    assert (analysis["simulations"], analysis["proven"]) == (300, False)
+    assert analysis["moves"][0]["step"] == analysis["moves"][0]["line"][0] == analysis["best"]
+    assert sum(move["visits"] for move in analysis["moves"]) == 300
+    assert pickle.loads(pickle.dumps(agent)).analyse(position) == analysis
+    assert tavola.Agent("zoo:sims=300", position.game).analyse(position) != analysis
+
+
 def test_an_agent_keeps_its_weights_when_its_run_goes_on_or_is_gone(tmp_path):
     run, start = tmp_path / "run", tavola.Position("hex:size=3")
     tavola.train("hex:size=3", games=1, out=run, seed=1, threads=1)

@@ -24,7 +24,8 @@ impl Seed {
 
 #[derive(Args)]
 pub struct Judge {
-    /// random, mcts, perfect, zoo, a run folder or a model file, then optionally `:sims=N` or `:ms=N`; or gtp:COMMAND
+    /// random, mcts, perfect, zoo, a run folder or a model file, then optionally `:sims=N` or `:ms=N`; or an outside
+    /// engine: gtp:COMMAND, gomocup:COMMAND or nboard:COMMAND
     /// [default: the zoo's agent if it has one, or else `mcts`]
     #[arg(long)]
     agent: Option<String>,

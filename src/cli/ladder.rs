@@ -17,7 +17,7 @@ pub struct Arguments {
     #[arg(value_name = "RUN|SPEC")]
     subject: String,
     /// Agents to rate: random, mcts, perfect, zoo, a run folder or a model file, then optionally `:sims=N` or `:ms=N`;
-    /// or gtp:COMMAND
+    /// or an outside engine: gtp:COMMAND, gomocup:COMMAND or nboard:COMMAND
     agents: Vec<String>,
     /// The folder that keeps the games; run again, and the ladder goes on [default: a run's `ladder/`, or else none]
     #[arg(long, value_name = "FOLDER")]

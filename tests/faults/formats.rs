@@ -154,6 +154,24 @@ fn every_releases_files_give_the_same_answers_and_its_run_goes_on() {
 }
 
 #[test]
+fn the_first_releases_networks_keep_their_games_and_play_on_as_new_agents() {
+    let lab = Lab::holding(&files(&RELEASES[0]));
+    let networks = |line: &str| -> Vec<Value> {
+        let ratings = lab.run(line).0.remove(0)["ratings"].take();
+        ratings.as_array().unwrap().iter().filter(|rating| !rating["training"].is_null()).cloned().collect()
+    };
+    let before = networks("ladder run --games 0");
+    let after = networks("ladder run --games 80 --top 10 --seed 1");
+    assert!(before.len() == 2 && after.len() == 4, "{after:?}");
+    for old in before {
+        let same = after.iter().find(|rating| rating["identity"] == old["identity"]).unwrap();
+        let heir = after.iter().find(|rating| rating["agent"] == old["agent"]).unwrap();
+        assert!(old["superseded"] == false && same["superseded"] == true && same["games"] == old["games"], "{same}");
+        assert!(heir["identity"] != old["identity"] && heir["training"] == old["training"] && heir["games"] != 0);
+    }
+}
+
+#[test]
 fn every_released_encoding_keeps_its_action_numbers_and_its_features() {
     for release in RELEASES.iter() {
         for (spec, expected) in kept(release, "encodings.json") {

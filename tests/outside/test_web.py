@@ -290,6 +290,7 @@ def test_the_hint_the_estimate_and_the_review_find_the_one_winning_step(visitor)
     visitor.load("hex:size=3 a1 b2 a2 c2")
     visitor.press("Hint")
     expect(visitor.status).to_contain_text("Hint: a3")
+    expect(page.locator(".lines tr").nth(1)).to_contain_text("a3")
     for label in ["Win estimate", "Policy"]:
         page.get_by_label(label).check()
     expect(page.locator(".estimate")).to_contain_text("Red 100%")
@@ -300,6 +301,18 @@ def test_the_hint_the_estimate_and_the_review_find_the_one_winning_step(visitor)
     visitor.press("Review")
     expect(page.locator(".moves .blunder").last).to_have_text("c3??")
     expect(page.locator(".moves [data-step='4']")).to_have_attribute("title", "blunder: a3 was better")
+
+
+def test_a_hint_lists_the_networks_best_steps_and_says_what_is_proven(visitor):
+    rows = visitor.page.locator(".lines tr")
+    visitor.load("othello e6 f4 e3 f6 g5 d6")
+    expect(rows).to_have_count(0)
+    visitor.press("Hint")
+    expect(rows).to_have_count(5)
+    expect(rows.nth(1).locator("td").last).to_have_text(re.compile(r"^([a-h][1-8] ){2}"))
+    visitor.load("othello e6 f4 e3 f6 g5 d6 e7 f5")
+    visitor.press("Hint")
+    expect(rows.nth(1).locator("td")).to_have_text(["Wins", "1", "c5"])
 
 
 def test_two_agents_are_watched_to_the_end(visitor):

@@ -192,7 +192,7 @@ fn unknown(base: &str) -> Error {
     let hint = suggestion(&base.to_lowercase(), Agent::WORDS);
     Error::input(format!(
         "there is no agent, file or folder {quoted}{hint}; an agent is {}, a run folder or a model file, then optionally \
-         `:sims=N` or `:ms=N`; or gtp:COMMAND",
+         `:sims=N` or `:ms=N`; or an engine as gtp:COMMAND, gomocup:COMMAND or nboard:COMMAND",
         Agent::WORDS.join(", ")
     ))
 }

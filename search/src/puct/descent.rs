@@ -22,6 +22,8 @@ pub const SIMULATION_COST: f32 = 5000.0;
 const SOLVED_DISTANCE: u16 = 1000;
 /// A node's steps are tried for a win at once when it has a visit for every so many of them.
 const SCREENED_STEPS: u64 = 4;
+/// An edge is granted one visit at a time, and one more for every so many that it has.
+pub const GRAIN: u64 = 32;
 /// How many results of continuous steps a thread keeps.
 const KEPT_SHOTS: usize = 1 << 12;
 
@@ -133,7 +135,7 @@ impl Descent {
                     let has_mover = place.position.actor() != Actor::Chance;
                     self.push(Some(slot), &node, granted);
                     if has_mover {
-                        self.try_to_prove(graph, node, 0.0, stop);
+                        self.try_to_prove(graph, node, stop);
                     }
                 }
                 None if place.position.actor() == Actor::Chance => {
@@ -162,7 +164,7 @@ impl Descent {
         let edge = &mut node.edges[frame.edge];
         let known = Stats { visits: edge.stats.visits + u64::from(edge.pending), ..edge.stats };
         frame.action = edge.step.action();
-        frame.granted = (frame.quota - frame.done).min(1 + edge.stats.visits / graph.settings.grain as u64);
+        frame.granted = (frame.quota - frame.done).min(1 + edge.stats.visits / GRAIN);
         edge.pending += frame.granted as u32;
         Some(known)
     }
@@ -198,26 +200,38 @@ impl Descent {
         self.frames.push(Frame { slot, key: node.key, quota, done: 0, stats, edge: 0, action: 0, granted: 0 });
     }
 
-    /// Tries to settle the root without a search, at about the cost of so many simulations.
-    pub fn try_to_prove_root(&mut self, graph: &Graph, simulations: f32, stop: Stop) {
-        let root = lock(&graph.root);
+    /// Looks for a win at once. Then it solves the root's steps, the likeliest first, for as long as each should take
+    /// no more than `allowance`.
+    pub fn try_to_prove_root(&mut self, graph: &Graph, allowance: f32, stop: Stop) {
+        let mut root = lock(&graph.root);
         self.push(None, &root, 0);
-        self.try_to_prove(graph, root, simulations, stop);
+        if root.stats.proof.is_none()
+            && let Some((action, proof)) = self.win_at_once()
+        {
+            root.prove(action, proof, &graph.settings);
+        }
+        while let Some(step) = root.open_steps().max().filter(|_| root.stats.proof.is_none()) {
+            self.frames[0].action = step.action();
+            self.advance();
+            let place = &self.places[1];
+            let solved = || solve(place, allowance, stop).map(|(_, proof)| proof);
+            let Some(proof) = place.ending().map_or_else(solved, |ending| ending.proof) else { break };
+            root.prove_step(step.action(), proof, &graph.settings);
+        }
         self.frames.clear();
     }
 
-    /// Looks for a proof of the last frame's node, if its visits and so many more make that worth the while.
-    fn try_to_prove(&mut self, graph: &Graph, mut node: MutexGuard<Node>, more: f32, stop: Stop) {
+    /// Looks for a proof of the last frame's node, if its visits make that worth the while.
+    fn try_to_prove(&mut self, graph: &Graph, mut node: MutexGuard<Node>, stop: Stop) {
         let depth = self.frames.len() - 1;
         let visits = node.stats.visits;
-        let is_due = depth == 0 || visits * SCREENED_STEPS >= node.width() as u64;
-        let screens = is_due && self.shots.is_empty() && !std::mem::replace(&mut node.is_screened, true);
-        let solves = depth == 0 || visits >> node.doublings > 1;
+        let screens = visits * SCREENED_STEPS >= node.width() as u64 && !std::mem::replace(&mut node.is_screened, true);
+        let solves = visits >> node.doublings > 1;
         if solves {
             node.doublings = visits.ilog2() as u8;
         }
         drop(node);
-        let allowance = graph.settings.solve * SIMULATION_COST * (visits as f32 + more);
+        let allowance = graph.settings.solve * SIMULATION_COST * visits as f32;
         let win = screens.then(|| self.win_at_once()).flatten();
         let found = win.or_else(|| solves.then(|| solve(&self.places[depth], allowance, stop)).flatten());
         let frame = &mut self.frames[depth];
@@ -230,14 +244,14 @@ impl Descent {
     }
 
     /// The prior may be blind to a step that wins at once: two equal players can both overlook a way to win, and then
-    /// no game of theirs ever shows it to them.
+    /// no game of theirs ever shows it to them. Continuous steps are too slow to try.
     fn win_at_once(&mut self) -> Option<(Action, Proof)> {
         let depth = self.frames.len() - 1;
         if self.places.len() == depth + 1 {
             self.places.push(self.places[depth].clone());
         }
         let [from, to] = self.places.get_disjoint_mut([depth, depth + 1]).expect("both places exist");
-        let outcome = Outcome::Win(from.position.actor().player()?);
+        let outcome = Outcome::Win(from.position.actor().player().filter(|_| self.shots.is_empty())?);
         from.position.legal_into(&mut self.legal);
         self.legal.iter().find_map(|&action| {
             to.position.clone_from(&from.position);

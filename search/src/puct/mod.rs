@@ -17,7 +17,7 @@ use tavola_env::{Action, Player, Position};
 
 use crate::solve::PATIENCE;
 use crate::{Budget, Evaluator, SearchResult, Stop};
-use descent::{Descent, Graph, SIMULATION_COST};
+use descent::{Descent, GRAIN, Graph, SIMULATION_COST};
 use place::Place;
 pub use settings::PuctSettings;
 use table::{Table, lock};
@@ -94,9 +94,10 @@ impl Puct {
         let mut progress =
             Progress { budget, mover, started, stop, claimed: 0.into(), is_over: false.into(), pause_at: 0 };
         self.set_root(position, evaluators);
-        // A solver that fails must leave the search half of its budget.
-        let affordable = progress.expected_sims() / (2.0 * PATIENCE * self.graph.settings.solve.max(1.0));
-        self.descents[0].try_to_prove_root(&self.graph, affordable, &|| progress.is_past(0.5));
+        // Several steps may have to be solved, and a solver that fails must leave the search much of its budget.
+        let allowance =
+            self.graph.settings.solve.min(1.0) * progress.expected_sims() * SIMULATION_COST / (2.0 * PATIENCE);
+        self.descents[0].try_to_prove_root(&self.graph, allowance, &|| progress.is_past(0.6));
         while !progress.is_over.load(Relaxed) {
             progress.pause_at = self.make_room(&progress);
             let mut workers = self.descents.iter_mut().zip(evaluators.iter_mut());
@@ -129,9 +130,9 @@ impl Puct {
         if root.key != 0 {
             *table.claim(root.key).1 = std::mem::take(&mut root);
         }
-        match table.find(place.key()) {
-            Some((_, mut kept)) => *root = std::mem::take(&mut kept),
-            None => self.descents[0].evaluate_root(&mut evaluators[0], &mut root),
+        match table.find(place.key()).map(|(_, mut kept)| std::mem::take(&mut *kept)) {
+            Some(kept) if !kept.is_given_up() => *root = kept,
+            _ => self.descents[0].evaluate_root(&mut evaluators[0], &mut root),
         }
     }
 
@@ -163,8 +164,7 @@ impl Progress<'_> {
             let visits = root.stats.visits;
             let is_settled = root.stats.proof.is_some() || self.is_clear(&root, graph.settings.lcb);
             drop(root);
-            let quota =
-                if is_settled { 0 } else { self.claim(LARGEST_QUOTA.min(1 + visits / graph.settings.grain as u64)) };
+            let quota = if is_settled { 0 } else { self.claim(LARGEST_QUOTA.min(1 + visits / GRAIN)) };
             let mut is_over = quota == 0;
             if !is_over {
                 let stop = || self.is_past(1.0);

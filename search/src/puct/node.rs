@@ -9,9 +9,6 @@ use super::PuctSettings;
 use crate::evaluator::bounded;
 use crate::proof::Proof;
 
-/// The spread of the values below a node until its own visits tell better, and how many visits that belief is worth.
-const USUAL_SPREAD: f32 = 0.25;
-const SPREAD_VISITS: f32 = 2.0;
 /// Exploration starts to grow at about so many visits.
 const GROWTH_VISITS: f32 = 500.0;
 /// A node that is used again keeps room for so many edges.
@@ -43,8 +40,6 @@ impl Step {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stats {
     pub value: Value,
-    /// The mean of the squares of the values below it.
-    pub square: f32,
     pub visits: u64,
     pub proof: Option<Proof>,
 }
@@ -52,19 +47,11 @@ pub struct Stats {
 impl Stats {
     /// One visit, for player 0.
     pub fn of_end(outcome: Outcome, proof: Option<Proof>) -> Stats {
-        let value = outcome.value_for(Player::Zero);
-        Stats { value, square: value.0 * value.0, visits: 1, proof }
+        Stats { value: outcome.value_for(Player::Zero), visits: 1, proof }
     }
 
     pub fn is_loss_for(&self, player: Player) -> bool {
         self.proof.is_some_and(|proof| proof.outcome == Outcome::Win(player.other()))
-    }
-
-    /// The standard deviation of the values below it.
-    pub fn spread(&self) -> f32 {
-        let visits = self.visits as f32;
-        let variance = (self.square - self.value.0 * self.value.0).max(0.0);
-        ((USUAL_SPREAD * USUAL_SPREAD * SPREAD_VISITS + variance * visits) / (SPREAD_VISITS + visits)).sqrt()
     }
 
     fn handed(self, from: Player, to: Player) -> Stats {
@@ -110,7 +97,7 @@ impl Node {
     pub fn set_evaluated(&mut self, key: u64, mover: Player, value: Value, legal: &[Action], logits: &[f32]) {
         self.reset(key, Some(mover), legal.len());
         self.estimate = Value(bounded(value.0, 1.0));
-        self.stats = Stats { value: self.estimate, square: self.estimate.0.powi(2), visits: 1, proof: None };
+        self.stats = Stats { value: self.estimate, visits: 1, proof: None };
         let greatest = logits.iter().fold(f32::MIN, |greatest, &logit| if logit > greatest { logit } else { greatest });
         self.untried.extend(legal.iter().zip(logits).map(|(&action, &logit)| Step::new(action, logit - greatest)));
     }
@@ -148,6 +135,12 @@ impl Node {
         self.edges.iter().map(|edge| edge.step).chain(self.untried.iter().copied())
     }
 
+    /// The steps that are not proven.
+    pub fn open_steps(&self) -> impl Iterator<Item = Step> {
+        let open = self.edges.iter().filter(|edge| edge.stats.proof.is_none());
+        open.map(|edge| edge.step).chain(self.untried.iter().copied())
+    }
+
     /// The edge to visit next, in a node that is not proven.
     pub fn choose(&mut self, settings: &PuctSettings) -> usize {
         let Some(mover) = self.mover else { return self.most_neglected_throw() };
@@ -155,9 +148,8 @@ impl Node {
             return self.add_edge(None, settings);
         }
         let visits = self.stats.visits as f32;
-        let scale = 1.0 + settings.spread * (self.stats.spread() / USUAL_SPREAD - 1.0);
         let growth = if visits > GROWTH_VISITS { 1.0 + settings.growth * (visits / GROWTH_VISITS).ln() } else { 1.0 };
-        let reach = settings.cpuct * scale * growth * visits.sqrt();
+        let reach = settings.cpuct * growth * visits.sqrt();
         let mut tried = 0.0;
         let mut best = (f32::NEG_INFINITY, 0);
         for (index, edge) in self.edges.iter().enumerate() {
@@ -172,7 +164,7 @@ impl Node {
                 best = (bound, index);
             }
         }
-        let untried = self.stats.value.0 - settings.fpu * scale * tried.sqrt() + reach * self.next_prior;
+        let untried = self.stats.value.0 - settings.fpu * tried.sqrt() + reach * self.next_prior;
         if !self.untried.is_empty() && untried > best.0 { self.add_edge(None, settings) } else { best.1 }
     }
 
@@ -214,7 +206,6 @@ impl Node {
             let is_young = beyond.proof.is_none() && 2 * beyond.visits < edge.visits;
             let weight = if is_young { visits as f32 / edge.visits as f32 } else { 1.0 };
             edge.value.0 += weight * (beyond.value.0 - edge.value.0);
-            edge.square += weight * (beyond.square - edge.square);
             edge.proof = beyond.proof;
         }
         self.stats.visits += visits;
@@ -222,84 +213,67 @@ impl Node {
             let proofs = self.edges.iter().filter_map(|edge| edge.stats.proof);
             self.stats.proof = Proof::of_node(self.mover, self.width(), proofs);
         }
-        self.revalue(settings);
+        self.stats.value = match (self.stats.proof, self.mover) {
+            (Some(proof), _) => proof.outcome.value_for(self.side()),
+            (None, Some(mover)) => self.value_of_steps(mover, settings.greed),
+            (None, None) => self.value_of_throws(),
+        };
     }
 
     /// Takes in a result that best play gives, and a step that attains it.
     pub fn prove(&mut self, action: Action, proof: Proof, settings: &PuctSettings) {
+        self.stats.proof = Some(Proof { distance: proof.distance + 1, ..proof });
+        self.prove_step(action, proof, settings);
+    }
+
+    /// Takes in the result that follows one step.
+    pub fn prove_step(&mut self, action: Action, proof: Proof, settings: &PuctSettings) {
         let index = match self.edges.iter().position(|edge| edge.step.action() == action) {
             Some(index) => index,
             None => self.add_edge(self.untried.iter().position(|step| step.action() == action), settings),
         };
-        self.stats.proof = Some(Proof { distance: proof.distance + 1, ..proof });
         self.update(index, Stats::of_end(proof.outcome, Some(proof)), 1, settings);
     }
 
-    fn revalue(&mut self, settings: &PuctSettings) {
-        let [value, square] = match (self.stats.proof, self.mover) {
-            (Some(proof), _) => {
-                let value = proof.outcome.value_for(self.side()).0;
-                [value, value * value]
-            }
-            (None, Some(mover)) => self.value_of_steps(mover, settings.greed),
-            (None, None) => self.value_of_throws(),
-        };
-        self.stats.value = Value(value);
-        self.stats.square = square;
+    /// Whether a solver has found that it cannot be won. That names some step, and not the one that the opponent is
+    /// likeliest to go wrong after.
+    pub fn is_given_up(&self) -> bool {
+        let is_open = self.open_steps().next().is_some();
+        is_open && self.stats.proof.is_some_and(|proof| proof.outcome != Outcome::Win(self.side()))
     }
 
-    /// The mean and the mean square, over the network's value and the visits of the steps that are not known to lose.
-    fn value_of_steps(&self, mover: Player, greed: f32) -> [f32; 2] {
-        let mut moments = Moments::default();
+    /// The mean over the network's value and the visits of the steps that are not known to lose, leaning to the most
+    /// visited of those.
+    fn value_of_steps(&self, mover: Player, greed: f32) -> Value {
+        let (mut sum, mut visits) = (0.0, 1.0);
         let mut lost = 0.0;
-        let mut top = (0, self.estimate.0);
+        let mut top = Stats::default();
         for edge in &self.edges {
             if edge.stats.is_loss_for(mover) {
                 lost += edge.prior;
                 continue;
             }
-            moments.add(edge.stats.visits as f32, edge.stats.value.0, edge.stats.square);
-            if edge.stats.visits > top.0 {
-                top = (edge.stats.visits, edge.stats.value.0);
+            sum += edge.stats.visits as f32 * edge.stats.value.0;
+            visits += edge.stats.visits as f32;
+            if edge.stats.visits > top.visits {
+                top = edge.stats;
             }
         }
         // The network counted on the steps that it thought likely.
         let estimate = self.estimate.0 - lost * (self.estimate.0 + 1.0);
-        moments.add(1.0, estimate, estimate * estimate);
-        let [mean, square] = moments.means();
-        let value = if top.0 > 0 { mean + greed * (top.1 - mean) } else { mean };
-        [value, square - mean * mean + value * value]
+        let mean = (estimate + sum) / visits;
+        Value(if top.visits > 0 { mean + greed * (top.value.0 - mean) } else { mean }.clamp(-1.0, 1.0))
     }
 
-    fn value_of_throws(&self) -> [f32; 2] {
-        let mut moments = Moments::default();
-        for edge in self.edges.iter().filter(|edge| edge.stats.visits > 0) {
-            moments.add(edge.prior, edge.stats.value.0, edge.stats.square);
-        }
-        moments.means()
+    fn value_of_throws(&self) -> Value {
+        let visited = || self.edges.iter().filter(|edge| edge.stats.visits > 0);
+        let odds: f32 = visited().map(|edge| edge.prior).sum();
+        Value(visited().map(|edge| edge.prior * edge.stats.value.0).sum::<f32>() / odds.max(f32::MIN_POSITIVE))
     }
 }
 
 impl Edge {
     fn new(step: Step, prior: f32) -> Edge {
         Edge { step, prior, pending: 0, stats: Stats::default() }
-    }
-}
-
-#[derive(Default)]
-struct Moments {
-    weight: f32,
-    sums: [f32; 2],
-}
-
-impl Moments {
-    fn add(&mut self, weight: f32, value: f32, square: f32) {
-        self.weight += weight;
-        self.sums[0] += weight * value;
-        self.sums[1] += weight * square;
-    }
-
-    fn means(&self) -> [f32; 2] {
-        self.sums.map(|sum| sum / self.weight.max(f32::MIN_POSITIVE))
     }
 }

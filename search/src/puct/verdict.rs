@@ -27,7 +27,7 @@ fn merit(node: &Node, edge: &Edge, mover: Player, lcb: f32) -> (i32, f32, u64, f
         (Some(Outcome::Win(winner)), _) if winner != mover => (proof.map_or(0, |proof| proof.rank(mover)), 0.0),
         (Some(_), None) => (-1, value.0),
         (_, Some(proof)) => (proof.rank(mover), value.0),
-        (None, None) => (0, value.0 - lcb * node.stats.spread() / (visits as f32).sqrt()),
+        (None, None) => (0, value.0 - lcb / (visits as f32).sqrt()),
     };
     (rank, bound, visits, edge.step.logit())
 }
