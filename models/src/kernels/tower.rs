@@ -26,18 +26,12 @@ pub const TAPS: usize = 9;
 pub const POOLS: usize = 2;
 
 /// For each site, the rows of its 3×3 neighbourhood. Opposite taps are mirrored in the list.
-#[derive(Clone)]
 pub struct Neighbours(Vec<[u16; TAPS]>);
 
 impl Neighbours {
     pub fn new(rows: Vec<[u16; TAPS]>) -> Neighbours {
         assert!(rows.as_flattened().iter().all(|&row| usize::from(row) <= rows.len()), "a board has every row");
         Neighbours(rows)
-    }
-
-    #[inline(always)]
-    pub(super) fn rows(&self) -> &[[u16; TAPS]] {
-        &self.0
     }
 
     /// The width of a board, in vectors.

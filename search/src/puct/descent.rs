@@ -50,6 +50,7 @@ struct Frame {
     /// The edge that is being visited, its step, and the visits that it was granted.
     edge: usize,
     action: Action,
+    is_single: bool,
     granted: u64,
 }
 
@@ -78,7 +79,7 @@ impl Descent {
 
     /// Makes a node of the root, as the network sees it.
     pub fn evaluate_root(&mut self, evaluator: &mut impl Evaluator, node: &mut Node) {
-        self.places[0].position.legal_into(&mut self.legal);
+        self.legal.clear();
         let value = self.evaluate(evaluator);
         self.write_leaf(value, node);
     }
@@ -140,7 +141,7 @@ impl Descent {
                 }
                 None if place.position.actor() == Actor::Chance => {
                     let (slot, mut node) = graph.table.claim(key);
-                    node.set_chance(key, &place.position, &self.legal);
+                    node.set_chance(key, &place.position);
                     self.push(Some(slot), &node, granted);
                 }
                 None => match solve(place, graph.settings.solve * SIMULATION_COST, stop) {
@@ -164,32 +165,36 @@ impl Descent {
         let edge = &mut node.edges[frame.edge];
         let known = Stats { visits: edge.stats.visits + u64::from(edge.pending), ..edge.stats };
         frame.action = edge.step.action();
+        frame.is_single = edge.is_single;
         frame.granted = (frame.quota - frame.done).min(1 + edge.stats.visits / GRAIN);
         edge.pending += frame.granted as u32;
         Some(known)
     }
 
-    /// Makes the last frame's step, in the place after its own.
+    /// Makes the last frame's step, in the place after its own. Listing the legal steps there may take longer than the
+    /// rest, so `self.legal` is left empty where that can be done without.
     fn advance(&mut self) {
         let depth = self.frames.len() - 1;
-        let Frame { key, action, .. } = self.frames[depth];
+        let Frame { key, action, is_single, .. } = &mut self.frames[depth];
+        self.legal.clear();
         if self.places.len() == depth + 1 {
             self.places.push(self.places[depth].clone());
         }
         let [from, to] = self.places.get_disjoint_mut([depth, depth + 1]).expect("both places exist");
         if self.shots.is_empty() {
             to.clone_from(from);
-            return to.advance(action, &mut self.legal, |_, _| {});
-        }
-        let shot = derive_seed(key, action.into());
-        match &mut self.shots[shot as usize % KEPT_SHOTS] {
-            Some((kept, place)) if *kept == shot => {
-                to.clone_from(place);
-                to.position.legal_into(&mut self.legal);
+            if *is_single {
+                return to.play(*action);
             }
+            *is_single = to.advance(*action, &mut self.legal, |_, _| {}) == 1;
+            return;
+        }
+        let shot = derive_seed(*key, (*action).into());
+        match &mut self.shots[shot as usize % KEPT_SHOTS] {
+            Some((kept, place)) if *kept == shot => to.clone_from(place),
             other => {
                 to.clone_from(from);
-                to.advance(action, &mut self.legal, |_, _| {});
+                to.advance(*action, &mut self.legal, |_, _| {});
                 *other = Some((shot, to.clone()));
             }
         }
@@ -197,7 +202,17 @@ impl Descent {
 
     fn push(&mut self, slot: Option<usize>, node: &Node, quota: u64) {
         let stats = node.report();
-        self.frames.push(Frame { slot, key: node.key, quota, done: 0, stats, edge: 0, action: 0, granted: 0 });
+        self.frames.push(Frame {
+            slot,
+            key: node.key,
+            quota,
+            done: 0,
+            stats,
+            edge: 0,
+            action: 0,
+            is_single: false,
+            granted: 0,
+        });
     }
 
     /// Looks for a win at once. Then it solves the root's steps, the likeliest first, for as long as each should take
@@ -211,7 +226,7 @@ impl Descent {
             root.prove(action, proof, &graph.settings);
         }
         while let Some(step) = root.open_steps().max().filter(|_| root.stats.proof.is_none()) {
-            self.frames[0].action = step.action();
+            self.frames[0] = Frame { action: step.action(), is_single: false, ..self.frames[0] };
             self.advance();
             let place = &self.places[1];
             let solved = || solve(place, allowance, stop).map(|(_, proof)| proof);
@@ -264,6 +279,9 @@ impl Descent {
     fn evaluate(&mut self, evaluator: &mut impl Evaluator) -> Value {
         let position = &self.places[self.frames.len()].position;
         let mover = position.actor().player().expect("a leaf has a player to move");
+        if self.legal.is_empty() {
+            position.legal_into(&mut self.legal);
+        }
         self.logits.resize(self.legal.len(), 0.0);
         self.widest = self.widest.max(self.legal.len());
         evaluator.evaluate(position, mover, &self.legal, &mut self.logits)
@@ -298,6 +316,7 @@ impl Descent {
         let Some(mut node) = frame.node(graph) else { return };
         // The same position may have been recycled and come back, with fewer edges.
         if let Some(edge) = node.edges.get_mut(frame.edge).filter(|edge| edge.step.action() == frame.action) {
+            edge.is_single = frame.is_single;
             edge.pending = edge.pending.saturating_sub(frame.granted as u32);
             node.update(frame.edge, beyond, visits, &graph.settings);
             frame.stats = node.report();

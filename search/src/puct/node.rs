@@ -66,6 +66,8 @@ pub struct Edge {
     prior: f32,
     /// The visits that threads are making now. They count as made, which sends other threads elsewhere.
     pub pending: u32,
+    /// Whether it is known that no forced step follows it.
+    pub is_single: bool,
     /// For the node's side, as they were at the last visit by this edge.
     pub stats: Stats,
 }
@@ -102,10 +104,10 @@ impl Node {
         self.untried.extend(legal.iter().zip(logits).map(|(&action, &logit)| Step::new(action, logit - greatest)));
     }
 
-    pub fn set_chance(&mut self, key: u64, position: &Position, legal: &[Action]) {
+    pub fn set_chance(&mut self, key: u64, position: &Position) {
         self.reset(key, None, 0);
         let edge = |&throw| Edge::new(Step::new(throw, 0.0), position.odds(throw) as f32);
-        self.edges.extend(legal.iter().map(edge));
+        self.edges.extend(position.legal().iter().map(edge));
     }
 
     fn reset(&mut self, key: u64, mover: Option<Player>, untried: usize) {
@@ -274,6 +276,6 @@ impl Node {
 
 impl Edge {
     fn new(step: Step, prior: f32) -> Edge {
-        Edge { step, prior, pending: 0, stats: Stats::default() }
+        Edge { step, prior, pending: 0, is_single: false, stats: Stats::default() }
     }
 }

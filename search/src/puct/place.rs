@@ -27,20 +27,31 @@ impl Place {
         place
     }
 
-    /// Makes a step, and then any that are forced, which cost neither a node nor an evaluation. It leaves the legal
-    /// steps in `legal`. `before` sees each step as it is made.
-    pub fn advance(&mut self, mut action: Action, legal: &mut Vec<Action>, mut before: impl FnMut(&Position, Action)) {
+    pub fn play(&mut self, action: Action) {
         let known = self.position.history().len();
+        self.position.play(action);
+        self.remember_from(known);
+    }
+
+    /// Makes a step, and then any that are forced, which cost neither a node nor an evaluation. It counts the steps,
+    /// and leaves those that are then legal in `legal`. `before` sees each step as it is made.
+    pub fn advance(
+        &mut self,
+        mut action: Action,
+        legal: &mut Vec<Action>,
+        mut before: impl FnMut(&Position, Action),
+    ) -> usize {
+        let mut steps = 0;
         loop {
             before(&self.position, action);
-            self.position.play(action);
+            self.play(action);
+            steps += 1;
             self.position.legal_into(legal);
             match legal[..] {
                 [forced] => action = forced,
-                _ => break,
+                _ => return steps,
             }
         }
-        self.remember_from(known);
     }
 
     fn remember_from(&mut self, first: usize) {

@@ -53,47 +53,79 @@ impl Mix {
         Mix(lines)
     }
 
-    /// `cells = ReLU(cells + filtered × weights + bias)`
+    /// `cells = ReLU(cells + filtered × weights + bias)`, where `rows` has each site's row of `cells`.
     #[inline(always)]
-    pub(super) fn add_to<I: Ints>(&self, width: usize, filtered: &[[u8; LANES]], cells: &mut [Shorts]) {
-        const TILE: usize = 3;
-        let lines_of_column = 2 + (width * LANES).div_ceil(GROUP) + width * LANES / 4;
+    pub(super) fn add_to<I: Ints>(&self, width: usize, rows: &[u32], filtered: &[[u8; LANES]], cells: &mut [Shorts]) {
         let inputs: &[[u8; 4]] = bytemuck::cast_slice(filtered);
-        let sites = filtered.len() / width;
-        for (column, lines) in self.0.chunks_exact(lines_of_column).enumerate().take(width) {
-            let mut site = 0;
-            while site < sites {
-                let (inputs, cells) = (&inputs[site * width * 4..], &mut cells[site * width + column..]);
-                site += match sites - site {
-                    TILE.. => tile::<I, TILE>(width, lines, inputs, cells),
-                    _ => tile::<I, 1>(width, lines, inputs, cells),
-                };
-            }
+        for column in (0..width - 1).step_by(2) {
+            self.add_columns::<I, 2, 2>([width, column], rows, inputs, cells);
+        }
+        if width % 2 == 1 {
+            self.add_columns::<I, 3, 1>([width, width - 1], rows, inputs, cells);
+        }
+    }
+
+    #[inline(always)]
+    fn add_columns<I: Ints, const M: usize, const N: usize>(
+        &self,
+        [width, first]: [usize; 2],
+        rows: &[u32],
+        inputs: &[[u8; 4]],
+        cells: &mut [Shorts],
+    ) {
+        let quads = width * LANES / 4;
+        let lines_of_column = 2 + quads.div_ceil(GROUP / 4) + quads;
+        let mut lines = [&self.0[..0]; N];
+        for n in 0..N {
+            lines[n] = &self.0[(first + n) * lines_of_column..][..lines_of_column];
+        }
+        let (tiles, rest) = rows.as_chunks::<M>();
+        for (rows, inputs) in tiles.iter().zip(inputs.chunks_exact(M * quads)) {
+            tile::<I, M, N>(width, lines, rows, inputs, &mut cells[first..]);
+        }
+        for (&row, inputs) in rest.iter().zip(inputs[tiles.len() * M * quads..].chunks_exact(quads)) {
+            tile::<I, 1, N>(width, lines, &[row], inputs, &mut cells[first..]);
         }
     }
 }
 
-/// One vector of outputs at `M` sites, which stay in registers.
+/// `N` vectors of outputs at `M` sites, which stay in registers.
 #[inline(always)]
-fn tile<I: Ints, const M: usize>(width: usize, lines: &[Quads], inputs: &[[u8; 4]], cells: &mut [Shorts]) -> usize {
+fn tile<I: Ints, const M: usize, const N: usize>(
+    width: usize,
+    lines: [&[Quads]; N],
+    rows: &[u32; M],
+    inputs: &[[u8; 4]],
+    cells: &mut [Shorts],
+) {
     let quads = width * LANES / 4;
-    let (inputs, cells) = (&inputs[..M * quads], &mut cells[..(M - 1) * width + 1]);
-    let mut sums = [I::sums(&lines[0]); M];
+    let mut sums = [[I::sums(&lines[0][0]); M]; N];
+    for n in 1..N {
+        sums[n] = [I::sums(&lines[n][0]); M];
+    }
     for group in 0..quads.div_ceil(GROUP / 4) {
         let first = group * GROUP / 4;
-        let weights = &lines[3 + group + first..][..(quads - first).min(GROUP / 4)];
-        let mut dots = [I::begin(&lines[2 + group + first]); M];
-        for (quad, weights) in weights.iter().enumerate() {
-            for m in 0..M {
-                dots[m] = I::dot(dots[m], inputs[m * quads + first + quad], weights);
+        let mut dots = [[I::begin(&lines[0][2 + group + first]); M]; N];
+        for n in 1..N {
+            dots[n] = [I::begin(&lines[n][2 + group + first]); M];
+        }
+        for quad in first..quads.min(first + GROUP / 4) {
+            for n in 0..N {
+                for m in 0..M {
+                    dots[n][m] = I::dot(dots[n][m], inputs[m * quads + quad], &lines[n][3 + group + quad]);
+                }
             }
         }
-        for m in 0..M {
-            sums[m] = I::gather(sums[m], dots[m], &lines[1]);
+        for n in 0..N {
+            for m in 0..M {
+                sums[n][m] = I::gather(sums[n][m], dots[n][m], &lines[n][1]);
+            }
         }
     }
     for m in 0..M {
-        cells[m * width] = I::load(&cells[m * width]).add(I::shrink(sums[m])).relu().lanes();
+        let cell = &mut cells[rows[m] as usize * width..][..N];
+        for n in 0..N {
+            cell[n] = I::load(&cell[n]).add(I::shrink(sums[n][m])).relu().lanes();
+        }
     }
-    M
 }

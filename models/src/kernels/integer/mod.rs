@@ -1,13 +1,15 @@
 //! The tower in integers, for play: a board of 16 bits, filtered down to 8 bits, and mixed by weights of 8 bits.
 
+mod margin;
 mod mix;
 #[cfg(test)]
 mod tests;
 mod vector;
 
 use super::vector::{Lanes, vectors, vectors_mut, with_width};
-use super::{Board, LANES, Neighbours, TAPS};
+use super::{Board, LANES};
 use crate::patterns;
+pub use margin::Margined;
 pub use mix::Mix;
 use vector::Ints;
 pub use vector::{NARROWED, Shorts};
@@ -31,6 +33,7 @@ enum Set {
 
 /// A tower's weights. The board has a scale of its own for each channel, which every layer keeps to.
 pub struct IntegerTower {
+    pub layout: Margined,
     /// The embedding's rows.
     pub table: Vec<Shorts>,
     pub blocks: Vec<IntegerBlock>,
@@ -39,7 +42,8 @@ pub struct IntegerTower {
 }
 
 pub struct IntegerBlock {
-    pub around: Neighbours,
+    /// 1 or 2.
+    pub dilation: usize,
     /// In units of 2^−15, and above −1.
     pub taps: Vec<Shorts>,
     pub mix: Mix,
@@ -47,15 +51,17 @@ pub struct IntegerBlock {
 
 /// What a tower works in.
 pub struct IntegerBoards {
-    /// A row for each site, and one of zeros.
     cells: Vec<Shorts>,
     filtered: Vec<[u8; LANES]>,
 }
 
 impl IntegerBoards {
-    pub fn new(sites: usize, channels: usize) -> IntegerBoards {
-        let width = channels / LANES;
-        IntegerBoards { cells: vec![Shorts::default(); (sites + 1) * width], filtered: vec![[0; LANES]; sites * width] }
+    pub fn new(tower: &IntegerTower) -> IntegerBoards {
+        let width = tower.scales.len() / LANES;
+        IntegerBoards {
+            cells: vec![Shorts::default(); tower.layout.len() * width],
+            filtered: vec![[0; LANES]; tower.layout.sites().len() * width],
+        }
     }
 }
 
@@ -120,13 +126,18 @@ fn run<I: Ints>(tower: &IntegerTower, board: Board, boards: &mut IntegerBoards, 
 #[inline(always)]
 fn run_of<I: Ints>(width: usize, tower: &IntegerTower, board: Board, boards: &mut IntegerBoards, output: &mut [Lanes]) {
     let IntegerBoards { cells, filtered } = boards;
-    embed::<I>(width, &tower.table, board, cells);
+    let layout = &tower.layout;
+    embed::<I>(width, tower, board, cells);
     for block in &tower.blocks {
-        filter::<I>(width, block, cells, filtered);
-        block.mix.add_to::<I>(width, filtered, cells);
+        match block.dilation {
+            1 => layout.filter::<I, 1>(width, &block.taps, cells, filtered),
+            _ => layout.filter::<I, 2>(width, &block.taps, cells, filtered),
+        }
+        block.mix.add_to::<I>(width, layout.sites(), filtered, cells);
     }
     let scales = &vectors(&tower.scales)[..width];
-    for (cell, output) in cells.chunks_exact(width).zip(output.chunks_exact_mut(width)) {
+    for (&row, output) in layout.sites().iter().zip(output.chunks_exact_mut(width)) {
+        let cell = &cells[row as usize * width..][..width];
         for column in 0..width {
             let mut floats = scales[column];
             for lane in 0..LANES {
@@ -139,62 +150,45 @@ fn run_of<I: Ints>(width: usize, tower: &IntegerTower, board: Board, boards: &mu
 
 /// As [`super::tower::embed`].
 #[inline(always)]
-fn embed<I: Ints>(width: usize, table: &[Shorts], mut board: Board, cells: &mut [Shorts]) {
+fn embed<I: Ints>(
+    width: usize,
+    IntegerTower { layout, table, .. }: &IntegerTower,
+    mut board: Board,
+    cells: &mut [Shorts],
+) {
     let (by_pattern, rest) = table.split_at(if board.coder.is_some() { patterns::ROWS * width } else { 0 });
     let (by_site, by_plane) = rest.split_at(board.sites * width);
     if let Some(coder) = &mut board.coder {
         coder.encode(board.features);
     }
-    cells[..by_site.len()].copy_from_slice(by_site);
+    cells.fill(Shorts::default());
     for feature in board.features {
         let (plane, site) = board.places[feature.index as usize];
         let row = &by_plane[usize::from(plane) * width..][..width];
-        let cell = &mut cells[usize::from(site) * width..][..width];
+        let cell = &mut cells[layout.row(site.into()) * width..][..width];
         let value = I::splat(((feature.value * 32_767.0) as i16).max(-i16::MAX));
         for column in 0..width {
             cell[column] = I::load(&cell[column]).add(I::load(&row[column]).scale(value)).lanes();
         }
     }
-    let (cells, everywhere) = cells.split_at_mut(by_site.len());
-    let everywhere = &mut everywhere[..width];
-    for (site, cell) in cells.chunks_exact_mut(width).enumerate() {
-        let mut shapes = [&*everywhere; patterns::SHAPES];
+    let (cells, everywhere) = cells.split_at_mut(layout.row(board.sites) * width);
+    let everywhere = &everywhere[..width];
+    for (site, (&row, own)) in layout.sites().iter().zip(by_site.chunks_exact(width)).enumerate() {
+        let cell = &mut cells[row as usize * width..][..width];
+        let mut shapes = [own; patterns::SHAPES];
         if let Some(coder) = &board.coder {
             for (shape, row) in shapes.iter_mut().zip(coder.rows(site)) {
                 *shape = &by_pattern[row * width..][..width];
             }
         }
         for column in 0..width {
-            let mut sum = I::load(&cell[column]).add(I::load(&everywhere[column]));
+            let mut sum = I::load(&cell[column]).add(I::load(&own[column])).add(I::load(&everywhere[column]));
             if board.coder.is_some() {
                 for shape in &shapes {
                     sum = sum.add(I::load(&shape[column]));
                 }
             }
             cell[column] = sum.relu().lanes();
-        }
-    }
-    everywhere.fill(Shorts::default());
-}
-
-#[inline(always)]
-fn filter<I: Ints>(width: usize, block: &IntegerBlock, cells: &[Shorts], filtered: &mut [[u8; LANES]]) {
-    let around = block.around.rows();
-    assert!(cells.len() >= (around.len() + 1) * width);
-    for column in 0..width {
-        let mut taps = [I::splat(0); TAPS];
-        for tap in 0..TAPS {
-            taps[tap] = I::load(&block.taps[tap * width + column]);
-        }
-        for (rows, filtered) in around.iter().zip(filtered.chunks_exact_mut(width)) {
-            // Half of what narrowing drops, so that it rounds. The sum has room for sixteen times what a byte holds.
-            let mut total = I::splat(1 << (NARROWED - 1));
-            for tap in 0..TAPS {
-                // SAFETY: `Neighbours::new` has checked the rows, and the assertion that `cells` has them all.
-                let source = unsafe { cells.get_unchecked(usize::from(rows[tap]) * width + column) };
-                total = total.wrapping_add(I::load(source).scale(taps[tap]));
-            }
-            filtered[column] = total.narrow();
         }
     }
 }

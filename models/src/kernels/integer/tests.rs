@@ -1,6 +1,8 @@
+use tavola_env::geometry::Grid;
 use tavola_env::{Feature, Rng};
 
 use super::*;
+use crate::kernels::TAPS;
 
 const SITES: usize = 7;
 
@@ -17,11 +19,11 @@ fn wild_tower(channels: usize, rng: &mut Rng) -> IntegerTower {
         let shift = if number == 2 { 0.0 } else { 0.5 };
         let size = [30.0, 3000.0, 200.0][number];
         let weights: Vec<f32> = (0..channels * channels).map(|_| size * (rng.f32() - shift)).collect();
-        let around = (0..SITES).map(|_| [(); TAPS].map(|()| rng.u16(..=SITES as u16))).collect();
         let mix = Mix::new(channels, |input, output| weights[input * channels + output], |output| weights[output]);
-        IntegerBlock { around: Neighbours::new(around), taps, mix }
+        IntegerBlock { dilation: 1 + number % 2, taps, mix }
     });
-    IntegerTower { table, blocks: blocks.collect(), scales: vec![0.5; channels] }
+    let layout = Margined::new(Grid::square(3), &[0, 1, 2, 4, 5, 6, 8]);
+    IntegerTower { layout, table, blocks: blocks.collect(), scales: vec![0.5; channels] }
 }
 
 #[test]
@@ -36,7 +38,7 @@ fn every_instruction_set_gives_the_portable_result_to_the_bit() {
             let output = |kernels: IntegerKernels| {
                 let board = Board { features: &features, places: &places, sites: SITES, coder: None };
                 let mut output = vec![0.0; (SITES + 1) * channels];
-                kernels.tower(&tower, board, &mut IntegerBoards::new(SITES, channels), &mut output);
+                kernels.tower(&tower, board, &mut IntegerBoards::new(&tower), &mut output);
                 output
             };
             let outputs: Vec<_> = IntegerKernels::available().into_iter().map(output).collect();

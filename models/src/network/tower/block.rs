@@ -12,7 +12,7 @@ use crate::network::{Depthwise, Growth, Init, Matrices, Matrix, Ops, Optimiser, 
 #[derive(Clone)]
 pub struct ResidualBlock {
     sites: Arc<Sites>,
-    dilation: usize,
+    pub dilation: usize,
     /// All its weights. The kernels are given just these.
     pub span: Span,
     depthwise: Span,
@@ -51,7 +51,7 @@ impl ResidualBlock {
     }
 
     #[inline]
-    pub fn neighbours(&self) -> &Neighbours {
+    fn neighbours(&self) -> &Neighbours {
         self.sites.neighbours(self.dilation)
     }
 

@@ -93,7 +93,7 @@ impl Tower {
     }
 
     pub fn activations_in_integers(&self, quantised: &Quantised) -> Activations {
-        let boards = IntegerBoards::new(self.sites.len(), self.channels);
+        let boards = IntegerBoards::new(&quantised.tower);
         Activations { integers: Some((quantised.clone(), boards)), ..self.activations() }
     }
 

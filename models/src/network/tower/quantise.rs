@@ -4,7 +4,7 @@ use tavola_env::Feature;
 
 use super::Tower;
 use crate::Kernels;
-use crate::kernels::integer::{IntegerBlock, IntegerTower, Mix, NARROWED, Shorts};
+use crate::kernels::integer::{IntegerBlock, IntegerTower, Margined, Mix, NARROWED, Shorts};
 use crate::kernels::{LANES, TAPS};
 
 /// A channel of the board has room for this multiple of the largest value that it was seen to have.
@@ -62,13 +62,14 @@ impl Tower {
             let weight =
                 |input: usize, output: usize| pointwise[input * channels + output] * steps[input] / scales[output];
             IntegerBlock {
-                around: block.neighbours().clone(),
+                dilation: block.dilation,
                 taps: rounded(taps, &factors),
                 mix: Mix::new(channels, weight, |output| bias[output] / scales[output]),
             }
         });
         let factors: Vec<f32> = scales.iter().map(|scale| scale.recip()).collect();
-        IntegerTower { table: rounded(table, &factors), blocks: blocks.collect(), scales }
+        let layout = Margined::new(self.sites.grid, &self.sites.cells);
+        IntegerTower { layout, table: rounded(table, &factors), blocks: blocks.collect(), scales }
     }
 
     fn ranges<'a>(&self, weights: &[f32], positions: impl Iterator<Item = &'a [Feature]>) -> Ranges {
