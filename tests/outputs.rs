@@ -95,8 +95,8 @@ fn a_runs_model_is_its_last_checkpoint_on_a_stored_ladder_and_every_network_has_
         rows
     };
     let checkpoints = ["000001 sims=32", "000002 sims=32"];
-    assert_eq!(ratings("ladder;run/ladder;m.safetensors;--games;4;--top;0;--json"), checkpoints);
-    assert_eq!(ratings("ladder;run;run/model.safetensors;--games;4;--top;0;--json"), checkpoints);
+    assert_eq!(ratings("ladder;run;run/model.safetensors;--out;kept;--games;4;--top;0;--json"), checkpoints);
+    assert_eq!(ratings("ladder;kept;m.safetensors;--games;4;--top;0;--json"), checkpoints);
     assert_eq!(ratings("ladder;run;run;--out;fresh;--games;4;--top;0;--json"), checkpoints);
     assert_eq!(ratings("ladder;run;run:sims=5;--games;0;--json")[2], "run:sims=5 sims=5");
     assert_eq!(ratings("ladder;puluc:pieces=2;run;--out;mixed;--games;4;--top;0;--json"), ["run sims=200"]);

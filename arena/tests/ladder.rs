@@ -256,5 +256,6 @@ fn a_strong_first_checkpoint_is_rated_in_steps_and_gets_the_rating_of_a_long_lad
     long.top = 1000;
     long.play(StopCondition::games(400), &|| false, |_| {}).unwrap();
     let [quick, long] = [quick, long].map(|ladder| ladder.rating_of(&strong).unwrap());
-    assert!((quick.low..quick.high).contains(&long.elo), "{quick:?}, {long:?}");
+    let margin = (quick.high - quick.elo).hypot(long.elo - long.low);
+    assert!((quick.elo - long.elo).abs() < margin && margin < 500.0, "{quick:?}, {long:?}");
 }

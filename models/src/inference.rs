@@ -24,7 +24,8 @@ impl Prediction {
     }
 }
 
-/// A model and the memory to evaluate it. Keep one for each thread.
+/// A model and the memory to evaluate it. Keep one for each thread: no two share a cache line.
+#[repr(align(128))]
 pub struct Inference {
     model: Arc<Model>,
     kernels: Kernels,

@@ -12,7 +12,7 @@ const POSITIONS: usize = 192;
 const STEPS: usize = 2 * POSITIONS;
 /// So that the games differ, and meet bad play too.
 const RANDOM_STEPS: f32 = 0.15;
-/// Beyond this mean error in the value, the floats play. It is several times that of any network in the zoo.
+/// Beyond this mean error in the value, the floats play. It is three times that of any network in the zoo.
 const LARGEST_ERROR: f32 = 0.05;
 
 #[derive(Clone)]

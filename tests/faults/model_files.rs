@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use tavola::Rules;
+use tavola::{Rng, Rules};
 use tavola_fuzz::fuzz;
 use tavola_models::{Architecture, Inference, Model, Precision, Quantised};
 use tavola_search::{Budget, Puct, PuctSettings};

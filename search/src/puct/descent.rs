@@ -6,6 +6,7 @@
 
 use std::sync::{Mutex, MutexGuard};
 
+use crossbeam_utils::CachePadded;
 use tavola_env::{Action, Actor, Outcome, Value, derive_seed};
 
 use super::PuctSettings;
@@ -32,7 +33,7 @@ const KEPT_SHOTS: usize = 1 << 12;
 pub struct Graph {
     pub settings: PuctSettings,
     /// It is kept out of the table, where it could be recycled.
-    pub root: Mutex<Node>,
+    pub root: CachePadded<Mutex<Node>>,
     pub table: Table,
 }
 

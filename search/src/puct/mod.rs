@@ -13,6 +13,7 @@ mod verdict;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use crossbeam_utils::CachePadded;
 use tavola_env::{Action, Player, Position};
 
 use crate::solve::PATIENCE;
@@ -27,14 +28,14 @@ const LARGEST_QUOTA: u64 = 32;
 /// A thread is not started for less than this.
 const SIMS_OF_A_THREAD: u32 = 500;
 const TIME_OF_A_THREAD: Duration = Duration::from_millis(1);
-/// The table is doubled when the search has half as many visits as it has slots. That takes at most so long a slot.
+/// Resizing the table takes at most so long for a slot.
 const RESIZING: Duration = Duration::from_nanos(400);
 
 /// A search and its memory. Keep it for a whole game, and it starts each step from what it has found before.
 pub struct Puct {
     graph: Graph,
     /// One for each thread.
-    descents: Vec<Descent>,
+    descents: Vec<CachePadded<Descent>>,
 }
 
 /// One search, as its threads share it.
@@ -45,7 +46,7 @@ struct Progress<'a> {
     started: Option<Instant>,
     stop: Stop<'a>,
     /// The simulations that are made or under way.
-    claimed: AtomicU64,
+    claimed: CachePadded<AtomicU64>,
     is_over: AtomicBool,
     /// The root's visits at which the threads pause, for the table to grow.
     pause_at: u64,
@@ -92,14 +93,16 @@ impl Puct {
         }
         let started = (!matches!(budget, Budget::Sims(_))).then(Instant::now);
         let mut progress =
-            Progress { budget, mover, started, stop, claimed: 0.into(), is_over: false.into(), pause_at: 0 };
+            Progress { budget, mover, started, stop, claimed: Default::default(), is_over: false.into(), pause_at: 0 };
         self.set_root(position, evaluators);
         // Several steps may have to be solved, and a solver that fails must leave the search much of its budget.
         let allowance =
             self.graph.settings.solve.min(1.0) * progress.expected_sims() * SIMULATION_COST / (2.0 * PATIENCE);
         self.descents[0].try_to_prove_root(&self.graph, allowance, &|| progress.is_past(0.6));
+        // That leaves the table half empty. With dice, a visit may add a node for each of several throws.
+        let slots_of_a_visit = if position.rules().throws().is_empty() { 2 } else { 4 };
         while !progress.is_over.load(Relaxed) {
-            progress.pause_at = self.make_room(&progress);
+            progress.pause_at = self.make_room(&progress, slots_of_a_visit);
             let mut workers = self.descents.iter_mut().zip(evaluators.iter_mut());
             let (descent, evaluator) = workers.next().expect("there is an evaluator");
             let (graph, progress) = (&self.graph, &progress);
@@ -108,7 +111,7 @@ impl Puct {
                 progress.work(graph, descent, evaluator);
             });
         }
-        verdict::of_root(&self.graph, position, mover, progress.claimed.into_inner())
+        verdict::of_root(&self.graph, position, mover, progress.claimed.load(Relaxed))
     }
 
     /// The tokens of a step in the position that was searched last, and of the best play that follows it.
@@ -119,7 +122,7 @@ impl Puct {
     /// The last root goes into the table, and the new one comes out of it if it is there.
     fn set_root(&mut self, position: &Position, evaluators: &mut [impl Evaluator]) {
         let place = Place::new(position);
-        self.descents.resize_with(self.descents.len().max(evaluators.len()), Descent::default);
+        self.descents.resize_with(self.descents.len().max(evaluators.len()), Default::default);
         self.descents.iter_mut().for_each(|descent| descent.set_root(&place));
         let Graph { root, table, .. } = &mut self.graph;
         if table.len() == 0 {
@@ -137,14 +140,14 @@ impl Puct {
     }
 
     /// Sizes the table for what is to come, within the memory and the time. Gives the visits at which to do so again.
-    fn make_room(&mut self, progress: &Progress) -> u64 {
+    fn make_room(&mut self, progress: &Progress, slots_of_a_visit: usize) -> u64 {
         let widest = self.descents.iter().map(|descent| descent.widest).max().unwrap_or(0);
         let most = (self.graph.settings.mb * 1e6) as usize / Table::slot_bytes(widest);
         let visits = lock(&self.graph.root).stats.visits;
         let table = &mut self.graph.table;
         // Time may buy far fewer simulations than is usual.
         let coming = progress.expected_sims() / if progress.started.is_some() { 8.0 } else { 1.0 };
-        let needed = 2 * (visits as usize + (coming as usize).min(1 << 16));
+        let needed = slots_of_a_visit * (visits as usize + (coming as usize).min(1 << 16));
         let wanted = if needed > table.len() { needed.max(2 * table.len()) } else { table.len() };
         // Wider positions may come, so a table stops somewhat short of its limit.
         let slots = if wanted > most { table.len().max(most * 7 / 8).min(most * 15 / 16) } else { wanted };
@@ -152,7 +155,8 @@ impl Puct {
         if is_due && progress.time_left().is_none_or(|left| RESIZING.mul_f64(slots as f64) < left) {
             table.resize(slots);
         }
-        (table.len() as u64 / 2).max(visits + table.len() as u64 / 4)
+        let room = (table.len() / slots_of_a_visit) as u64;
+        room.max(visits + room / 2)
     }
 }
 

@@ -3,7 +3,7 @@
 //! Visits belong to edges, and a value is worked out anew from the edges after each visit. That keeps the search sound
 //! where several paths meet (Wu, "Monte-Carlo Graph Search from First Principles", in KataGo's docs).
 
-use tavola_env::{Action, Outcome, Player, Position, Value};
+use tavola_env::{Action, Outcome, Player, Position, Rng, Value};
 
 use super::PuctSettings;
 use crate::evaluator::bounded;
@@ -170,8 +170,17 @@ impl Node {
         if !self.untried.is_empty() && untried > best.0 { self.add_edge(None, settings) } else { best.1 }
     }
 
-    /// Throws are visited in proportion to their odds, so no luck of sampling is in the value.
+    /// Throws are visited in proportion to their odds, so little luck of sampling is in the value. The first is drawn:
+    /// the likeliest may always earn another throw.
     fn most_neglected_throw(&self) -> usize {
+        if self.stats.visits == 0 {
+            let mut left = Rng::with_seed(self.key).f32();
+            let drawn = self.edges.iter().position(|edge| {
+                left -= edge.prior;
+                left < 0.0
+            });
+            return drawn.unwrap_or(0);
+        }
         let need = |edge: &Edge| edge.prior / (0.5 + (edge.stats.visits + u64::from(edge.pending)) as f32);
         (0..self.edges.len()).max_by(|&a, &b| need(&self.edges[a]).total_cmp(&need(&self.edges[b]))).unwrap_or(0)
     }
@@ -206,8 +215,8 @@ impl Node {
         if edge.proof.is_none() {
             // A node that was recycled knows less than the edge remembers.
             let is_young = beyond.proof.is_none() && 2 * beyond.visits < edge.visits;
-            let weight = if is_young { visits as f32 / edge.visits as f32 } else { 1.0 };
-            edge.value.0 += weight * (beyond.value.0 - edge.value.0);
+            let kept = if is_young { 1.0 - visits as f32 / edge.visits as f32 } else { 0.0 };
+            edge.value = Value(beyond.value.0 + kept * (edge.value.0 - beyond.value.0));
             edge.proof = beyond.proof;
         }
         self.stats.visits += visits;

@@ -113,9 +113,11 @@ fn dice_are_weighed_by_their_odds() {
 struct Noting(Vec<u64>);
 
 impl Evaluator for Noting {
-    fn evaluate(&mut self, position: &Position, mover: Player, legal: &[Action], logits: &mut [f32]) -> Value {
+    fn evaluate(&mut self, position: &Position, _: Player, legal: &[Action], logits: &mut [f32]) -> Value {
         self.0.push(position.key());
-        Misled.evaluate(position, mover, legal, logits)
+        // So that the search goes deep.
+        legal.iter().zip(logits).for_each(|(&action, logit)| *logit = -f32::from(action % 7));
+        Value(Rng::with_seed(position.key()).f32() - 0.5)
     }
 }
 
@@ -133,7 +135,7 @@ fn positions_are_evaluated_once_whatever_path_or_earlier_step_has_reached_them()
     let asked = &network[0].0;
     // A few nodes give way to others in a full bucket.
     assert!(asked.iter().collect::<HashSet<_>>().len() * 100 > asked.len() * 97);
-    assert!(asked.len() < 15_500, "some simulations end at a transposition");
+    assert!(asked.len() < 15_500, "only {} of the simulations may be evaluations", asked.len());
 }
 
 #[test]
@@ -145,7 +147,8 @@ fn a_budget_far_beyond_the_memory_is_spent_in_full_on_any_threads_and_within_tha
         let result = puct.search(&position, &mut networks, Budget::Sims(60_000), NEVER);
         assert_eq!(result.simulations, 60_000);
         assert_eq!(result.moves.iter().map(|step| step.visits).sum::<u64>(), 60_000);
-        assert!(networks.iter().map(|network| network.0.len()).sum::<usize>() > 10 * puct.graph.table.len());
+        let evaluations: usize = networks.iter().map(|network| network.0.len()).sum();
+        assert!(evaluations > 10 * puct.graph.table.len(), "{spec}: {evaluations}");
         assert!((300_000..1_000_000).contains(&puct.graph.table.bytes()), "{spec}: {}", puct.graph.table.bytes());
     }
 }
