@@ -39,7 +39,8 @@ pub struct Rating {
     pub identity: String,
     /// For a checkpoint.
     pub training: Option<Card>,
-    /// Whether it is a checkpoint under an earlier version of the search, which has been rated anew. Curves leave it out.
+    /// Whether it is a checkpoint under an earlier version of the search, beside some under today's. A curve leaves it
+    /// out, or the search's gain would look like that of training.
     pub superseded: bool,
 }
 
@@ -133,7 +134,7 @@ impl Ladder {
         let Entrant { identity, training, .. } = &self.entrants[agent];
         let is_heir = |other: usize| {
             let heir = &self.entrants[other];
-            heir.training == *training && !is_outdated(&heir.identity) && self.games_of(other) > 0
+            heir.training.is_some() && !is_outdated(&heir.identity) && self.games_of(other) > 0
         };
         training.is_some() && is_outdated(identity) && (0..self.entrants.len()).any(is_heir)
     }

@@ -130,8 +130,8 @@ impl Puct {
         }
         table.tick();
         let mut root = lock(root);
-        if root.key != 0 {
-            *table.claim(root.key).1 = std::mem::take(&mut root);
+        if let key @ 1.. = root.key {
+            *table.claim(key).1 = std::mem::take(&mut root);
         }
         match table.find(place.key()).map(|(_, mut kept)| std::mem::take(&mut *kept)) {
             Some(kept) if !kept.is_given_up() => *root = kept,
@@ -200,9 +200,9 @@ impl Progress<'_> {
         const DOUBT: f32 = 2.0;
         let (Budget::Clock { usual, .. }, Some(started)) = (self.budget, self.started) else { return false };
         let spent = started.elapsed().div_duration_f32(usual);
-        spent > LEAST
-            && verdict::best_edge(root, self.mover, lcb)
-                .is_some_and(|best| spent > LEAST + DOUBT * (1.0 - best.stats.visits as f32 / root.stats.visits as f32))
+        let doubt = |best: &node::Edge| 1.0 - best.stats.visits as f32 / root.stats.visits as f32;
+        let is_clear = |best: &node::Edge| spent > LEAST + DOUBT * doubt(best) && !best.stats.is_loss_for(self.mover);
+        spent > LEAST && verdict::best_edge(root, self.mover, lcb).is_some_and(is_clear)
     }
 
     fn longest(&self) -> Option<Duration> {

@@ -173,7 +173,7 @@ impl Node {
     /// Throws are visited in proportion to their odds, so little luck of sampling is in the value. The first is drawn:
     /// the likeliest may always earn another throw.
     fn most_neglected_throw(&self) -> usize {
-        if self.stats.visits == 0 {
+        if self.stats.visits == 0 && self.edges.iter().all(|edge| edge.pending == 0) {
             let mut left = Rng::with_seed(self.key).f32();
             let drawn = self.edges.iter().position(|edge| {
                 left -= edge.prior;
@@ -246,11 +246,9 @@ impl Node {
         self.update(index, Stats::of_end(proof.outcome, Some(proof)), 1, settings);
     }
 
-    /// Whether a solver has found that it cannot be won. That names some step, and not the one that the opponent is
-    /// likeliest to go wrong after.
+    /// Whether a solver has found it lost. That names some step, and not the one that is hardest to refute.
     pub fn is_given_up(&self) -> bool {
-        let is_open = self.open_steps().next().is_some();
-        is_open && self.stats.proof.is_some_and(|proof| proof.outcome != Outcome::Win(self.side()))
+        self.stats.is_loss_for(self.side()) && self.open_steps().next().is_some()
     }
 
     /// The mean over the network's value and the visits of the steps that are not known to lose, leaning to the most

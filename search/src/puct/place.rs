@@ -1,6 +1,6 @@
 //! A position as the graph knows it: which ways of reaching it may share a node, and what its ending proves.
 //!
-//! A key holds the count of turns, so the graph has no cycles and the turn limit is exact. Under a rule of repetition
+//! A key holds the count of turns, so no turn leads back to an earlier node, and the turn limit is exact. Under a rule of repetition
 //! it also holds the positions that have occurred twice. The shortest win meets no position twice by itself, so a win
 //! found by one path holds on any other with that key. A draw may not, so there it is no proof.
 

@@ -139,8 +139,34 @@ fn positions_are_evaluated_once_whatever_path_or_earlier_step_has_reached_them()
 }
 
 #[test]
+fn a_second_search_of_a_position_goes_on_from_the_first_whatever_came_between() {
+    let position = Rules::parse("othello").unwrap().start();
+    let mut puct = Puct::new(PuctSettings::default());
+    let first = puct.search(&position, &mut [Misled], Budget::Sims(1000), NEVER);
+    puct.search(&after(&position, first.best), &mut [Misled], Budget::Sims(10), NEVER);
+    let again = puct.search(&position, &mut [Misled], Budget::Sims(10), NEVER);
+    assert_eq!(again.moves.iter().map(|step| step.visits).sum::<u64>(), 1010);
+}
+
+#[test]
+fn a_throw_that_changes_nothing_is_not_drawn_for_ever() {
+    let rules = Rules::parse("puluc").unwrap();
+    let settings = PuctSettings::default();
+    let mut node = node::Node::default();
+    node.set_chance(1, &rules.start());
+    // A descent that comes back to the node finds its own visits still pending.
+    let mut thrown = HashSet::new();
+    for _ in 0..40 {
+        let edge = node.choose(&settings);
+        node.edges[edge].pending += 1;
+        thrown.insert(edge);
+    }
+    assert_eq!(thrown.len(), rules.start().legal().len());
+}
+
+#[test]
 fn a_budget_far_beyond_the_memory_is_spent_in_full_on_any_threads_and_within_that_memory() {
-    for (spec, threads) in [("hex", 1), ("tablut", 3), ("tablan", 2)] {
+    for (spec, threads) in [("hex", 1), ("tablut", 3), ("puluc", 2)] {
         let (position, _) = late_positions(spec, 2, 1).remove(0);
         let mut puct = Puct::new(PuctSettings { mb: 1.0, ..PuctSettings::default() });
         let mut networks = vec![Noting::default(); threads];
