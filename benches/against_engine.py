@@ -14,13 +14,15 @@ from typing import Any
 
 from command import Tavola
 
-SPECS = ["othello", "hex", "gomoku", "konane", "pylos", "chinese-checkers"]
+SPECS = ["othello", "hex", "konane", "pylos", "tablut", "chinese-checkers"]
 
 
 def mean_elo(matches: list[dict[str, Any]]) -> str:
     """The matches are independent, so their errors add in quadrature."""
     mean = statistics.mean(match["elo"] for match in matches)
-    below, above = (math.hypot(*(match[end] - match["elo"] for match in matches)) / len(matches) for end in ("low", "high"))
+    below, above = (
+        math.hypot(*(match[end] - match["elo"] for match in matches)) / len(matches) for end in ("low", "high")
+    )
     return f"{mean:+.0f} ({mean - below:.0f} to {mean + above:.0f})"
 
 
@@ -39,12 +41,16 @@ def main() -> None:
         matches = []
         for spec in arguments.specs:
             agents = [name.format(game=spec, ms=ms) for name in (arguments.agent, arguments.opponent)]
-            match = Tavola(arguments.binary)("match", spec, *agents, "--games", arguments.games, "--seed", arguments.seed)
+            match = Tavola(arguments.binary)(
+                "match", spec, *agents, "--games", arguments.games, "--seed", arguments.seed
+            )
             matches.append(match)
             times = ", ".join(f"{time:.0f}" for time in match["ms_per_step"])
             counts = "{wins}, {draws}, {losses}".format_map(match)
             forfeits = f", and {len(match['forfeits'])} forfeits" if match["forfeits"] else ""
-            print(f"| `{spec}` | {times} | {counts}{forfeits} | {match['score']:.0%} | {mean_elo([match])} |", flush=True)
+            print(
+                f"| `{spec}` | {times} | {counts}{forfeits} | {match['score']:.0%} | {mean_elo([match])} |", flush=True
+            )
         if len(matches) > 1:
             print(f"| mean at {ms} ms | | | | {mean_elo(matches)} |", flush=True)
 

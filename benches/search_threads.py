@@ -25,7 +25,10 @@ def main() -> None:
         options = "--games", arguments.games, "--seed", arguments.seed, "--search-threads", f"1,{threads}"
         match = tavola("match", arguments.spec, *agents, *options)
         leads.append(match["elo"])
-        print(f"twice the time leads {threads} by {match['elo']:+.0f} ({match['low']:.0f} to {match['high']:.0f})", flush=True)
+        print(
+            f"twice the time leads {threads} by {match['elo']:+.0f} ({match['low']:.0f} to {match['high']:.0f})",
+            flush=True,
+        )
     print(f"two threads gain {1 - leads[1] / leads[0]:.0%} of what twice the time gains")
 
 

@@ -36,7 +36,8 @@ def trial(tavola: Tavola, game: str, budget: str, levels: Levels) -> dict[str, A
 
 def report(trials: list[dict[str, Any]], levels: Levels) -> None:
     columns = [(key, value) for key, values in levels.items() for value in (values[0], values[-1])]
-    design = np.array([[np.subtract(*(int(own[k] == v) for own in t["settings"])) for k, v in columns] for t in trials])
+    drawn = np.array([[[own[key] == value for key, value in columns] for own in t["settings"]] for t in trials], float)
+    design = drawn[:, 0] - drawn[:, 1]
     elo = ELO_OF_A_SCORE * (np.array([t["score"] for t in trials]) - 0.5)
     inverse = np.linalg.pinv(design.T @ design)
     worth = inverse @ design.T @ elo

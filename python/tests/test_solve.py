@@ -27,7 +27,7 @@ def test_perfect_is_an_opponent_that_never_lets_go_of_a_win():
 def test_what_is_too_large_is_refused():
     with pytest.raises(ValueError, match="budget"):
         tavola.solve("hex", budget=0.001)
-    with pytest.raises(ValueError, match="from 0.001 to 32"):
+    with pytest.raises(ValueError, match=r"from 0\.001 to 32"):
         tavola.solve("hex:size=3", budget=-1)
     with pytest.raises(ValueError, match="cannot play whole games"):
         tavola.match("carrom", "perfect", "random")
