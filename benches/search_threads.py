@@ -3,11 +3,23 @@
     python benches/search_threads.py --binary target/release/tavola othello --ms 10 --games 400
 
 Twice the time plays both one thread and two threads at the plain time. The gain of two threads is the difference.
+First come the simulations of two threads and of two separate programs, which show what the machine has to give.
 """
 
 import argparse
+import statistics
+from concurrent.futures import ThreadPoolExecutor
 
 from command import Tavola
+
+
+def speedups(tavola: Tavola, spec: str) -> tuple[float, float]:
+    def simulations(threads: int) -> int:
+        return int(tavola("analyse", spec, "--agent", "zoo:ms=300", "--threads", threads)["simulations"])
+
+    one = simulations(1)
+    with ThreadPoolExecutor() as pool:
+        return simulations(2) / one, sum(pool.map(simulations, [1, 1])) / one
 
 
 def main() -> None:
@@ -19,6 +31,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     tavola = Tavola(arguments.binary)
+    shared, apart = map(statistics.median, zip(*(speedups(tavola, arguments.spec) for _ in range(21)), strict=True))
+    print(f"two threads make {shared:.2f} times the simulations of one, and two programs {apart:.2f} times", flush=True)
     agents = f"zoo:ms={2 * arguments.ms}", f"zoo:ms={arguments.ms}"
     leads = []
     for threads in (1, 2):
