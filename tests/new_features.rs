@@ -1,4 +1,5 @@
 //! A game gains features, and what was trained before goes on as it was.
+#![cfg(feature = "train")]
 
 use std::fs;
 use std::path::Path;
