@@ -178,10 +178,7 @@ impl Descent {
         let depth = self.frames.len() - 1;
         let Frame { key, action, is_single, .. } = &mut self.frames[depth];
         self.legal.clear();
-        if self.places.len() == depth + 1 {
-            self.places.push(self.places[depth].clone());
-        }
-        let [from, to] = self.places.get_disjoint_mut([depth, depth + 1]).expect("both places exist");
+        let [from, to] = with_next(&mut self.places, depth);
         if self.shots.is_empty() {
             to.clone_from(from);
             if *is_single {
@@ -263,10 +260,7 @@ impl Descent {
     /// no game of theirs ever shows it to them. Continuous steps are too slow to try.
     fn win_at_once(&mut self) -> Option<(Action, Proof)> {
         let depth = self.frames.len() - 1;
-        if self.places.len() == depth + 1 {
-            self.places.push(self.places[depth].clone());
-        }
-        let [from, to] = self.places.get_disjoint_mut([depth, depth + 1]).expect("both places exist");
+        let [from, to] = with_next(&mut self.places, depth);
         let outcome = Outcome::Win(from.position.actor().player().filter(|_| self.shots.is_empty())?);
         from.position.legal_into(&mut self.legal);
         self.legal.iter().find_map(|&action| {
@@ -329,6 +323,14 @@ impl Frame {
     fn node<'a>(&self, graph: &'a Graph) -> Option<MutexGuard<'a, Node>> {
         self.slot.map_or_else(|| Some(lock(&graph.root)), |slot| graph.table.get(slot, self.key))
     }
+}
+
+/// The place at this depth and the one after it, which is made if there is none yet.
+fn with_next(places: &mut Vec<Place>, depth: usize) -> [&mut Place; 2] {
+    if places.len() == depth + 1 {
+        places.push(places[depth].clone());
+    }
+    places.get_disjoint_mut([depth, depth + 1]).expect("both places exist")
 }
 
 fn solve(place: &Place, allowance: f32, stop: Stop) -> Option<(Action, Proof)> {

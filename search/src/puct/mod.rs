@@ -99,7 +99,7 @@ impl Puct {
         let allowance =
             self.graph.settings.solve.min(1.0) * progress.expected_sims() * SIMULATION_COST / (2.0 * PATIENCE);
         self.descents[0].try_to_prove_root(&self.graph, allowance, &|| progress.is_past(0.6));
-        // That leaves the table half empty. With dice, a visit may add a node for each of several throws.
+        // Two slots a visit leave the table half empty. With dice, a visit may add a node for each of several throws.
         let slots_of_a_visit = if position.rules().throws().is_empty() { 2 } else { 4 };
         while !progress.is_over.load(Relaxed) {
             progress.pause_at = self.make_room(&progress, slots_of_a_visit);

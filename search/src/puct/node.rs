@@ -137,6 +137,10 @@ impl Node {
         self.edges.iter().map(|edge| edge.step).chain(self.untried.iter().copied())
     }
 
+    pub fn visited(&self) -> impl Iterator<Item = &Edge> {
+        self.edges.iter().filter(|edge| edge.stats.visits > 0)
+    }
+
     /// The steps that are not proven.
     pub fn open_steps(&self) -> impl Iterator<Item = Step> {
         let open = self.edges.iter().filter(|edge| edge.stats.proof.is_none());
@@ -275,9 +279,8 @@ impl Node {
     }
 
     fn value_of_throws(&self) -> Value {
-        let visited = || self.edges.iter().filter(|edge| edge.stats.visits > 0);
-        let odds: f32 = visited().map(|edge| edge.prior).sum();
-        Value(visited().map(|edge| edge.prior * edge.stats.value.0).sum::<f32>() / odds.max(f32::MIN_POSITIVE))
+        let odds: f32 = self.visited().map(|edge| edge.prior).sum();
+        Value(self.visited().map(|edge| edge.prior * edge.stats.value.0).sum::<f32>() / odds.max(f32::MIN_POSITIVE))
     }
 }
 

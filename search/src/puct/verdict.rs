@@ -1,9 +1,11 @@
 //! What the graph says of its root: the step to play, and how the others stand.
 
+use std::cmp::Ordering;
+
 use tavola_env::{Action, Outcome, Player, Position, Value};
 
 use super::descent::Graph;
-use super::node::{Edge, Node, Stats};
+use super::node::{Edge, Node, Stats, Step};
 use super::place::Place;
 use super::table::lock;
 use crate::evaluator::{bounded, softmax};
@@ -16,8 +18,12 @@ const LONGEST_LINE: usize = 40;
 
 /// The step that would be played now. A proof goes first, then the lower bound of the value.
 pub fn best_edge(node: &Node, mover: Player, lcb: f32) -> Option<&Edge> {
-    let visited = node.edges.iter().filter(|edge| edge.stats.visits > 0);
-    visited.max_by(|a, b| merit(node, a, mover, lcb).partial_cmp(&merit(node, b, mover, lcb)).expect("no NaN"))
+    node.visited().max_by(|a, b| by_merit(node, [a, b], mover, lcb))
+}
+
+fn by_merit(node: &Node, edges: [&Edge; 2], mover: Player, lcb: f32) -> Ordering {
+    let [a, b] = edges.map(|edge| merit(node, edge, mover, lcb));
+    a.partial_cmp(&b).expect("no NaN")
 }
 
 fn merit(node: &Node, edge: &Edge, mover: Player, lcb: f32) -> (i32, f32, u64, f32) {
@@ -36,14 +42,15 @@ pub fn of_root(graph: &Graph, position: &Position, mover: Player, simulations: u
     let root = lock(&graph.root);
     let lcb = graph.settings.lcb;
     let is_lost = root.stats.is_loss_for(mover);
-    let mut edges: Vec<&Edge> = root.edges.iter().filter(|edge| edge.stats.visits > 0).collect();
-    edges.sort_by(|a, b| merit(&root, b, mover, lcb).partial_cmp(&merit(&root, a, mover, lcb)).expect("no NaN"));
+    let mut edges: Vec<&Edge> = root.visited().collect();
+    edges.sort_by(|a, b| by_merit(&root, [b, a], mover, lcb));
     let sum: f32 = root.steps().map(|step| step.logit().exp()).sum();
+    let prior = |step: Step| step.logit().exp() / sum;
     let searched = edges.iter().map(|edge| Move {
         action: edge.step.action(),
         value: if is_lost { Value(-1.0) } else { edge.stats.value },
         visits: edge.stats.visits,
-        prior: edge.step.logit().exp() / sum,
+        prior: prior(edge.step),
         is_proven: is_lost || edge.stats.proof.is_some(),
         line: Vec::new(),
     });
@@ -52,18 +59,18 @@ pub fn of_root(graph: &Graph, position: &Position, mover: Player, simulations: u
     let is_hopeless = |step: &Move| step.is_proven && step.value.0 < 0.0 && !is_lost;
     if moves.first().is_none_or(is_hopeless) {
         let untried = root.steps().filter(|step| moves.iter().all(|known| known.action != step.action())).max();
-        let guess = untried.map(|step| Move::unsearched(step.action(), root.stats.value, step.logit().exp() / sum));
+        let guess = untried.map(|step| Move::unsearched(step.action(), root.stats.value, prior(step)));
         moves.splice(..0, guess);
     }
 
     // The prior counts as one visit. Where the result is proven, only the steps that attain it count.
-    let weight = |step: super::node::Step| {
+    let weight = |step: Step| {
         let known = moves.iter().find(|known| known.action == step.action());
         let attains = known.is_some_and(|known| known.is_proven && known.value == root.stats.value);
         match known {
             _ if root.stats.proof.is_some() && !is_lost && !attains => 0.0,
             Some(known) if is_hopeless(known) => 0.0,
-            _ => known.map_or(0.0, |known| known.visits as f32) + step.logit().exp() / sum,
+            _ => known.map_or(0.0, |known| known.visits as f32) + prior(step),
         }
     };
     let mut weights: Vec<(Action, f32)> = root.steps().map(|step| (step.action(), weight(step))).collect();
