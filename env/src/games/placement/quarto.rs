@@ -1,11 +1,14 @@
 //! Quarto: line up four pieces that are alike, with the piece that your opponent hands you.
 
+mod endgame;
 #[cfg(test)]
 mod tests;
 
 use crate::geometry::{Cell, CellSet, Grid, LINES};
 use crate::scene::{Colour, Form, Scene, Shape, Side, Spot, SpotId};
-use crate::{Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Opt, Player, Step, Symmetry};
+use crate::{
+    Action, Actor, AnyGame, EndgameBudget, Entry, Features, Flow, Game, Goal, Layout, Opt, Player, Step, Symmetry,
+};
 
 pub static QUARTO: Entry = Entry {
     name: "quarto",
@@ -50,6 +53,7 @@ struct Quarto {
     squares: bool,
     /// For each cell, the other three cells of each line through it.
     lines: Vec<Vec<[Cell; 3]>>,
+    tables: endgame::Tables,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,7 +76,7 @@ impl Quarto {
             let others = |line: &CellSet| Vec::from_iter(*line - CellSet::of(cell)).try_into().ok();
             lines.iter().filter_map(others).collect()
         };
-        Quarto { squares, lines: GRID.cells().map(through).collect() }
+        Quarto { squares, lines: GRID.cells().map(through).collect(), tables: endgame::Tables::new(&lines) }
     }
 
     /// The traits with which a piece on `cell` completes a line.
@@ -164,6 +168,15 @@ impl Game for Quarto {
         } else {
             Flow::SameTurn
         }
+    }
+
+    #[inline]
+    fn endgame_cost(&self, state: &State) -> Option<u64> {
+        endgame::cost(state)
+    }
+
+    fn solve_endgame(&self, state: &State, goal: Goal, budget: &mut EndgameBudget) -> Option<(i32, Action)> {
+        self.solve(state, goal, budget)
     }
 
     fn steps(&self) -> Vec<Step> {

@@ -1,0 +1,123 @@
+//! Where an experiment keeps what. `docs/formats.md` describes it.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use tavola_arena::RunFolder;
+use tavola_env::{Error, InputError, OptionName};
+use tavola_store::Lock;
+
+use super::design::{Experiment, Variant};
+
+const CONDITIONS: &str = "experiment.toml";
+const VERSION: u32 = 1;
+/// The most of a variant's name that its folder takes.
+const LONGEST_NAME: usize = 60;
+
+/// What all the runs of a folder have in common. Variants, seeds and games may be added later.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Conditions {
+    version: u32,
+    spec: String,
+    seconds: f64,
+    threads: usize,
+    device: String,
+    /// The checksum of the weights that the runs start from.
+    start: Option<u32>,
+}
+
+/// An experiment's folder, which this process holds.
+pub struct Folder {
+    path: PathBuf,
+    ms: u128,
+    _lock: Lock,
+}
+
+impl Folder {
+    pub fn open(experiment: &Experiment) -> Result<Folder, Error> {
+        let start = experiment.variants[0].request.start.as_ref();
+        let conditions = Conditions {
+            version: VERSION,
+            spec: experiment.rules().spec().to_string(),
+            seconds: experiment.time.as_secs_f64(),
+            threads: rayon::current_num_threads(),
+            device: experiment.device.clone(),
+            start: start.map(|start| crc32fast::hash(start.model.weight_bytes())),
+        };
+        let text = toml::to_string(&conditions).expect("every condition is a TOML value");
+        let path = experiment.out.clone().unwrap_or_else(|| {
+            let name = with_checksum(experiment.rules().spec().entry().name, &text);
+            Path::new(RunFolder::PARENT).join("compare").join(name)
+        });
+        let file = path.join(CONDITIONS);
+        let refusal = |problem: String| {
+            let fix = |out: &_| format!("{problem}; give a new or empty folder with {out}");
+            Error::from(InputError::naming(OptionName::with("out", "FOLDER"), fix).at(path.display()))
+        };
+        if path.exists() && !file.exists() {
+            let names = tavola_store::names(&path)?;
+            if let Some(name) = names.iter().find(|name| !name.starts_with('.') && !tavola_store::is_partial(name)) {
+                return Err(refusal(format!("it is not an experiment, and holds {}", InputError::quote(name))));
+            }
+        }
+        tavola_store::create_folder(&path)?;
+        let lock = Lock::take(&path)?;
+        if !file.exists() {
+            tavola_store::write(&file, text.as_bytes())?;
+        }
+        match toml::from_str::<Conditions>(&tavola_store::read_text(&file, 1 << 20)?) {
+            Ok(stored) if stored == conditions => Ok(Folder { path, ms: experiment.thinking.as_millis(), _lock: lock }),
+            Ok(stored) => Err(refusal(stored.difference_from(&conditions))),
+            Err(_) => Err(refusal(format!("its {CONDITIONS} is damaged, or from a newer release"))),
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn run(&self, variant: &Variant, seed: u64) -> PathBuf {
+        self.of_variant(variant).join(format!("seed-{seed}"))
+    }
+
+    /// The run's model at the end of a stage. It exists once that stage is done.
+    pub fn model(&self, variant: &Variant, seed: u64, stage: usize) -> PathBuf {
+        self.of_variant(variant).join(format!("seed-{seed}-stage-{}.safetensors", stage + 1))
+    }
+
+    pub fn ladder(&self) -> PathBuf {
+        self.path.join(format!("ladder-{}ms", self.ms))
+    }
+
+    pub fn plot(&self) -> PathBuf {
+        self.path.join("curves.svg")
+    }
+
+    /// The same name stands for other settings once the config under it has been edited.
+    fn of_variant(&self, variant: &Variant) -> PathBuf {
+        let safe = |c: char| if c.is_ascii_alphanumeric() || matches!(c, '.' | '_') { c } else { '-' };
+        let name: String = variant.name.to_lowercase().chars().map(safe).take(LONGEST_NAME).collect();
+        self.path.join(with_checksum(&name, &(variant.name.clone() + &variant.config.to_toml())))
+    }
+}
+
+impl Conditions {
+    fn difference_from(&self, wanted: &Conditions) -> String {
+        let Conditions { version, spec, seconds, threads, device, start } = self;
+        let [spec_text, device_text] = [spec, device].map(|text| InputError::quote(text));
+        let differences = [
+            (*version != wanted.version, format!("has format version {version}, and this release reads {VERSION}")),
+            (*spec != wanted.spec, format!("is of {spec_text}")),
+            (*seconds != wanted.seconds, format!("trains each run for {} minutes", seconds / 60.0)),
+            (*threads != wanted.threads, format!("trains on {threads} threads")),
+            (*device != wanted.device, format!("trains on the device {device_text}")),
+            (*start != wanted.start, "starts its runs from other weights".into()),
+        ];
+        let found = differences.into_iter().filter_map(|(differs, text)| differs.then_some(text));
+        format!("the experiment that is here {}", found.collect::<Vec<_>>().join(" and "))
+    }
+}
+
+fn with_checksum(name: &str, identity: &str) -> String {
+    format!("{name}-{:08x}", crc32fast::hash(identity.as_bytes()))
+}
