@@ -7,12 +7,17 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tavola_env::{Features, Rng, Rules};
-use tavola_models::learn::{Batch, Device, Learner, LearningSettings, Targets};
+use tavola_models::learn::{Batch, Device, Learner, LearningSettings, Objective, Targets};
 use tavola_models::{Architecture, Inference, Kernels, Model};
 
 const BATCH: usize = 256;
-const SETTINGS: LearningSettings =
-    LearningSettings { rate: 1e-4, weight_decay: 0.01, averaging: 100.0, outcome_weight: 1.0, lead_weight: 1.0 };
+const SETTINGS: LearningSettings = LearningSettings {
+    rate: 1e-4,
+    weight_decay: 0.01,
+    averaging: 100.0,
+    stride: 1,
+    objective: Objective { outcome_weight: 1.0, lead_weight: 1.0, ownership_weight: 0.0, ownership_plane: 0 },
+};
 const FAMILIES: [(&str, Architecture); 4] = [
     ("embeddings", Architecture { hidden: 256, dense: 64, channels: 0, patterns: false, blocks: 0 }),
     ("patterns", Architecture { hidden: 64, dense: 64, channels: 16, patterns: true, blocks: 0 }),
@@ -30,8 +35,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for (name, architecture) in FAMILIES {
         let model = Arc::new(Model::random(&rules, architecture, 1)?);
         let [stock, custom] = [Device::stock_cpu(), Device::default()].map(|device| {
-            let mut learner = Learner::new(&model, Kernels::best());
-            learner.device = device;
+            let mut learner = Learner::new(&model, Kernels::best()).on(&device);
             rate(|| assert!(learner.step(vec![batch.clone()], &SETTINGS).is_ok()))
         });
         print!("{name:<25} training: stock {stock:>7.0}, custom {custom:>7.0}   inference:");

@@ -3,8 +3,8 @@
 //! What this crate documents is the whole supported API. The crates behind it are internal, and may change in any
 //! release. [`Rng`] is that of `fastrand` 2, and [`ndarray`] is version 0.17.
 //!
-//! - [`train`], [`play_match`], [`ladder`], [`solve`] and [`export`] are the jobs. A [`Monitor`] follows and stops them.
-//!   [`load_agent`] gives an [`Agent`] that plays and analyses. `examples/own_program.rs` uses these alone.
+//! - [`train`], [`compare`], [`play_match`], [`ladder`], [`solve`] and [`export`] are the jobs. A [`Monitor`] follows and
+//!   stops them. [`load_agent`] gives an [`Agent`] that plays and analyses. `examples/own_program.rs` uses these alone.
 //! - [`Env`] and [`VecEnv`] are environments in the manner of Gym, with observations and masks as [`ndarray`] arrays.
 //! - [`Rules`] and [`Position`] are the games themselves, for a search of your own. [`Record`] reads and writes them.
 //! - [`game`] is what a game of your own needs, and [`cli::run`] then gives it every command.
@@ -25,9 +25,9 @@
 pub mod cli;
 mod jobs;
 
-#[cfg(feature = "train")]
-pub use jobs::train;
 pub use jobs::{Entrant, Event, MatchOptions, Monitor, Solution, SolveOptions, ladder, load_agent, play_match, solve};
+#[cfg(feature = "train")]
+pub use jobs::{compare, train};
 pub use tavola_arena::{
     Agent, AgentPlayer, AnalysedStep, Analysis, Comparison, Encounter, Estimate, ExportOptions, Exported, Forfeited,
     GameRecord, LadderOptions, MatchSummary, Rating, Sprt, SprtResult, Standings, Stop, TimeControl, Verdict, export,
@@ -35,7 +35,10 @@ pub use tavola_arena::{
 pub use tavola_models::Card;
 pub use tavola_search::Budget;
 #[cfg(feature = "train")]
-pub use tavola_train::{Assessment, Checkpoint, Gain, Metrics, Strength, Summary, TrainOptions};
+pub use tavola_train::{
+    Assessment, Checkpoint, CompareOptions, CurvePoint, Findings, Gain, Metrics, Strength, Summary, TrainOptions,
+    VariantResult,
+};
 
 pub use tavola_env::{
     Action, Actor, Cause, Encoding, Env, Error, InputError, Outcome, Player, Position, Record, Relabelling, Rng, Rules,

@@ -10,7 +10,7 @@ use tavola::game::geometry::{CellSet, Grid};
 use tavola::game::{AnyGame, Cell, Entry, Features, Flow, Game, Layout, Limits, Step};
 use tavola::scene::{Scene, Shape, Side};
 use tavola::{Action, Actor, Player, Rng, Rules};
-use tavola_models::learn::{Batch, Learner, LearningSettings, Targets};
+use tavola_models::learn::{Batch, Learner, LearningSettings, Objective, Targets};
 use tavola_models::{Card, Inference, Model};
 
 const CONFIG: &str = "spec = 'corners'
@@ -150,8 +150,13 @@ fn models_learners_and_runs_outlive_new_features_but_not_new_meanings() {
     let old = load().unwrap();
     let old_files = tavola_store::names(&run).unwrap();
     let mut learner = Learner::new(&old, tavola_models::Kernels::best());
-    let settings =
-        LearningSettings { rate: 0.01, weight_decay: 0.0, averaging: 1.0, outcome_weight: 1.0, lead_weight: 1.0 };
+    let settings = LearningSettings {
+        rate: 0.01,
+        weight_decay: 0.0,
+        averaging: 1.0,
+        stride: 1,
+        objective: Objective { outcome_weight: 1.0, lead_weight: 1.0, ownership_weight: 0.0, ownership_plane: 0 },
+    };
     learner.step(vec![batch(old.rules())], &settings).unwrap();
 
     RELEASE.store(2, Ordering::Relaxed);

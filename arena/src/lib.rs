@@ -30,7 +30,7 @@ pub use agent::{Agent, AgentPlayer, Choice, Forfeit, Query, Strategy};
 pub use analysis::{AnalysedStep, Analysis, as_map};
 pub use clock::{Clock, TimeControl};
 pub use export::{ExportOptions, Exported, export};
-pub use ladder::{Comparison, Encounter, Ladder, LadderOptions, Rating, Stage, Standings};
+pub use ladder::{Comparison, Encounter, Fixture, Ladder, LadderOptions, Rating, Stage, Standings};
 pub use outputs::check_outputs;
 pub use play::{Forfeited, GameRecord, Match, MatchSummary, Pair, PlayedGame, SprtResult};
 pub use run_folder::{CheckpointFile, RunFolder};

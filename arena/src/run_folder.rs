@@ -41,6 +41,7 @@ impl RunFolder {
     /// The newest model.
     pub const MODEL: &str = "model.safetensors";
     const LADDER: &str = "ladder";
+    const MATCHES: &str = "matches";
     const CHECKPOINTS: &str = "checkpoints";
     const REPLAY: &str = "replay";
     const EVENTS: &str = "events";
@@ -63,6 +64,11 @@ impl RunFolder {
 
     pub fn ladder(&self) -> PathBuf {
         self.0.join(RunFolder::LADDER)
+    }
+
+    /// The ladder of the matches that end a `train` command.
+    pub fn matches(&self) -> PathBuf {
+        self.0.join(RunFolder::MATCHES)
     }
 
     pub fn checkpoints(&self) -> PathBuf {
@@ -100,7 +106,7 @@ impl RunFolder {
 
     /// The folder of the run that would read, replace or remove a file at this path, if there is one.
     pub(crate) fn owner_of(path: &Path) -> Option<&Path> {
-        let own_files = [RunFolder::CONFIG, RunFolder::MODEL, RunFolder::LADDER, Lock::FILE];
+        let own_files = [RunFolder::CONFIG, RunFolder::MODEL, RunFolder::LADDER, RunFolder::MATCHES, Lock::FILE];
         let own_folders = [RunFolder::CHECKPOINTS, RunFolder::REPLAY, RunFolder::EVENTS];
         path.ancestors().zip([&own_files[..], &own_folders]).find_map(|(part, names)| {
             let name = part.file_name()?;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tavola_env::{Encoding, InputError};
 
-use crate::kernels::LANES;
+use crate::kernels::{LANES, TAPS};
 use crate::network::cells_in_play;
 
 /// Every network has a trunk: a sum of embeddings of the active features, then one dense layer. With `channels` it
@@ -29,22 +29,34 @@ impl Architecture {
     pub fn automatic(encoding: &Encoding) -> Architecture {
         match cells_in_play(encoding).len() {
             ..=16 => Architecture { hidden: 256, dense: 64, channels: 0, patterns: false, blocks: 0 },
+            // Once a cell sees the whole board, more channels gain more than more blocks.
+            17..=64 => Architecture { hidden: 64, dense: 64, channels: 64, patterns: true, blocks: 4 },
             _ => Architecture { hidden: 64, dense: 64, channels: 64, patterns: true, blocks: 8 },
         }
     }
 
-    /// The tower's size at each stage of its growth, as channels and blocks. After these it has its whole size.
-    const STAGES: [(usize, usize); 7] = [(16, 0), (16, 1), (16, 2), (16, 4), (32, 4), (32, 6), (48, 8)];
+    /// This network as it is before it grows.
+    pub fn smallest(self) -> Architecture {
+        Architecture { channels: self.channels.min(LANES), blocks: 0, ..self }
+    }
 
-    /// This network as it is at a stage of its growth, from 0.
-    pub fn at_stage(self, stage: usize) -> Architecture {
-        let Some(&(channels, blocks)) = Architecture::STAGES.get(stage) else { return self };
-        Architecture { channels: channels.min(self.channels), blocks: blocks.min(self.blocks), ..self }
+    /// The next size on the way to `limits`. Blocks come before channels, since a narrow one costs little.
+    pub fn next_toward(self, limits: Architecture) -> Option<Architecture> {
+        if self.blocks < limits.blocks {
+            return Some(Architecture { blocks: limits.blocks.min(self.blocks + 2), ..self });
+        }
+        (self.channels < limits.channels).then_some(Architecture { channels: self.channels + LANES, ..self })
+    }
+
+    /// The work of its tower, where that of the first to have blocks is 1.
+    pub fn cost(self) -> f64 {
+        let products = |channels: usize, blocks: usize| (blocks.max(2) * channels * (channels + TAPS)) as f64;
+        products(self.channels, self.blocks) / products(LANES, 2)
     }
 
     /// Whether it differs from `limits` only in that its tower may have grown less far.
     pub fn can_grow_into(self, limits: Architecture) -> bool {
-        self.at_stage(0) == limits.at_stage(0) && self.channels <= limits.channels && self.blocks <= limits.blocks
+        self.smallest() == limits.smallest() && self.channels <= limits.channels && self.blocks <= limits.blocks
     }
 
     pub fn check(&self) -> Result<(), InputError> {

@@ -5,14 +5,16 @@
 
 use std::hash::{BuildHasher, Hasher};
 
-use tavola_env::{Action, Feature, Value};
+use tavola_env::{Action, Feature};
+
+use crate::Prediction;
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
     key: u64,
     /// How many logits had been stored before this entry's.
     start: u64,
-    value: Value,
+    prediction: Prediction,
 }
 
 pub struct Cache {
@@ -41,17 +43,17 @@ impl Cache {
     }
 
     #[inline]
-    pub fn get(&self, key: u64, logits: &mut [f32]) -> Option<Value> {
+    pub fn get(&self, key: u64, logits: &mut [f32]) -> Option<Prediction> {
         let entry = self.entries[self.slot(key)];
         let ring = self.logits.len() as u64;
         (entry.key == key && self.stored - entry.start <= ring).then(|| {
             logits.copy_from_slice(&self.logits[(entry.start % ring) as usize..][..logits.len()]);
-            entry.value
+            entry.prediction
         })
     }
 
     #[inline]
-    pub fn put(&mut self, key: u64, logits: &[f32], value: Value) {
+    pub fn put(&mut self, key: u64, logits: &[f32], prediction: Prediction) {
         let ring = self.logits.len() as u64;
         let length = logits.len() as u64;
         if length > ring {
@@ -61,7 +63,7 @@ impl Cache {
         let start = if fits { self.stored } else { self.stored.next_multiple_of(ring) };
         let slot = self.slot(key);
         self.logits[(start & (ring - 1)) as usize..][..logits.len()].copy_from_slice(logits);
-        self.entries[slot] = Entry { key, start, value };
+        self.entries[slot] = Entry { key, start, prediction };
         self.stored = start + length;
     }
 
@@ -85,11 +87,11 @@ mod tests {
             let key = 1 + 23 * rng.u64(..12);
             let mut logits = vec![0.0; truth(key).len()];
             match cache.get(key, &mut logits) {
-                Some(value) => {
-                    assert_eq!((value, logits), (Value(key as f32), truth(key)));
+                Some(prediction) => {
+                    assert_eq!((prediction.lead, logits), (key as f32, truth(key)));
                     hits += 1;
                 }
-                None => cache.put(key, &truth(key), Value(key as f32)),
+                None => cache.put(key, &truth(key), Prediction { lead: key as f32, ..Prediction::default() }),
             }
         }
         assert!(hits > 1000, "{hits}");

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use tavola_env::{Action, Feature, Features, Player, Position, Value};
-use tavola_search::Evaluator;
+use tavola_search::{Evaluator, Leaf};
 
 use crate::cache::Cache;
 use crate::network::{Activations, LEAD};
 use crate::{Kernels, Model, Quantised};
 
 /// What the network expects for the mover.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Prediction {
     /// The probabilities of a win, a draw and a loss.
     pub outcome: [f32; 3],
@@ -67,23 +67,23 @@ impl Inference {
         Prediction { outcome: odds.map(|odds| odds / sum), lead: heads[LEAD] }
     }
 
-    fn value(&mut self, features: &[Feature], legal: &[Action], logits: &mut [f32]) -> Value {
-        let key = if self.cache.is_some() { Cache::key(features, legal) } else { 0 };
-        if let Some(value) = self.cache.as_ref().and_then(|cache| cache.get(key, logits)) {
-            return value;
-        }
-        let value = self.predict(features, legal, logits).value();
-        self.cache.iter_mut().for_each(|cache| cache.put(key, logits, value));
-        value
+    /// The same for a position, from the cache if that has it.
+    pub fn judge(&mut self, Leaf { position, mover, legal }: Leaf, logits: &mut [f32]) -> Prediction {
+        let mut observation = std::mem::take(&mut self.observation);
+        position.observe(mover, &mut observation);
+        let key = if self.cache.is_some() { Cache::key(observation.active(), legal) } else { 0 };
+        let prediction = self.cache.as_ref().and_then(|cache| cache.get(key, logits)).unwrap_or_else(|| {
+            let prediction = self.predict(observation.active(), legal, logits);
+            self.cache.iter_mut().for_each(|cache| cache.put(key, logits, prediction));
+            prediction
+        });
+        self.observation = observation;
+        prediction
     }
 }
 
 impl Evaluator for Inference {
     fn evaluate(&mut self, position: &Position, mover: Player, legal: &[Action], logits: &mut [f32]) -> Value {
-        let mut observation = std::mem::take(&mut self.observation);
-        position.observe(mover, &mut observation);
-        let value = self.value(observation.active(), legal, logits);
-        self.observation = observation;
-        value
+        self.judge(Leaf { position, mover, legal }, logits).value()
     }
 }

@@ -27,10 +27,11 @@ pub struct Model {
 }
 
 impl Model {
-    /// Random weights, in the architecture that suits the game, as far as it grows in the first minute or so.
+    /// Random weights, in the architecture that suits the game, as far as it grows in the first seconds.
     pub fn untrained(rules: &Rules, seed: u64) -> Model {
-        Model::random(rules, Architecture::automatic(rules.encoding()).at_stage(2), seed)
-            .expect("automatic sizes are in range")
+        let limits = Architecture::automatic(rules.encoding());
+        let young = limits.smallest().next_toward(limits).unwrap_or(limits);
+        Model::random(rules, young, seed).expect("automatic sizes are in range")
     }
 
     pub fn random(rules: &Rules, architecture: Architecture, seed: u64) -> Result<Model, InputError> {

@@ -4,6 +4,8 @@
 mod agent;
 mod background;
 mod batch;
+#[cfg(feature = "train")]
+mod compare;
 mod convert;
 mod episode;
 mod game;
@@ -32,7 +34,7 @@ mod _native {
 
     #[cfg(feature = "train")]
     #[pymodule_export]
-    use crate::{train::train, worker_pool::play_order};
+    use crate::{compare::compare, train::train, worker_pool::play_order};
 
     #[pymodule_init]
     fn init(_module: &Bound<'_, PyModule>) -> PyResult<()> {

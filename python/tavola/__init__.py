@@ -16,6 +16,7 @@ import gymnasium
 from . import _gymnasium, _native
 from ._agent import Agent, AgentLike, AnalysedStep, Analysis
 from ._arguments import GameLike
+from ._compare import Findings, compare
 from ._export import Exported, export
 from ._gymnasium import GymEnv
 from ._native import Game, Position, games
@@ -35,6 +36,7 @@ __all__ = [
     "Checkpoint",
     "Estimate",
     "Exported",
+    "Findings",
     "Game",
     "GymEnv",
     "MatchResult",
@@ -45,6 +47,7 @@ __all__ = [
     "Standings",
     "TimeSteps",
     "VecEnv",
+    "compare",
     "env",
     "export",
     "games",

@@ -24,7 +24,7 @@ class Checkpoint(TypedDict):
 
 
 class Comparison(Estimate):
-    """How much stronger the run is than an opponent, by their games against each other."""
+    """How much stronger the run is than an opponent, by their games against each other at equal time."""
 
     games: int
 
@@ -85,8 +85,7 @@ def train(
 
     Ctrl-C, or an exception from `progress`, saves the run before it reaches the caller.
     """
-    if not hasattr(_native, "train"):
-        raise RuntimeError("this package was built without the feature `train`; install it with the default features")
+    require_training()
 
     def listen(news: str | Checkpoint) -> None:
         if isinstance(news, str):
@@ -98,7 +97,7 @@ def train(
         raise TypeError("progress is a function of a checkpoint, or None")
     text = what.spec if isinstance(what, _native.Game) else text_of(what)
     checked: dict[str, object] = {
-        "settings": [_assignment(name, value) for name, value in (settings or {}).items()],
+        "settings": assignments(settings or {}),
         "start": None if start is None else text_of(start),
         "out": None if out is None else os.fspath(out),
         "seconds": seconds_of(minutes),
@@ -116,6 +115,15 @@ def train(
             checked["worker_pool"] = stack.enter_context(WorkerPool(size)), size
         run: Run = _native.train(text, checked, listen)
     return run
+
+
+def require_training() -> None:
+    if not hasattr(_native, "train"):
+        raise RuntimeError("this package was built without the feature `train`; install it with the default features")
+
+
+def assignments(settings: Mapping[str, int | float | str]) -> list[str]:
+    return [_assignment(name, value) for name, value in settings.items()]
 
 
 def _assignment(name: str, value: int | float | str) -> str:

@@ -57,7 +57,7 @@ def test_another_experiment_is_refused_in_the_default_folder_in_pythons_words(tm
     monkeypatch.chdir(tmp_path)
     tavola.train("hex:size=3", games=10, seed=1, settings={"sims": 5})
     before = {path: path.read_bytes() for path in Path("runs").rglob("*") if path.is_file()}
-    for other in [{"seed": 2}, {"settings": {"sims": 6}}, {"settings": {"rate": 0.007}}]:
+    for other in [{"seed": 2}, {"settings": {"sims": 6}}, {"settings": {"rate": 0.01}}]:
         with pytest.raises(ValueError, match=r'To start a new run.*out="FOLDER".*change this one.*out="runs.+hex"'):
             tavola.train("hex:size=3", games=20, **other)
     assert {path: path.read_bytes() for path in Path("runs").rglob("*") if path.is_file()} == before
@@ -68,7 +68,7 @@ def test_a_named_run_keeps_the_settings_that_are_not_named(tmp_path, capsys):
     tavola.train("hex:size=3", games=10, out=tmp_path, settings={"self_play.sims": 5})
     expected = (tmp_path / "config.toml").read_text()
     for what, out, old, new in [
-        ("hex:size=3", tmp_path, 128, 64),
+        ("hex:size=3", tmp_path, '"auto"', 64),
         (tmp_path, None, 64, 32),
         (tmp_path / "config.toml", None, 32, 16),
     ]:

@@ -25,5 +25,5 @@ pub use evaluator::{Evaluator, Leaf};
 pub use gumbel::{Gumbel, GumbelSettings};
 pub use puct::{Puct, PuctSettings};
 pub use result::{Budget, Move, SearchResult, Stop};
-pub use solve::{Method, Solution, Solver, SolverBudget};
+pub use solve::{Method, Solution, Solver, SolverBudget, solve_late};
 pub use uct::Uct;

@@ -9,6 +9,8 @@ mod records;
 
 mod analyse;
 mod bench;
+#[cfg(feature = "train")]
+mod compare;
 mod engine;
 mod export;
 mod games;
@@ -48,6 +50,9 @@ enum Command {
     /// Train an agent by self-play, or go on with a run
     #[cfg(feature = "train")]
     Train(train::Arguments),
+    /// Train variants of the settings for equal time, and tell which is the strongest
+    #[cfg(feature = "train")]
+    Compare(compare::Arguments),
     /// List the games and their options
     Games,
     /// Print a game's rules
@@ -92,6 +97,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     let result = match arguments.command {
         #[cfg(feature = "train")]
         Command::Train(arguments) => train::run(arguments, output),
+        #[cfg(feature = "train")]
+        Command::Compare(arguments) => compare::run(arguments, output),
         Command::Games => games::run(output),
         Command::Rules(arguments) => rules::run(arguments, output),
         Command::Play(arguments) => play::run(arguments, output),

@@ -1,4 +1,4 @@
-//! What a match or a ladder has to tell: a line that is redrawn on a terminal, and a line now and then in a log.
+//! What a long job has to tell: a line that is redrawn on a terminal, and a line now and then in a log.
 
 use std::io::IsTerminal;
 use std::sync::{Mutex, PoisonError};

@@ -134,7 +134,7 @@ fn standing(assessment: &Assessment) -> String {
             (_, true) => above,
             _ => level,
         };
-        format!("Against {opponent}: {elo} in {games} games, {verdict}.\n")
+        format!("Against {opponent}, at equal time: {elo} in {games} games, {verdict}.\n")
     };
     let gain = assessment.gain.map(|gain| {
         let opponent = format!("itself at {}", clock(Duration::from_secs_f64(gain.since)));

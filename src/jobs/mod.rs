@@ -1,6 +1,8 @@
 //! The jobs. Each is written once: the command and Python parse, call and print.
 
 mod agents;
+#[cfg(feature = "train")]
+mod compare;
 mod ladder;
 mod matches;
 mod solve;
@@ -14,6 +16,8 @@ use tavola_arena::{GameRecord, Stop};
 use tavola_env::{Error, OptionName, Rng};
 
 pub use agents::{Entrant, load_agent};
+#[cfg(feature = "train")]
+pub use compare::compare;
 pub use ladder::ladder;
 pub use matches::{MatchOptions, play_match};
 pub use solve::{Solution, SolveOptions, solve};
@@ -48,7 +52,7 @@ pub enum Event<'a> {
     Notice(String),
     /// Something that casts doubt on the result, such as a forfeit.
     Warning(String),
-    /// How far a match or a ladder has come, as a line of text.
+    /// How far a match, a ladder or an experiment has come, as a line of text.
     Progress(&'a dyn Display),
     /// A game of a match or a ladder, if `records` asks for them.
     Game(GameRecord),

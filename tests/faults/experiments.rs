@@ -25,8 +25,8 @@ fn another_experiment_is_refused_in_the_default_folder_with_both_ways_on() {
     for (what, change) in [
         ("hex:size=3 --seed 2", "`seed` from 1 to 2"),
         ("more.toml", "`self_play.sims` from 4 to 6"),
-        ("fewer.toml", "`self_play.sims` from 4 to 20"),
-        ("tiny.toml --set window=100", "`learner.window` from 300000 to 100"),
+        ("fewer.toml", "`self_play.sims` from 4 to \"auto\""),
+        ("tiny.toml --set window=100", "`learner.window` from 1000000 to 100"),
     ] {
         for words in [change, "a new or empty folder with `--out FOLDER`", "change this one, use `--out runs/hex`"] {
             lab.assert_fails("", &format!("train {what} --games 30"), 2, words);

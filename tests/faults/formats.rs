@@ -185,3 +185,16 @@ fn every_released_encoding_keeps_its_action_numbers_and_its_features() {
         }
     }
 }
+
+/// Defaults have changed since, and what the config leaves to them must not count as another experiment.
+#[test]
+fn the_command_that_made_a_released_run_goes_on_with_it_and_changes_no_setting() {
+    let stored = files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/0.1.0/run"));
+    let lab =
+        Lab::holding(&stored.iter().map(|(name, bytes)| (Path::new("runs/puluc").join(name), bytes.clone())).collect());
+    lab.write("tiny.toml", DICE);
+    for games in [30, 40] {
+        assert_eq!(lab.run(&format!("train tiny.toml --games {games}")).0[0]["games"], games);
+        assert!(lab.read("runs/puluc/config.toml") == stored[Path::new("config.toml")]);
+    }
+}

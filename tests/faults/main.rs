@@ -1,6 +1,7 @@
 //! What `docs/formats.md` promises: no crash, full disk or damaged file loses a run, and no file is misread.
 #![cfg(all(feature = "train", unix))]
 
+mod comparisons;
 mod crashes;
 mod damage;
 mod experiments;

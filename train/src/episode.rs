@@ -27,6 +27,8 @@ pub struct Episode {
     pub steps: Vec<Action>,
     pub samples: Vec<Sample>,
     pub ending: Option<(Outcome, Cause)>,
+    /// The active features of the last position, as each player sees it.
+    last_features: [Vec<u32>; 2],
     features: Vec<Feature>,
     /// Every legal action, with its parts.
     policies: Vec<(Action, u16)>,
@@ -57,6 +59,19 @@ impl Episode {
         })
     }
 
+    /// Notes the position that its steps have reached.
+    pub fn end(&mut self, position: &Position, scratch: &mut Features) {
+        self.ending = position.outcome().zip(position.cause());
+        self.last_features = Player::BOTH.map(|viewer| {
+            position.observe(viewer, scratch);
+            scratch.active().iter().map(|feature| feature.index).collect()
+        });
+    }
+
+    pub fn last_features(&self, viewer: Player) -> &[u32] {
+        &self.last_features[viewer.index()]
+    }
+
     pub fn features(&self, sample: &Sample) -> &[Feature] {
         &self.features[sample.features.start as usize..sample.features.end as usize]
     }
@@ -72,6 +87,7 @@ impl Episode {
             + size_of_val(&*self.samples)
             + size_of_val(&*self.features)
             + size_of_val(&*self.policies)
+            + self.last_features.iter().map(|features| size_of_val(&**features)).sum::<usize>()
     }
 
     /// Empties it, and keeps its capacity.

@@ -14,6 +14,7 @@
 mod clock;
 mod config;
 mod episode;
+mod experiment;
 mod play;
 mod replay;
 mod report;
@@ -27,6 +28,7 @@ mod trainer;
 
 use config::Config;
 pub use config::{Request, TrainOptions};
+pub use experiment::{CompareOptions, CurvePoint, Experiment, Findings, News, VariantResult};
 pub use play::{WorkerPool, play_order};
 pub use report::{Assessment, Checkpoint, Gain, Metrics, Report, Strength, Summary};
 pub use tavola_models::learn::Device;

@@ -30,11 +30,11 @@ pub struct Summary {
 pub struct Assessment {
     pub strength: Option<Strength>,
     pub gain: Option<Gain>,
-    /// Against the zoo's agent, where there is one.
+    /// Against the zoo's agent at equal thinking time, where there is one.
     pub zoo: Option<Comparison>,
 }
 
-/// The result against the run at about half its age.
+/// The result against the run at about half its age, at equal thinking time.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Gain {
@@ -89,6 +89,8 @@ pub struct Metrics {
     at_limit: u64,
     batches: u64,
     losses: [f64; 3],
+    #[serde(default)]
+    ownership_loss: f64,
 }
 
 impl Metrics {
@@ -104,12 +106,10 @@ impl Metrics {
         }
     }
 
-    pub(crate) fn count_batch(&mut self, losses: Losses) {
-        self.batches += 1;
-        self.losses
-            .iter_mut()
-            .zip([losses.policy, losses.outcome, losses.lead])
-            .for_each(|(sum, loss)| *sum += f64::from(loss));
+    pub(crate) fn count_steps(&mut self, steps: u64, Losses { policy, outcome, lead, ownership }: Losses) {
+        self.batches += steps;
+        let sums = self.losses.iter_mut().chain([&mut self.ownership_loss]);
+        sums.zip([policy, outcome, lead, ownership]).for_each(|(sum, loss)| *sum += steps as f64 * f64::from(loss));
     }
 
     pub fn games_per_second(&self) -> f64 {
@@ -124,6 +124,7 @@ impl Metrics {
             ("loss/policy", self.losses[0], batches),
             ("loss/outcome", self.losses[1], batches),
             ("loss/lead", self.losses[2], batches),
+            ("loss/ownership", self.ownership_loss, if self.ownership_loss > 0.0 { batches } else { 0.0 }),
             ("self_play/steps_per_game", self.steps as f64, games),
             ("self_play/player_0_score", self.first_player_wins as f64 + self.draws as f64 / 2.0, games),
             ("self_play/draws", self.draws as f64, games),

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use tavola_arena::{Agent, Ladder, Rating, RunFolder, Stop, StopCondition};
 use tavola_env::{Error, Rules};
 use tavola_models::Model;
+use tavola_search::Budget;
 
 use crate::{Assessment, Gain, Strength};
 
@@ -16,8 +17,13 @@ const CLOSE_GAMES: u64 = 512;
 /// About so many earlier checkpoints play again when a run goes on.
 const RECALLED: usize = 16;
 
+/// A larger network is slower, so only equal time shows whether a run has gained. This little buys many games.
+const EQUAL_TIME: Budget = Budget::Time(Duration::from_millis(1));
+
 pub struct Rater {
     ladder: Ladder,
+    /// The matches at equal time, which are on no scale with `random`.
+    matches: Ladder,
     run: RunFolder,
 }
 
@@ -31,7 +37,8 @@ impl Rater {
                 ladder.enter_checkpoint(checkpoint);
             }
         }
-        Ok(Rater { ladder, run: run.clone() })
+        let matches = Ladder::open(&run.matches(), rules, seed, notify)?;
+        Ok(Rater { ladder, matches, run: run.clone() })
     }
 
     /// Takes about `time`, on the current rayon pool.
@@ -41,8 +48,8 @@ impl Rater {
         Ok(self.ladder.rating_of(&checkpoint).map(strength))
     }
 
-    /// Rates a checkpoint more closely, and plays it against the run at half its age and against the zoo. With no time,
-    /// it gives what the stored games say.
+    /// Rates a checkpoint more closely, and plays it at equal time against the run at half its age and against the
+    /// zoo. With no time, it gives what the stored games say.
     pub fn assess(&mut self, number: u64, model: Model, time: Duration, stop: Stop) -> Result<Assessment, Error> {
         let deadline = Instant::now() + time;
         let earlier = self.checkpoint_near(model.card().seconds / 2.0, number)?;
@@ -56,14 +63,11 @@ impl Rater {
             within(CLOSE_GAMES, time)
         };
         self.ladder.rate(checkpoint.clone(), slice(), stop)?;
-        if let Some(zoo) = &zoo {
-            self.ladder.challenge(checkpoint.clone(), zoo.clone(), slice(), stop)?;
+        let timed = |agent: &Agent| agent.clone().with_budget(EQUAL_TIME);
+        for opponent in zoo.iter().chain(earlier.iter().map(|(earlier, _)| earlier)) {
+            self.matches.challenge(timed(&checkpoint), timed(opponent), slice(), stop)?;
         }
-        if let Some((earlier, _)) = &earlier {
-            self.ladder.enter_checkpoint(earlier.clone());
-            self.ladder.challenge(checkpoint.clone(), earlier.clone(), slice(), stop)?;
-        }
-        let against = |opponent: &Agent| self.ladder.comparison(&checkpoint, opponent);
+        let against = |opponent: &Agent| self.matches.comparison(&timed(&checkpoint), &timed(opponent));
         Ok(Assessment {
             strength: self.ladder.rating_of(&checkpoint).map(strength),
             gain: earlier.and_then(|(earlier, since)| Some(Gain { since, comparison: against(&earlier)? })),
@@ -72,7 +76,7 @@ impl Rater {
     }
 
     pub fn save(&mut self) -> Result<(), Error> {
-        self.ladder.save()
+        self.ladder.save().and(self.matches.save())
     }
 
     /// Of the checkpoints before this number, the one that was trained for about so many seconds, and for how many.

@@ -1,4 +1,4 @@
-//! Value targets: a λ-return of the outcome and the search's values, guided by the score while the agent is young.
+//! The value heads' targets: λ-returns of how the game ended and of what was expected on the way.
 
 use serde::{Deserialize, Serialize};
 use tavola_env::{Outcome, Player, Position, Rng, Rules, Value};
@@ -12,6 +12,11 @@ use crate::episode::Sample;
 pub struct Trace {
     /// Player 0's lead, from [`LeadScale::lead`].
     pub lead: Value,
+    /// The chance of a draw, and player 0's lead at the end, as they were expected here.
+    pub draw: f32,
+    pub final_lead: Value,
+    /// Its value and its chance of a draw are exact.
+    pub is_solved: bool,
     /// The step made was a random one, so what followed says nothing of this position.
     pub explored: bool,
 }
@@ -62,16 +67,22 @@ pub fn assign(
     let lambda = settings.lambda as f32;
     let going_on = 1.0 - settings.discount as f32 - guidance;
     let mut future = outcome.value_for(Player::Zero).0;
+    let mut draw = f32::from(outcome == Outcome::Draw);
+    let mut lead = final_lead.0;
     for (sample, trace) in samples.iter_mut().zip(traces).rev() {
+        let trust = if trace.explored { 0.0 } else { lambda };
+        let blend = |expected: f32, later: f32, trust: f32| expected + trust * (later - expected);
+        lead = blend(trace.final_lead.0, lead, trust);
+        let trust = if trace.is_solved { 0.0 } else { trust };
         let searched = sample.value.handed(sample.mover, Player::Zero).0;
-        let blend = if trace.explored { searched } else { searched + lambda * (future - searched) };
-        future = going_on * blend + guidance * trace.lead.0;
+        future = going_on * blend(searched, future, trust) + guidance * trace.lead.0;
+        draw = blend(trace.draw, draw, trust);
 
         let Value(value) = Value(future).handed(Player::Zero, sample.mover);
-        let draw = if outcome == Outcome::Draw { 1.0 - value.abs() } else { 0.0 };
+        let draw = draw.min(1.0 - value.abs());
         sample.targets = Targets {
             outcome: [(1.0 - draw + value) / 2.0, draw, (1.0 - draw - value) / 2.0].map(|chance| chance.max(0.0)),
-            lead: final_lead.handed(Player::Zero, sample.mover).0,
+            lead: Value(lead).handed(Player::Zero, sample.mover).0,
         };
     }
 }
@@ -86,19 +97,31 @@ mod tests {
 
     const PLAIN: TargetSettings = TargetSettings { lambda: 1.0, discount: 0.0, guidance: 0.0, guidance_samples: 100 };
 
-    /// The value targets of samples given as (mover, searched value, explored), with player 0 leading by 0.5.
-    fn values(steps: &[(Player, f32, bool)], outcome: Outcome, settings: TargetSettings, age: u64) -> Vec<f32> {
+    /// The targets of samples given as (mover, searched value, explored). Player 0 leads by 0.5 throughout, but is
+    /// expected to end behind by 0.25, with an eighth of a chance of a draw.
+    fn targets(steps: &[(Player, f32, bool)], outcome: Outcome, settings: TargetSettings, age: u64) -> Vec<Targets> {
         let (mut episode, position) = (Episode::default(), Rules::parse("hex").unwrap().start());
         for &(mover, value, _) in steps {
             episode.observe(&position, mover, Value(value), std::iter::empty(), &mut Features::default());
         }
-        let traces: Vec<_> = steps.iter().map(|&(.., explored)| Trace { lead: Value(0.5), explored }).collect();
+        let trace =
+            Trace { lead: Value(0.5), draw: 0.125, final_lead: Value(-0.25), is_solved: false, explored: false };
+        let traces: Vec<_> = steps.iter().map(|&(.., explored)| Trace { explored, ..trace }).collect();
         assign(&mut episode.samples, &traces, (outcome, Value(0.5)), &settings, age);
-        for sample in &episode.samples {
-            assert_eq!(sample.targets.outcome.iter().sum::<f32>(), 1.0);
-            assert_eq!(sample.targets.lead, if sample.mover == Zero { 0.5 } else { -0.5 });
-        }
-        episode.samples.iter().map(|sample| sample.targets.outcome[0] - sample.targets.outcome[2]).collect()
+        assert!(episode.samples.iter().all(|sample| sample.targets.outcome.iter().sum::<f32>() == 1.0));
+        episode.samples.iter().map(|sample| sample.targets).collect()
+    }
+
+    fn values(steps: &[(Player, f32, bool)], outcome: Outcome, settings: TargetSettings, age: u64) -> Vec<f32> {
+        targets(steps, outcome, settings, age).iter().map(|targets| targets.outcome[0] - targets.outcome[2]).collect()
+    }
+
+    #[test]
+    fn a_random_step_keeps_the_draw_and_the_final_lead_from_the_positions_before_it() {
+        let steps = [(One, 0.0, false), (Zero, 0.0, true), (One, 0.0, false), (Zero, 0.0, false)];
+        let targets = targets(&steps, Outcome::Draw, PLAIN, 0);
+        let draws_and_leads: Vec<_> = targets.iter().map(|targets| (targets.outcome[1], targets.lead)).collect();
+        assert_eq!(draws_and_leads, [(0.125, 0.25), (0.125, -0.25), (1.0, -0.5), (1.0, 0.5)]);
     }
 
     #[test]

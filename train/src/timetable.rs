@@ -19,6 +19,7 @@ pub struct Timetable<'a> {
     until: StopCondition,
     stop: Stop<'a>,
     last_save: Duration,
+    is_rated: bool,
 }
 
 /// The play and learning between two checkpoints. Its times are readings of the timetable's clock.
@@ -32,7 +33,12 @@ pub struct Interval<'a> {
 impl<'a> Timetable<'a> {
     /// The time counts from now, and the games over the whole run.
     pub fn start(until: StopCondition, stop: Stop<'a>) -> Timetable<'a> {
-        Timetable { clock: Clock::start(), until, stop, last_save: Duration::ZERO }
+        Timetable { clock: Clock::start(), until, stop, last_save: Duration::ZERO, is_rated: true }
+    }
+
+    /// All of `time` goes to training.
+    pub fn unrated(time: Duration, stop: Stop<'a>) -> Timetable<'a> {
+        Timetable { is_rated: false, ..Timetable::start(StopCondition { games: None, time: Some(time) }, stop) }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -52,8 +58,9 @@ impl<'a> Timetable<'a> {
         let began = self.elapsed();
         let period = Duration::from_secs_f64(progress.seconds / 2.0).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
         // The last interval leaves time for its own rating.
-        let play_left = self.until.time.map_or(Duration::MAX, |time| {
-            time.saturating_sub(assessment_time(time) + began).div_f64(1.0 + RATING_FRACTION)
+        let play_left = self.until.time.map_or(Duration::MAX, |time| match self.is_rated {
+            true => time.saturating_sub(assessment_time(time) + began).div_f64(1.0 + RATING_FRACTION),
+            false => time.saturating_sub(began),
         });
         // A last interval that is too short to be worth a checkpoint joins the one before.
         let length = if play_left < period.mul_f64(1.25) { play_left } else { period };

@@ -16,33 +16,56 @@ use crate::{Assessment, Checkpoint, Metrics, Report, Request, Summary};
 /// the whole run, so that the same request after a crash ends at the same place. A `stop` saves and ends it.
 pub fn train(request: &Request, stop: Stop, report: &(dyn Fn(Report) + Sync)) -> Result<Summary, Error> {
     let mut timetable = Timetable::start(request.until, stop);
-    let mut trainer = Trainer::open(request, &timetable, stop, report)?;
-    let mut assessment = trainer.resume()?;
+    let trainer = Trainer::open(request, &timetable, report)?;
+    let notify = |notice| report(Report::Notice(notice));
+    let rater = Rater::open(trainer.run.folder(), &request.rules, trainer.seed, &notify)?;
+    let mut rated = Rated { trainer, rater, stop };
+    let mut assessment = rated.resume()?;
     timetable.begin_training();
-    let mut is_done = trainer.state.progress.games >= timetable.most_games() && trainer.state.progress.checkpoints > 0;
+    let Progress { games, checkpoints, .. } = rated.trainer.state.progress;
+    let mut is_done = games >= timetable.most_games() && checkpoints > 0;
     while !is_done {
-        is_done = trainer.play_and_learn(&timetable)?;
-        timetable.add_elapsed(&mut trainer.state.progress);
-        assessment = trainer.save_and_rate(is_done)?;
+        is_done = rated.trainer.play_and_learn(&mut timetable)?;
+        assessment = rated.save_and_rate(is_done)?;
         if is_done {
-            assessment = trainer.assess(timetable.assessment_time())?;
+            assessment = rated.assess(timetable.assessment_time())?;
         }
-        trainer.publish(&assessment)?;
-        report(Report::Checkpoint(trainer.checkpoint(&assessment)));
+        rated.publish(&assessment)?;
+        let Progress { checkpoints: number, seconds, games, metrics, .. } = rated.trainer.state.progress;
+        report(Report::Checkpoint(Checkpoint { number, seconds, games, metrics, strength: assessment.strength }));
     }
-    let Progress { games, samples, checkpoints, seconds, .. } = trainer.state.progress;
+    let Trainer { run, state, .. } = rated.trainer;
+    let Progress { games, samples, checkpoints, seconds, .. } = state.progress;
     let spec = request.rules.spec().to_string();
-    Ok(Summary { spec, games, samples, checkpoints, seconds, model: trainer.run.folder().model(), assessment })
+    Ok(Summary { spec, games, samples, checkpoints, seconds, model: run.folder().model(), assessment })
+}
+
+/// Trains until the run has trained for so long in all, and spends none of that on ratings. Gives its model.
+pub fn train_to_age(
+    request: &Request,
+    age: Duration,
+    stop: Stop,
+    report: &(dyn Fn(Report) + Sync),
+) -> Result<Model, Error> {
+    let mut trainer = Trainer::open(request, &Timetable::unrated(age, stop), report)?;
+    let left = age.saturating_sub(Duration::from_secs_f64(trainer.state.progress.seconds));
+    let mut timetable = Timetable::unrated(left, stop);
+    let mut is_done = left.is_zero();
+    while !is_done {
+        is_done = trainer.play_and_learn(&mut timetable)?;
+        trainer.run.save(&mut trainer.state, is_done)?;
+        trainer.curves.add(trainer.state.progress.games, trainer.state.progress.metrics.scalars())?;
+    }
+    Ok(trainer.state.model())
 }
 
 struct Trainer<'a> {
     run: Run,
     state: State,
     rounds: Rounds,
-    rater: Rater,
     curves: Curves,
+    seed: u64,
     games_at_start: u64,
-    stop: Stop<'a>,
     report: &'a (dyn Fn(Report) + Sync),
 }
 
@@ -50,45 +73,24 @@ impl<'a> Trainer<'a> {
     fn open(
         request: &Request,
         timetable: &Timetable,
-        stop: Stop<'a>,
         report: &'a (dyn Fn(Report) + Sync),
     ) -> Result<Trainer<'a>, Error> {
-        let notify = |notice| report(Report::Notice(notice));
         let (run, config) = Run::open(request)?;
-        let mut state = run.resume(&config, request, &notify)?;
-        state.learner.device = request.device.clone();
+        let mut state = run.resume(&config, request, &|notice| report(Report::Notice(notice)))?;
+        state.learner = state.learner.on(&request.device);
         Ok(Trainer {
-            rater: Rater::open(run.folder(), &request.rules, config.seed, &notify)?,
             curves: run.curves(&state.progress)?,
-            rounds: Rounds::new(&config, request, &state.progress, timetable.most_games()),
+            rounds: Rounds::new(&config, request, &state, timetable.most_games())?,
+            seed: config.seed,
             games_at_start: state.progress.games,
             run,
             state,
-            stop,
             report,
         })
     }
 
-    /// Tells of a run that has been here before, and completes its newest checkpoint's curves if a crash cut them off.
-    fn resume(&mut self) -> Result<Assessment, Error> {
-        let Progress { checkpoints: number, games, metrics, .. } = self.state.progress;
-        if number == 0 {
-            return Ok(Assessment::default());
-        }
-        (self.report)(Report::Notice(format!("Going on from checkpoint {number}, after {games} games.")));
-        let mut assessment = self.assess(Duration::ZERO)?;
-        if !self.curves.reach(games) {
-            if assessment.strength.is_none() {
-                assessment.strength =
-                    self.rater.rate(number, self.state.model(), rating_time(metrics.seconds), self.stop)?;
-            }
-            self.publish(&assessment)?;
-        }
-        Ok(assessment)
-    }
-
     /// Goes on until a checkpoint is due, and tells whether that is the last.
-    fn play_and_learn(&mut self, timetable: &Timetable) -> Result<bool, Error> {
+    fn play_and_learn(&mut self, timetable: &mut Timetable) -> Result<bool, Error> {
         let interval = timetable.next_interval(&self.state.progress);
         self.state.progress.metrics = Metrics::default();
         while !interval.is_over() && self.state.progress.games < timetable.most_games() {
@@ -97,22 +99,53 @@ impl<'a> Trainer<'a> {
             (self.report)(Report::Round { elapsed: timetable.elapsed(), games });
         }
         self.state.progress.metrics.seconds = interval.seconds();
-        Ok(interval.is_final() || self.state.progress.games >= timetable.most_games())
+        let is_last = interval.is_final() || self.state.progress.games >= timetable.most_games();
+        timetable.add_elapsed(&mut self.state.progress);
+        Ok(is_last)
+    }
+}
+
+/// A trainer whose checkpoints are rated.
+struct Rated<'a> {
+    trainer: Trainer<'a>,
+    rater: Rater,
+    stop: Stop<'a>,
+}
+
+impl Rated<'_> {
+    /// Tells of a run that has been here before, and completes its newest checkpoint's curves if a crash cut them off.
+    fn resume(&mut self) -> Result<Assessment, Error> {
+        let Progress { checkpoints: number, games, metrics, .. } = self.trainer.state.progress;
+        if number == 0 {
+            return Ok(Assessment::default());
+        }
+        (self.trainer.report)(Report::Notice(format!("Going on from checkpoint {number}, after {games} games.")));
+        let mut assessment = self.assess(Duration::ZERO)?;
+        if !self.trainer.curves.reach(games) {
+            if assessment.strength.is_none() {
+                let model = self.trainer.state.model();
+                assessment.strength = self.rater.rate(number, model, rating_time(metrics.seconds), self.stop)?;
+            }
+            self.publish(&assessment)?;
+        }
+        Ok(assessment)
     }
 
     /// Saves a checkpoint, and meanwhile rates it if it is a milestone or the last.
     fn save_and_rate(&mut self, is_last: bool) -> Result<Assessment, Error> {
-        let number = self.state.progress.checkpoints + 1;
-        let time = rating_time(self.state.progress.metrics.seconds);
-        let model = (is_last || is_milestone(number)).then(|| self.state.model()).filter(Model::is_finite);
+        let Trainer { run, state, .. } = &mut self.trainer;
+        let number = state.progress.checkpoints + 1;
+        let time = rating_time(state.progress.metrics.seconds);
+        let model = (is_last || is_milestone(number)).then(|| state.model()).filter(Model::is_finite);
         let rate = || model.map_or(Ok(None), |model| self.rater.rate(number, model, time, self.stop));
-        let (saved, rated) = rayon::join(|| self.run.save(&mut self.state, is_last), rate);
+        let (saved, rated) = rayon::join(|| run.save(state, is_last), rate);
         saved?;
         Ok(Assessment { strength: rated?, ..Assessment::default() })
     }
 
     fn assess(&mut self, time: Duration) -> Result<Assessment, Error> {
-        self.rater.assess(self.state.progress.checkpoints, self.state.model(), time, self.stop)
+        let state = &self.trainer.state;
+        self.rater.assess(state.progress.checkpoints, state.model(), time, self.stop)
     }
 
     /// Stores the newest checkpoint's rated games, and its point on each curve.
@@ -121,12 +154,7 @@ impl<'a> Trainer<'a> {
         let elo = assessment.strength.into_iter().flat_map(|strength| {
             [("strength/elo", strength.elo), ("strength/low", strength.low), ("strength/high", strength.high)]
         });
-        let progress = &self.state.progress;
-        self.curves.add(progress.games, progress.metrics.scalars().chain(elo))
-    }
-
-    fn checkpoint(&self, assessment: &Assessment) -> Checkpoint {
-        let Progress { checkpoints: number, seconds, games, metrics, .. } = self.state.progress;
-        Checkpoint { number, seconds, games, metrics, strength: assessment.strength }
+        let Trainer { curves, state, .. } = &mut self.trainer;
+        curves.add(state.progress.games, state.progress.metrics.scalars().chain(elo))
     }
 }

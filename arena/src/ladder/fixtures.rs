@@ -35,7 +35,8 @@ impl Ladder {
         }
         let played = |ladder: &Ladder, couple: &[usize; 2]| ladder.results.get(couple).map_or(0, Tally::games);
         let total = |ladder: &Ladder| weights.keys().map(|couple| played(ladder, couple)).sum::<u64>();
-        let mut pairs: Vec<_> = weights.iter().map(|(couple, &weight)| (*couple, played(self, couple), weight)).collect();
+        let mut pairs: Vec<_> =
+            weights.iter().map(|(couple, &weight)| (*couple, played(self, couple), weight)).collect();
         let mut planned = total(self);
         let next = std::iter::from_fn(|| {
             let neediest = pairs.iter_mut().min_by(|a, b| (a.1 as f64 / a.2).total_cmp(&(b.1 as f64 / b.2)));

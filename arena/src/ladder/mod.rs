@@ -3,6 +3,7 @@
 mod archive;
 mod chain;
 mod entering;
+mod fixtures;
 mod mistakes;
 mod newcomer;
 mod options;
@@ -21,6 +22,7 @@ use crate::statistics::{Fit, Results};
 use crate::{Agent, GameRecord, Pair};
 use archive::Archive;
 use chain::Pace;
+pub use fixtures::Fixture;
 pub use newcomer::Comparison;
 pub use options::LadderOptions;
 pub use standings::{Encounter, Rating, Standings};

@@ -56,7 +56,7 @@ impl Ladder {
         Ok(())
     }
 
-    /// Plays a checkpoint that was just rated against one opponent, as [`Ladder::rate`] plays.
+    /// Plays a checkpoint against one opponent, on the current rayon pool. Call [`Ladder::save`] to keep the games.
     pub fn challenge(
         &mut self,
         checkpoint: Agent,

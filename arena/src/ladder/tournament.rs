@@ -68,14 +68,18 @@ impl Ladder {
             let round = round.into_iter().take(usize::try_from(left).unwrap_or(usize::MAX));
             played = self.play_round(round.take_while(|_| !pause()), stop, |ladder| {
                 watch(Stage::Games { pairs: ladder.next_pair - first_pair });
-                if saved.elapsed() >= SAVE_EVERY {
-                    ladder.save()?;
-                    saved = Instant::now();
-                }
-                Ok(())
+                ladder.save_if_due(&mut saved)
             });
         }
         played.and(self.save())
+    }
+
+    pub(super) fn save_if_due(&mut self, saved: &mut Instant) -> Result<(), Error> {
+        if saved.elapsed() >= SAVE_EVERY {
+            self.save()?;
+            *saved = Instant::now();
+        }
+        Ok(())
     }
 
     /// Plays a pair for each couple, side by side, and calls `after` as each is recorded.

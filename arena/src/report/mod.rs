@@ -2,13 +2,15 @@
 
 mod csv;
 mod pgn;
+mod plot;
 mod svg;
 mod table;
 
 pub use csv::csv;
 pub use pgn::pgn;
+pub use plot::{Curve, Plot, Point};
 pub use svg::svg;
-pub use table::{percent, table};
+pub use table::{aligned, percent, table};
 
 /// A name on one line and of a bounded length, with nothing that a terminal would obey or XML would refuse.
 pub fn printable(text: &str) -> String {

@@ -72,7 +72,7 @@ fn crosstable(standings: &Standings) -> String {
 }
 
 /// Every column is set to the right, but for the one of `names`.
-fn aligned(rows: &[Vec<String>], names: Option<usize>) -> String {
+pub fn aligned(rows: &[Vec<String>], names: Option<usize>) -> String {
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).fold(3, usize::max);
     let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
     let lines = rows.iter().map(|row| {

@@ -101,6 +101,10 @@ impl Fit {
         self.origins.get(agent) == Some(&0)
     }
 
+    pub fn are_linked(&self, agents: [usize; 2]) -> bool {
+        self.origins[agents[0]] == self.origins[agents[1]]
+    }
+
     /// What one pair between these agents tells about the gap between them.
     pub fn information(&self, agents: [usize; 2]) -> f64 {
         leads(agents, &self.values).map(information).iter().sum()

@@ -35,9 +35,8 @@ fn student_95(half_degrees: usize) -> f64 {
     let degrees = 2.0 * half_degrees as f64;
     let within = |t: f64| {
         let cosine_squared = degrees / (degrees + t * t);
-        let terms = (1..=half_degrees).scan(1.0, |term, k| {
-            Some(std::mem::replace(term, *term * cosine_squared * (1.0 - 0.5 / k as f64)))
-        });
+        let terms = (1..=half_degrees)
+            .scan(1.0, |term, k| Some(std::mem::replace(term, *term * cosine_squared * (1.0 - 0.5 / k as f64))));
         (1.0 - cosine_squared).sqrt() * terms.sum::<f64>()
     };
     bisect(0.0, 10.0, |t| within(t) < 0.95)
@@ -65,7 +64,8 @@ mod tests {
         let groups = [(0..seeds).collect::<Vec<_>>(), (seeds..2 * seeds).collect()];
         let trials = (0..TRIALS).map(|_| {
             let mut normal = || (0..12).map(|_| rng.f64()).sum::<f64>() - 6.0;
-            let elo: Vec<f64> = (0..2 * seeds).map(|agent| f64::from(agent < seeds) * 80.0 + spread * normal()).collect();
+            let elo: Vec<f64> =
+                (0..2 * seeds).map(|agent| f64::from(agent < seeds) * 80.0 + spread * normal()).collect();
             let mut results = Results::new();
             for couple in groups[0].iter().flat_map(|&a| groups[1].iter().map(move |&b| [a, b])) {
                 let chance = score_of_elo(elo[couple[0]] - elo[couple[1]]);

@@ -4,6 +4,7 @@ mod cholesky;
 mod elo;
 mod fit;
 pub(crate) mod graph;
+pub(crate) mod groups;
 mod planner;
 #[cfg(test)]
 mod simulations;

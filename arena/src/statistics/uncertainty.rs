@@ -38,8 +38,17 @@ impl Uncertainty<'_> {
     }
 
     pub fn rating(&self, agent: usize) -> Estimate {
-        let elo = self.fit.values[agent];
-        let margin = Z_95 * self.deviation(&self.fit.response(agent));
+        self.contrast(&[(agent, 1.0)])
+    }
+
+    /// The sum of some agents' ratings, each times its weight.
+    pub fn contrast(&self, terms: &[(usize, f64)]) -> Estimate {
+        let mut response = vec![0.0; self.fit.values.len()];
+        for &(agent, weight) in terms {
+            response.iter_mut().zip(self.fit.response(agent)).for_each(|(sum, term)| *sum += weight * term);
+        }
+        let elo: f64 = terms.iter().map(|&(agent, weight)| weight * self.fit.values[agent]).sum();
+        let margin = Z_95 * self.deviation(&response);
         let [elo, low, high] = [elo, elo - margin, elo + margin].map(|value| value * ELO_PER_LOGIT);
         Estimate { elo, low, high }
     }

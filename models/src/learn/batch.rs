@@ -23,6 +23,8 @@ pub struct Batch {
     pub(super) legal: Vec<Action>,
     /// The policy's target for each of `legal`.
     pub(super) policy: Vec<f32>,
+    /// The features of the positions in which the samples' games ended, where they are given.
+    pub(super) endings: Vec<u32>,
     pub(super) samples: Vec<Sample>,
 }
 
@@ -30,6 +32,7 @@ pub struct Batch {
 pub(super) struct Sample {
     pub features: Range<usize>,
     pub legal: Range<usize>,
+    pub ending: Range<usize>,
     pub targets: Targets,
 }
 
@@ -48,8 +51,16 @@ impl Batch {
         self.samples.push(Sample {
             features: first_feature..self.features.len(),
             legal: first_action..self.legal.len(),
+            ending: 0..0,
             targets,
         });
+    }
+
+    /// Gives the newest position the active features of its game's last one, as the same player sees that.
+    pub fn end_with(&mut self, features: impl Iterator<Item = u32>) {
+        let first = self.endings.len();
+        self.endings.extend(features);
+        self.samples.last_mut().expect("a position has been added").ending = first..self.endings.len();
     }
 
     /// Each position's features and policy.
@@ -72,19 +83,9 @@ impl Batch {
             for sample in samples {
                 let policy = sample.legal.clone().map(|i| (self.legal[i], self.policy[i]));
                 chunk.push(self.features[sample.features.clone()].iter().copied(), policy, sample.targets);
+                chunk.end_with(self.endings[sample.ending.clone()].iter().copied());
             }
             chunk
         })
-    }
-
-    /// An empty batch with room for about as much as this one holds.
-    pub fn emptied(&self) -> Batch {
-        let room = |length: usize| length + length / 4;
-        Batch {
-            features: Vec::with_capacity(room(self.features.len())),
-            legal: Vec::with_capacity(room(self.legal.len())),
-            policy: Vec::with_capacity(room(self.policy.len())),
-            samples: Vec::with_capacity(self.samples.len()),
-        }
     }
 }

@@ -12,13 +12,13 @@ use crate::{Model, Prediction};
 /// A model whose weights stay on the device from one batch to the next.
 pub struct BatchInference<'a> {
     model: &'a Model,
-    parameters: Parameters<'a>,
+    parameters: Parameters,
 }
 
 impl<'a> BatchInference<'a> {
     pub fn new(model: &'a Model, device: &Device) -> BatchInference<'a> {
         let device = device.0.clone().unwrap_or_else(burn::tensor::Device::flex);
-        BatchInference { model, parameters: Parameters::new(&model.weights, device) }
+        BatchInference { model, parameters: Parameters::fixed(Tensor::from_floats(&model.weights[..], &device)) }
     }
 
     /// A prediction for each position, and the logits of all their legal actions end to end. Targets are not read.
@@ -45,7 +45,7 @@ impl<'a> BatchInference<'a> {
     }
 
     fn predict_whole(&mut self, batch: &Batch) -> Result<(Vec<Prediction>, Vec<f32>), Error> {
-        let Outputs { heads, logits } = self.parameters.forward(&self.model.network, batch);
+        let Outputs { heads, logits, .. } = self.parameters.forward(&self.model.network, batch);
         let values = Tensor::cat(vec![softmax(heads.clone().narrow(1, 0, LEAD), 1), heads.narrow(1, LEAD, 1)], 1);
         // One copy from the device, as each is a wait.
         let mut values = read(Tensor::<1>::cat(vec![values.flatten(0, 1), logits.flatten(0, 1)], 0))?;

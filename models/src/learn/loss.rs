@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
+use burn::tensor::Tensor;
 use burn::tensor::activation::log_softmax;
-use tavola_env::Error;
 
 use super::Batch;
 use super::graph::{Graph, Operation, Pass, values};
-use super::stock::{Parameters, read};
+use super::ownership::Ownership;
+use super::stock::Parameters;
 use crate::network::{LEAD, Network, Outputs};
+
+pub const LOSSES: usize = 4;
 
 /// Means over a batch.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -17,29 +20,47 @@ pub struct Losses {
     pub policy: f32,
     /// The cross-entropy of win, draw and loss.
     pub outcome: f32,
-    /// The squared error of the lead.
+    /// The squared errors of the lead, and of who holds each cell at the end.
     pub lead: f32,
+    pub ownership: f32,
 }
 
-#[derive(Clone, Copy)]
+impl From<[f32; LOSSES]> for Losses {
+    fn from([policy, outcome, lead, ownership]: [f32; LOSSES]) -> Losses {
+        Losses { policy, outcome, lead, ownership }
+    }
+}
+
+/// The weights of the other losses, beside the policy's 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Objective {
-    /// The weights of these losses, beside the policy's 1.
     pub outcome_weight: f32,
     pub lead_weight: f32,
-    /// The samples of the whole batch, of which one graph may have a part.
-    pub samples: usize,
+    pub ownership_weight: f32,
+    /// The plane of the cells that the mover holds. The next is the opponent's.
+    pub ownership_plane: usize,
 }
 
 impl Objective {
-    /// Runs a batch forward and back in burn's stock operations.
-    pub fn differentiate_stock(
+    fn weights(self) -> [f32; LOSSES] {
+        [1.0, self.outcome_weight, self.lead_weight, self.ownership_weight]
+    }
+
+    fn ownership(self, network: &Network, batch: &Batch) -> Option<Ownership> {
+        (self.ownership_weight > 0.0).then(|| Ownership::new(network, batch, self.ownership_plane))
+    }
+
+    /// Runs part of a batch of so many samples forward and back in burn's stock operations. Gives what it adds to the
+    /// losses and to the gradient, which both stay on the device.
+    pub(super) fn differentiate_stock(
         self,
         network: &Network,
-        parameters: &Parameters,
+        weights: &Tensor<1>,
         batch: &Batch,
-        gradient: &mut [f32],
-    ) -> Result<Losses, Error> {
-        let Outputs { heads, logits } = parameters.forward(network, batch);
+        of_samples: usize,
+    ) -> [Tensor<1>; 2] {
+        let parameters = Parameters::trainable(weights.clone());
+        let Outputs { heads, logits, cells } = parameters.forward(network, batch);
         let samples = batch.samples.len();
         // Each sample's legal actions fill the start of a row.
         let width = batch.most_legal();
@@ -55,24 +76,36 @@ impl Objective {
         let leads = parameters.matrix(samples, targets.map(|targets| targets.lead).collect());
         let outcome = -(log_softmax(heads.clone().narrow(1, 0, LEAD), 1) * outcomes).sum();
         let lead = (heads.narrow(1, LEAD, 1) - leads).square().sum();
-        let total = policy.clone() + outcome.clone() * self.outcome_weight + lead.clone() * self.lead_weight;
-        parameters.backward(&(total / self.samples as f32), gradient)?;
-        let mean = |sum| read(sum).map(|sum| sum[0] / self.samples as f32);
-        Ok(Losses { policy: mean(policy)?, outcome: mean(outcome)?, lead: mean(lead)? })
+        let ownership = match self.ownership(network, batch).zip(cells) {
+            Some((ownership, cells)) => ownership.stock_loss(&parameters, cells),
+            None => lead.zeros_like(),
+        };
+        let losses = Tensor::cat(vec![policy, outcome, lead, ownership], 0) / of_samples as f32;
+        let total = (losses.clone() * parameters.matrix(1, self.weights().into()).flatten(0, 1)).sum();
+        [losses.without_autodiff(), parameters.backward(&total)]
     }
 
     /// The same in our own kernels.
-    pub fn differentiate(self, network: &Network, graph: &Graph, gradient: &mut [f32]) -> Losses {
-        let Outputs { heads, logits } = network.record(graph);
-        let sums = graph.apply(LossOp, [heads, logits]);
-        let [policy, outcome, lead] = std::array::from_fn(|loss| values(&sums)[loss] / self.samples as f32);
-        let factors = [1.0, self.outcome_weight, self.lead_weight].map(|weight| weight / self.samples as f32);
-        graph.backward(sums, &factors, gradient);
-        Losses { policy, outcome, lead }
+    pub(super) fn differentiate(
+        self,
+        network: &Network,
+        graph: &Graph,
+        of_samples: usize,
+        gradient: &mut [f32],
+    ) -> [f32; LOSSES] {
+        let Outputs { heads, logits, cells } = network.record(graph);
+        let ownership = match self.ownership(network, &graph.pass.batch).zip(cells) {
+            Some((ownership, cells)) => graph.apply(ownership, [cells]),
+            None => Graph::constant(&[0.0]),
+        };
+        let sums = graph.apply(LossOp, [heads, logits, ownership]);
+        let losses = std::array::from_fn(|loss| values(&sums)[loss] / of_samples as f32);
+        graph.backward(sums, &self.weights().map(|weight| weight / of_samples as f32), gradient);
+        losses
     }
 }
 
-/// Takes the heads and the logits, and gives the sums of the three [`Losses`].
+/// Takes the heads, the logits and the last of the [`Losses`], and gives the sums of them all.
 struct LossOp;
 
 impl LossOp {
@@ -91,20 +124,26 @@ impl LossOp {
     }
 }
 
-impl Operation<2> for LossOp {
+impl Operation<3> for LossOp {
     fn shape(&self, _: &Pass) -> [usize; 2] {
-        [1, 3]
+        [1, LOSSES]
     }
 
-    fn forward(&self, pass: &Pass, [heads, logits]: [&[f32]; 2], output: &mut [f32]) {
+    fn forward(&self, pass: &Pass, [heads, logits, ownership]: [&[f32]; 3], output: &mut [f32]) {
         let lead = pass.samples().map(|sample| LossOp::lead_error(pass, heads, sample).powi(2)).sum();
-        output.copy_from_slice(&[LossOp::policy(pass, logits).loss, LossOp::outcome(pass, heads).loss, lead]);
+        output.copy_from_slice(&[
+            LossOp::policy(pass, logits).loss,
+            LossOp::outcome(pass, heads).loss,
+            lead,
+            ownership[0],
+        ]);
     }
 
-    fn backward(&self, pass: &Pass, inputs: [&[f32]; 2], _: &[f32], gradient: &[f32], to_inputs: [&mut [f32]; 2]) {
-        let [heads, logits] = inputs;
-        let [to_heads, to_logits] = to_inputs;
-        let [of_policy, of_outcome, of_lead] = std::array::from_fn(|loss| gradient[loss]);
+    fn backward(&self, pass: &Pass, inputs: [&[f32]; 3], _: &[f32], gradient: &[f32], to_inputs: [&mut [f32]; 3]) {
+        let [heads, logits, _] = inputs;
+        let [to_heads, to_logits, to_ownership] = to_inputs;
+        let [of_policy, of_outcome, of_lead, of_ownership] = std::array::from_fn(|loss| gradient[loss]);
+        to_ownership[0] += of_ownership;
         let policy = LossOp::policy(pass, logits).gradient;
         to_logits.iter_mut().zip(policy).for_each(|(to_logit, gradient)| *to_logit += of_policy * gradient);
         let outcome = LossOp::outcome(pass, heads).gradient;

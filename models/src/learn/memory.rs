@@ -2,7 +2,7 @@
 //!
 //! The counts of floats are upper bounds. Those for stock operations leave room for a GPU's own buffers.
 
-use super::{Batch, Device};
+use super::Batch;
 use crate::network::Network;
 
 /// For all the threads of a step together. It takes the default batch whole, with any network on any board.
@@ -13,13 +13,13 @@ const LEAST_BYTES: usize = 64 << 20;
 const STOCK_BYTES: usize = 2 << 30;
 
 /// The most samples in a chunk, when `batch` is what one of so many threads learns from.
-pub fn learning_chunk(network: &Network, device: &Device, batch: &Batch, threads: usize) -> usize {
-    let legal = batch.most_legal();
-    if device.has_kernels() {
-        fitting((KERNEL_BYTES / threads).max(LEAST_BYTES), kernel_floats(network, legal))
-    } else {
-        fitting(STOCK_BYTES / threads, stock_floats(network, legal, network.architecture.blocks))
-    }
+pub fn kernel_chunk(network: &Network, batch: &Batch, threads: usize) -> usize {
+    fitting((KERNEL_BYTES / threads).max(LEAST_BYTES), kernel_floats(network, batch.most_legal()))
+}
+
+/// The same on one of burn's devices.
+pub fn stock_chunk(network: &Network, batch: &Batch) -> usize {
+    fitting(STOCK_BYTES, stock_floats(network, batch.most_legal(), network.architecture.blocks))
 }
 
 /// The same for predictions, which keep nothing of a block once they are past it.

@@ -11,13 +11,15 @@ mod loss;
 mod memory;
 mod muon;
 mod optimiser;
+mod ownership;
+mod resident;
 mod shard;
 mod stock;
 
 pub use batch::{Batch, Targets};
 pub use batched::BatchInference;
 pub use device::Device;
-pub use loss::Losses;
+pub use loss::{Losses, Objective};
 pub use optimiser::{Learner, LearningSettings, Setback, Unrestorable};
 
 #[cfg(test)]

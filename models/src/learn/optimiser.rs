@@ -1,23 +1,24 @@
 //! The weights in training, the optimiser's moments, and the average of the weights that plays.
 
-use std::panic::resume_unwind;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tavola_env::{Error, InputError, Rng};
 
-use super::loss::Objective;
-use super::shard::{Shard, StepInputs};
-use super::{Batch, Device, Losses, memory, muon};
+use super::resident::Resident;
+use super::shard::{self, Shard, StepInputs};
+use super::{Batch, Device, Losses, Objective};
 use crate::file::{self, Precision, Unreadable};
 use crate::floats::Floats;
 use crate::kernels::AdamStep;
-use crate::network::{Network, Optimiser};
+use crate::network::Network;
 use crate::{Architecture, Card, Kernels, Model};
 
 pub(super) const BETAS: [f32; 2] = [0.9, 0.99];
 pub(super) const EPSILON: f32 = 1e-6;
+/// A network changes less as it ages, so the average never reaches back over more than this part of its life.
+const AVERAGED_LIFE: f32 = 1.0 / 20.0;
 /// The average is not stored with these: it is the model.
 const STORED: [&str; 3] = ["weights", "first_moments", "second_moments"];
 
@@ -27,21 +28,24 @@ pub struct LearningSettings {
     pub weight_decay: f32,
     /// The model that plays is the average of the weights over about this many steps.
     pub averaging: f32,
-    /// The weights of these losses, beside the policy's 1.
-    pub outcome_weight: f32,
-    pub lead_weight: f32,
+    /// How many steps this one counts as. A batch of several times the usual size counts as several, so that a count
+    /// of steps always says how much a network has learnt from.
+    pub stride: u64,
+    pub objective: Objective,
 }
 
 pub struct Learner {
     network: Arc<Network>,
     kernels: Kernels,
-    /// Where the gradient is worked out. The optimiser always runs on the CPU.
-    pub device: Device,
+    device: Device,
     steps: u64,
     /// The three that are [`STORED`], then the average.
     state: [Floats; 4],
     /// One for each part of a batch. The first ends with the whole gradient.
     pub(super) shards: Vec<Shard>,
+    /// The state on the device, which is ahead of `state` from a step to the next fetch.
+    resident: Option<Resident>,
+    is_fetched: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -80,17 +84,41 @@ impl Learner {
         drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
         let network = Arc::clone(&model.network);
         let steps = model.card().steps;
-        Learner { network, kernels, device: Device::default(), steps, state, shards: Vec::new() }
+        Learner {
+            network,
+            kernels,
+            device: Device::default(),
+            steps,
+            state,
+            shards: Vec::new(),
+            resident: None,
+            is_fetched: true,
+        }
+    }
+
+    /// It takes its steps there. Call [`Learner::fetch`] after them, before asking for its model or its bytes.
+    pub fn on(self, device: &Device) -> Learner {
+        Learner { device: device.clone(), ..self }
+    }
+
+    /// Copies what the steps on a device have changed.
+    pub fn fetch(&mut self) -> Result<(), Error> {
+        if let Some(resident) = self.resident.as_ref().filter(|_| !self.is_fetched) {
+            self.state.iter_mut().zip(resident.fetch()?).for_each(|(floats, fetched)| floats.copy_from_slice(&fetched));
+        }
+        self.is_fetched = true;
+        Ok(())
     }
 
     /// Gives the tower the channels and blocks of `wanted`, where it has fewer. What it computes stays as it is.
-    pub fn grow(&mut self, wanted: Architecture, rng: &mut Rng) {
+    pub fn grow(&mut self, wanted: Architecture, rng: &mut Rng) -> Result<(), Error> {
         let had = self.network.architecture;
         let channels = wanted.channels.max(had.channels);
         let blocks = wanted.blocks.max(had.blocks);
         if had.channels == 0 || (channels, blocks) == (had.channels, had.blocks) {
-            return;
+            return Ok(());
         }
+        self.fetch()?;
         let network = Network::new(&self.network.rules, Architecture { channels, blocks, ..had });
         let weights = network.fresh_weights(rng);
         let zeros = Floats::zeros(weights.len());
@@ -99,83 +127,53 @@ impl Learner {
         }
         self.network = Arc::new(network);
         self.shards.clear();
+        self.resident = None;
+        Ok(())
+    }
+
+    pub fn architecture(&self) -> Architecture {
+        self.network.architecture
     }
 
     pub fn steps(&self) -> u64 {
         self.steps
     }
 
-    /// Learns from one batch, with a thread for each of its parts, in memory that does not grow with the batch.
-    /// After a setback the weights are as they were.
+    /// Learns from one batch, in memory that does not grow with it. On the CPU, the current rayon pool takes its parts
+    /// side by side. After a setback the weights are as they were.
     pub fn step(&mut self, parts: Vec<Batch>, settings: &LearningSettings) -> Result<Losses, Setback> {
-        let samples = parts.iter().map(|part| part.samples.len()).sum();
-        let objective =
-            Objective { outcome_weight: settings.outcome_weight, lead_weight: settings.lead_weight, samples };
-        let threads = parts.len();
-        let inputs = StepInputs {
-            network: &self.network,
-            weights: &self.state[0],
-            kernels: self.kernels,
-            device: &self.device,
-            objective,
-        };
-        self.shards.resize_with(threads, || Shard::new(inputs.weights.len()));
-        let work = |(shard, batch): (&mut Shard, Batch)| {
-            let chunk = memory::learning_chunk(inputs.network, inputs.device, &batch, threads);
-            shard.differentiate(inputs, batch, chunk)
-        };
-        let worked = std::thread::scope(|scope| {
-            let mut jobs = self.shards.iter_mut().zip(parts);
-            let own = jobs.next();
-            let others: Vec<_> = jobs.map(|job| scope.spawn(|| work(job))).collect();
-            own.into_iter().try_for_each(work)?;
-            others.into_iter().try_for_each(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic)))
-        });
-        worked.map_err(Setback::Device)?;
-        let (whole, others) = self.shards.split_first_mut().expect("a batch has a part");
-        others.iter().for_each(|shard| whole.add(shard));
-        let losses = whole.losses;
-        if !(self.kernels.is_sound(&whole.gradient) && (losses.policy + losses.outcome + losses.lead).is_finite()) {
-            return Err(Setback::Diverged);
-        }
-        self.update(settings);
-        Ok(losses)
-    }
-
-    /// AdamW is one fused pass, where burn's makes over a dozen.
-    pub(super) fn update(&mut self, settings: &LearningSettings) {
-        self.steps += 1;
-        let steps = self.steps as f32;
-        let step = AdamStep {
-            betas: BETAS,
-            corrections: BETAS.map(|beta| (1.0 - beta.powf(steps)).recip()),
-            epsilon: EPSILON,
-            rate: settings.rate,
-            decay_factor: 1.0 - settings.rate * settings.weight_decay,
-            // A young network changes fast, so the average never reaches back over more than a fortieth of its life.
-            blend: settings.averaging.min(steps / 40.0).max(1.0).recip(),
-        };
-        let gradient = &self.shards[0].gradient;
-        for matrix in self.network.matrices.iter() {
-            let mut for_adam = matrix.span.range();
-            if matrix.optimiser == Optimiser::Muon {
-                let [weights, bias] = matrix.weights_and_bias();
-                let state = self.state.each_mut().map(|floats| &mut floats[weights.range()]);
-                muon::step(self.kernels, step, weights.columns, &gradient[weights.range()], state);
-                for_adam = bias.range();
+        let Learner { network, kernels, state, shards, .. } = self;
+        let objective = settings.objective;
+        let step = adam_step(self.steps + settings.stride, settings);
+        let are_finite = |losses: &[f32]| losses.iter().all(|loss| loss.is_finite());
+        let losses = if let Some(device) = &self.device.0 {
+            let resident = self.resident.get_or_insert_with(|| Resident::new(state, device));
+            let (losses, gradient) = resident.differentiate(network, objective, &parts).map_err(Setback::Device)?;
+            resident.update(network, step, gradient.filter(|_| are_finite(&losses)).ok_or(Setback::Diverged)?);
+            self.is_fetched = false;
+            losses
+        } else {
+            let samples = parts.iter().map(|part| part.samples.len()).sum();
+            let inputs = StepInputs { network, weights: &state[0], kernels: *kernels, objective, samples };
+            if !(shard::differentiate(inputs, parts, shards) && are_finite(&shards[0].losses)) {
+                return Err(Setback::Diverged);
             }
-            let state = self.state.each_mut().map(|floats| &mut floats[for_adam.clone()]);
-            self.kernels.adam(step, &gradient[for_adam], state);
-        }
+            shard::update(network, *kernels, step, shards, state);
+            shards[0].losses
+        };
+        self.steps += settings.stride;
+        Ok(losses.into())
     }
 
     /// The averaged weights. The learner fills in the card's steps.
     pub fn model(&self, card: Card) -> Model {
+        assert!(self.is_fetched, "the newest weights are on the device");
         Model::new(Arc::clone(&self.network), self.state[3].clone(), Card { steps: self.steps, ..card })
     }
 
     /// What [`Learner::model`] leaves out, with the caller's `progress`, as a safetensors file.
     pub fn to_bytes(&self, progress: &impl Serialize) -> Vec<u8> {
+        assert!(self.is_fetched, "the newest weights are on the device");
         let tensors = STORED.iter().zip(&self.state).map(|(&name, floats)| (name, vec![floats.len()], &floats[..]));
         file::pack("learner", &Header { progress }, Precision::Full, tensors)
     }
@@ -194,5 +192,18 @@ impl Learner {
             *floats = stored.transplant(&numbers, &model.network.matrices, Floats::zeros(floats.len()));
         }
         Ok((learner, header.progress))
+    }
+}
+
+/// The step that brings their count to `steps`.
+pub(super) fn adam_step(steps: u64, settings: &LearningSettings) -> AdamStep {
+    let steps = steps as f32;
+    AdamStep {
+        betas: BETAS,
+        corrections: BETAS.map(|beta| (1.0 - beta.powf(steps)).recip()),
+        epsilon: EPSILON,
+        rate: settings.rate,
+        decay_factor: 1.0 - settings.rate * settings.weight_decay,
+        blend: (settings.stride as f32 / settings.averaging.min(steps * AVERAGED_LIFE)).min(1.0),
     }
 }

@@ -12,19 +12,25 @@ use tavola_env::Error;
 use super::{Batch, device};
 use crate::network::{Axis, Depthwise, Network, Ops, Outputs, Span, as_range};
 
-/// The weights on one of burn's devices, where each goes when it is first used.
-pub struct Parameters<'a> {
-    weights: &'a [f32],
-    pub device: Device,
+/// The weights on one of burn's devices, cut into matrices as they are first used.
+pub struct Parameters {
+    weights: Tensor<1>,
+    device: Device,
     leaves: RefCell<Vec<(Span, Tensor<3>)>>,
 }
 
-impl Parameters<'_> {
-    pub fn new(weights: &[f32], device: Device) -> Parameters<'_> {
-        Parameters { weights, device, leaves: RefCell::default() }
+impl Parameters {
+    pub fn fixed(weights: Tensor<1>) -> Parameters {
+        Parameters { device: weights.device(), weights, leaves: RefCell::default() }
     }
 
-    /// The heads have a row for each sample. The logits of all the legal actions are a column.
+    /// For one pass forward and [back](Parameters::backward).
+    pub fn trainable(weights: Tensor<1>) -> Parameters {
+        Parameters { device: weights.device().autodiff(), weights, leaves: RefCell::default() }
+    }
+
+    /// The heads have a row for each sample. The logits of all the legal actions are a column. The cells have a
+    /// row for each site of each sample.
     pub fn forward(&self, network: &Network, batch: &Batch) -> Outputs<Tensor<2>> {
         let width = network.rules.encoding().feature_count();
         let mut features = vec![0.0; batch.samples.len() * width];
@@ -32,20 +38,23 @@ impl Parameters<'_> {
             active.iter().for_each(|feature| row[feature.index as usize] = feature.value);
         }
         let features = self.matrix(batch.samples.len(), features).unsqueeze_dim(1);
-        let Outputs { heads, logits } = network.forward(&Stock { parameters: self, batch }, features);
-        Outputs { heads: heads.flatten(0, 1), logits: logits.flatten(0, 1) }
+        let Outputs { heads, logits, cells } = network.forward(&Stock { parameters: self, batch }, features);
+        Outputs {
+            heads: heads.flatten(0, 1),
+            logits: logits.flatten(0, 1),
+            cells: cells.map(|cells| cells.flatten(0, 1)),
+        }
     }
 
-    /// Writes the gradient of `loss`, laid out as the weights are. The device must have autodiff.
-    pub fn backward(&self, loss: &Tensor<1>, gradient: &mut [f32]) -> Result<(), Error> {
+    /// The gradient of `loss`, laid out as the weights are.
+    pub fn backward(self, loss: &Tensor<1>) -> Tensor<1> {
         let mut gradients = loss.backward();
-        gradient.fill(0.0);
-        for (span, leaf) in self.leaves.take() {
-            if let Some(of_leaf) = leaf.grad_remove(&mut gradients) {
-                gradient[span.range()].copy_from_slice(&read(of_leaf)?);
+        self.leaves.take().into_iter().fold(self.weights.zeros_like(), |gradient, (span, leaf)| {
+            match leaf.grad_remove(&mut gradients) {
+                Some(of_leaf) => gradient.slice_assign(span.range(), of_leaf.flatten(0, 2)),
+                None => gradient,
             }
-        }
-        Ok(())
+        })
     }
 
     pub fn matrix(&self, rows: usize, values: Vec<f32>) -> Tensor<2> {
@@ -66,7 +75,7 @@ pub fn read<const D: usize>(tensor: Tensor<D>) -> Result<Vec<f32>, Error> {
 }
 
 struct Stock<'a> {
-    parameters: &'a Parameters<'a>,
+    parameters: &'a Parameters,
     batch: &'a Batch,
 }
 
@@ -78,9 +87,8 @@ impl Ops for Stock<'_> {
         if let Some((_, leaf)) = leaves.borrow().iter().find(|(known, _)| *known == span) {
             return leaf.clone();
         }
-        let data = TensorData::new(weights[span.range()].to_vec(), [1, span.rows, span.columns]);
-        let leaf = Tensor::from_data(data, device);
-        let leaf = if device.is_autodiff() { leaf.require_grad() } else { leaf };
+        let leaf = weights.clone().slice(span.range()).reshape([1, span.rows, span.columns]);
+        let leaf = if device.is_autodiff() { leaf.autodiff().require_grad() } else { leaf };
         leaves.borrow_mut().push((span, leaf.clone()));
         leaf
     }

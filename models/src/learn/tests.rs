@@ -6,13 +6,17 @@ use burn_optim::{AdamWConfig, AdjustLrFn, MuonConfig, Optimizer};
 use tavola_env::{Features, Rng, Rules};
 
 use super::batch::Sample;
-use super::optimiser::{BETAS, EPSILON};
+use super::optimiser::{BETAS, EPSILON, adam_step};
+use super::resident::Resident;
 use super::*;
+use crate::floats::Floats;
 use crate::network::{Network, Optimiser};
 use crate::{Architecture, Card, Inference, Kernels, Model, Precision, Prediction};
 
+const OBJECTIVE: Objective =
+    Objective { outcome_weight: 0.7, lead_weight: 0.3, ownership_weight: 0.5, ownership_plane: 0 };
 const SETTINGS: LearningSettings =
-    LearningSettings { rate: 3e-3, weight_decay: 0.1, averaging: 1.0, outcome_weight: 0.7, lead_weight: 0.3 };
+    LearningSettings { rate: 3e-3, weight_decay: 0.1, averaging: 1.0, stride: 1, objective: OBJECTIVE };
 
 fn architectures() -> [Architecture; 4] {
     let trunk = Architecture { hidden: 304, dense: 48, channels: 0, patterns: false, blocks: 0 };
@@ -40,6 +44,10 @@ fn random_batch(rules: &Rules, size: usize) -> Batch {
                 weights.iter().map(|&(a, weight)| (a, weight / sum)),
                 targets,
             );
+            let mut end = position.clone();
+            end.play_out(&mut rng, &mut Vec::new());
+            end.observe(mover, &mut features);
+            batch.end_with(features.active().iter().map(|feature| feature.index));
         }
         position.play(position.random_action(&mut rng, &mut Vec::new()));
         if position.outcome().is_some() {
@@ -89,11 +97,21 @@ fn in_a_row((predictions, logits): (Vec<Prediction>, Vec<f32>)) -> Vec<f32> {
     logits.into_iter().chain(predictions.iter().flat_map(|p| p.outcome.into_iter().chain([p.lead]))).collect()
 }
 
-fn losses_and_gradient(device: &Device, kernels: Kernels, model: &Model, batch: &Batch) -> ([f32; 3], Vec<f32>) {
+fn state_of(model: &Model) -> [Floats; 4] {
+    let zeros = Floats::zeros(model.weight_count());
+    [model.weights.clone(), zeros.clone(), zeros, model.weights.clone()]
+}
+
+fn stock_losses_and_gradient(device: &Device, model: &Model, chunks: Vec<Batch>) -> ([f32; 4], Vec<f32>) {
+    let resident = Resident::new(&state_of(model), device.0.as_ref().unwrap());
+    let (losses, gradient) = resident.differentiate_chunks(&model.network, OBJECTIVE, chunks).unwrap();
+    (losses, stock::read(gradient.unwrap()).unwrap())
+}
+
+fn losses_and_gradient(kernels: Kernels, model: &Model, parts: Vec<Batch>) -> ([f32; 4], Vec<f32>) {
     let mut learner = Learner::new(model, kernels);
-    learner.device = device.clone();
-    let losses = learner.step(vec![batch.clone()], &SETTINGS).unwrap();
-    ([losses.policy, losses.outcome, losses.lead], learner.shards[0].gradient.to_vec())
+    learner.step(parts, &SETTINGS).unwrap();
+    (learner.shards[0].losses, learner.shards[0].gradient.to_vec())
 }
 
 fn assert_outputs_agree(device: &Device, sets: &[Kernels]) {
@@ -107,9 +125,9 @@ fn assert_outputs_agree(device: &Device, sets: &[Kernels]) {
 
 fn assert_gradients_agree(device: &Device, sets: &[Kernels]) {
     for (model, batch) in cases() {
-        let (losses, gradient) = losses_and_gradient(device, Kernels::best(), &model, &batch);
+        let (losses, gradient) = stock_losses_and_gradient(device, &model, vec![batch.clone()]);
         for &kernels in sets {
-            let ours = losses_and_gradient(&Device::default(), kernels, &model, &batch);
+            let ours = losses_and_gradient(kernels, &model, vec![batch.clone()]);
             assert_close(&ours.0, &losses, 1e-4, &model);
             for matrix in model.network.matrices.iter() {
                 let burns = &gradient[matrix.span.range()];
@@ -147,17 +165,27 @@ fn wgpu_gives_the_losses_and_gradients_of_the_cpu() {
 #[test]
 fn a_batch_in_parts_has_the_gradient_of_the_whole() {
     let (model, whole) = cases().nth(1).unwrap();
-    let mut parts = vec![Batch::default(); 3];
-    for (number, ((features, policy), sample)) in whole.positions().zip(&whole.samples).enumerate() {
-        let policy: Vec<_> = policy.collect();
-        parts[number % 5 / 2].push(features.iter().copied(), policy.into_iter(), sample.targets);
-    }
-    let [whole, parted] = [vec![whole], parts].map(|parts| {
-        let mut learner = Learner::new(&model, Kernels::best());
-        let losses = learner.step(parts, &SETTINGS).unwrap();
-        [&learner.shards[0].gradient[..], &[losses.policy, losses.outcome, losses.lead]].concat()
+    let [whole, parted] = [vec![whole.clone()], whole.chunks(5).collect()].map(|parts| {
+        let (losses, gradient) = losses_and_gradient(Kernels::best(), &model, parts);
+        [&gradient[..], &losses].concat()
     });
     assert_close(&parted, &whole, 1e-5, "parts");
+}
+
+/// Player 0 holds a1 and b1 at the end, and the other a2. An untrained tower's first two channels are near zero.
+#[test]
+fn the_ownership_loss_starts_at_the_share_of_cells_that_end_up_held_and_is_learnt() {
+    let rules = Rules::parse("gomoku:size=5").unwrap();
+    let (mut batch, mut features) = (Batch::default(), Features::default());
+    let start = rules.start();
+    start.observe(tavola_env::Player::Zero, &mut features);
+    batch.push(features.active().iter().copied(), [(0, 1.0)].into_iter(), Targets::NONE);
+    rules.after(["a1", "a2", "b1"]).unwrap().observe(tavola_env::Player::Zero, &mut features);
+    batch.end_with(features.active().iter().map(|feature| feature.index));
+    let mut learner = Learner::new(&Model::random(&rules, architectures()[2], 1).unwrap(), Kernels::best());
+    let settings = LearningSettings { rate: 0.02, ..SETTINGS };
+    let losses: Vec<f32> = (0..150).map(|_| learner.step(vec![batch.clone()], &settings).unwrap().ownership).collect();
+    assert!((losses[0] - 3.0 / 25.0).abs() < 0.02 && losses[149] < 0.05, "{losses:?}");
 }
 
 #[test]
@@ -169,25 +197,24 @@ fn a_batch_in_chunks_has_the_outputs_losses_and_gradient_that_burn_gives_for_the
         let outputs = in_a_row(BatchInference::new(&model, &stock).predict_in_chunks(&batch, 5).unwrap());
         assert_close(&outputs, &outputs_on(&stock, &model, &batch), 1e-4, &model);
 
-        let (losses, gradient) = losses_and_gradient(&stock, Kernels::best(), &model, &batch);
-        let objective = loss::Objective {
-            outcome_weight: SETTINGS.outcome_weight,
-            lead_weight: SETTINGS.lead_weight,
-            samples: batch.samples.len(),
-        };
+        let (losses, gradient) = stock_losses_and_gradient(&stock, &model, vec![batch.clone()]);
+        let mut chunked = vec![stock_losses_and_gradient(&stock, &model, batch.chunks(5).collect())];
         // It is used again, as it is from step to step.
         let mut shard = shard::Shard::new(model.weight_count());
-        for (device, chunk) in [(Device::default(), 1), (Device::default(), 5), (stock, 5)] {
+        for chunk in [1, 5] {
             let inputs = shard::StepInputs {
                 network: &model.network,
                 weights: &model.weights,
                 kernels: Kernels::best(),
-                device: &device,
-                objective,
+                objective: OBJECTIVE,
+                samples: batch.samples.len(),
             };
-            shard.differentiate(inputs, batch.clone(), chunk).unwrap();
-            assert_close(&[shard.losses.policy, shard.losses.outcome, shard.losses.lead], &losses, 1e-4, &model);
-            assert_close(&shard.gradient, &gradient, 1e-5, (&model, chunk));
+            shard.differentiate(inputs, batch.clone(), chunk);
+            chunked.push((shard.losses, shard.gradient.to_vec()));
+        }
+        for (number, ours) in chunked.iter().enumerate() {
+            assert_close(&ours.0, &losses, 1e-4, &model);
+            assert_close(&ours.1, &gradient, 1e-5, (&model, number));
         }
     }
 }
@@ -199,14 +226,14 @@ fn the_default_batch_is_one_chunk_with_the_largest_network_on_the_largest_boards
         let rules = Rules::parse(spec).unwrap();
         let network = Network::new(&rules, largest);
         for threads in [1, 2] {
-            let chunk = memory::learning_chunk(&network, &Device::default(), &random_batch(&rules, 4), threads);
+            let chunk = memory::kernel_chunk(&network, &random_batch(&rules, 4), threads);
             assert!(chunk * threads >= 128, "{spec}: {chunk}");
         }
     }
 }
 
 #[test]
-fn the_optimiser_agrees_with_burns_adamw_and_muon() {
+fn the_optimiser_agrees_with_burns_adamw_and_muon_on_the_cpu_and_on_a_device_such_as_wgpu() {
     let model = Model::random(&Rules::parse("hex:size=2").unwrap(), architectures()[2], 1).unwrap();
     let config = AdamWConfig::new().with_beta_1(BETAS[0]).with_beta_2(BETAS[1]).with_epsilon(EPSILON);
     let adamw = config.with_weight_decay(SETTINGS.weight_decay).build();
@@ -230,14 +257,51 @@ fn the_optimiser_agrees_with_burns_adamw_and_muon() {
         burns[span.range()].copy_from_slice(weights.into_data().as_slice().unwrap());
     }
     for kernels in Kernels::available() {
-        let mut learner = Learner::new(&model, kernels);
-        learner.shards.push(shard::Shard::new(model.weight_count()));
-        for gradient in &gradients {
-            learner.shards[0].gradient.copy_from_slice(gradient);
-            learner.update(&SETTINGS);
+        for threads in [1, 3] {
+            let mut state = state_of(&model);
+            let mut shards: Vec<_> = (0..threads).map(|_| shard::Shard::new(model.weight_count())).collect();
+            for (steps, gradient) in (1..).zip(&gradients) {
+                shards[0].gradient.copy_from_slice(gradient);
+                shard::update(&model.network, kernels, adam_step(steps, &SETTINGS), &shards, &mut state);
+            }
+            assert_close(&state[3], &burns, 1e-5, kernels);
         }
-        assert_close(&learner.model(Card::default()).weights, &burns, 1e-5, kernels);
     }
+    for device in devices() {
+        let device = device.0.unwrap();
+        let mut resident = Resident::new(&state_of(&model), &device);
+        for (steps, gradient) in (1..).zip(&gradients) {
+            resident.update(&model.network, adam_step(steps, &SETTINGS), Tensor::from_floats(&gradient[..], &device));
+        }
+        assert_close(&resident.fetch().unwrap()[3], &burns, 1e-5, &device);
+    }
+}
+
+fn devices() -> impl Iterator<Item = Device> {
+    [Device::stock_cpu()].into_iter().chain(cfg!(feature = "wgpu").then(|| Device::open("wgpu").unwrap()))
+}
+
+/// Adam makes much of the rounding in a tiny gradient, so the two are compared by their losses.
+#[test]
+fn a_learner_on_a_device_such_as_wgpu_keeps_step_with_the_cpu_through_growth_and_its_file() {
+    let (model, batch) = cases().nth(1).unwrap();
+    let losses = |device: &Device| {
+        let mut learner = Learner::new(&model, Kernels::best()).on(device);
+        let losses = (0..12).map(|step| {
+            if step == 4 {
+                learner.grow(Architecture { blocks: 2, ..model.architecture() }, &mut Rng::with_seed(1)).unwrap();
+            }
+            if step == 8 {
+                learner.fetch().unwrap();
+                learner = Learner::restore::<()>(&learner.model(Card::default()), &learner.to_bytes(&())).unwrap().0;
+            }
+            learner.step(vec![batch.clone()], &SETTINGS).unwrap().outcome
+        });
+        losses.collect::<Vec<_>>()
+    };
+    let of_cpu = losses(&Device::default());
+    assert!(of_cpu[0] - of_cpu[11] > 0.02, "{of_cpu:?}");
+    devices().for_each(|device| assert_close(&losses(&device), &of_cpu, 1e-3, &device));
 }
 
 #[test]
@@ -245,14 +309,14 @@ fn a_grown_network_computes_what_it_did_and_then_learns_with_its_new_weights() {
     for (model, batch) in cases().filter(|(model, _)| model.architecture().channels == 16) {
         let wanted = Architecture { channels: 48, blocks: 3, ..model.architecture() };
         let mut learner = Learner::new(&model, Kernels::best());
-        learner.grow(wanted, &mut Rng::with_seed(1));
+        learner.grow(wanted, &mut Rng::with_seed(1)).unwrap();
         let grown = learner.model(Card::default());
         assert_eq!(grown.architecture(), wanted);
         let [before, after] = [&*model, &grown].map(|model| outputs_on(&Device::stock_cpu(), model, &batch));
         assert_close(&after, &before, 1e-5, &model);
 
         let last_mix = grown.network.matrices.iter().find(|matrix| matrix.name == "mix2").unwrap().span;
-        let (_, gradient) = losses_and_gradient(&Device::stock_cpu(), Kernels::best(), &grown, &batch);
+        let (_, gradient) = stock_losses_and_gradient(&Device::stock_cpu(), &grown, vec![batch]);
         let from_new_channel = &gradient[last_mix.range()][47 * 48..][..48];
         assert!(from_new_channel.iter().any(|&gradient| gradient != 0.0), "{model:?}");
     }
@@ -289,7 +353,10 @@ fn a_loss_that_is_not_a_number_leaves_the_weights_alone() {
     let rules = Rules::parse("hex:size=3").unwrap();
     let (model, mut batch) = (Model::untrained(&rules, 1), random_batch(&rules, 4));
     batch.samples[0].targets.lead = f32::NAN;
-    let mut learner = Learner::new(&model, Kernels::best());
-    assert!(matches!(learner.step(vec![batch], &SETTINGS), Err(Setback::Diverged)));
-    assert!(learner.model(Card::default()).to_bytes() == model.to_bytes());
+    for device in [Device::default(), Device::stock_cpu()] {
+        let mut learner = Learner::new(&model, Kernels::best()).on(&device);
+        assert!(matches!(learner.step(vec![batch.clone()], &SETTINGS), Err(Setback::Diverged)));
+        learner.fetch().unwrap();
+        assert!(learner.model(Card::default()).to_bytes() == model.to_bytes());
+    }
 }

@@ -38,6 +38,8 @@ pub struct Network {
     pub rules: Rules,
     pub architecture: Architecture,
     pub matrices: Matrices,
+    #[cfg_attr(not(feature = "learn"), allow(dead_code, reason = "only a loss reads it"))]
+    pub sites: Arc<Sites>,
     pub features: Linear,
     pub tower: Option<(Tower, Pool)>,
     dense: Linear,
@@ -48,6 +50,9 @@ pub struct Network {
 pub struct Outputs<T> {
     pub heads: T,
     pub logits: T,
+    /// The tower's last board, if there is one.
+    #[cfg_attr(not(feature = "learn"), allow(dead_code, reason = "only a loss reads it"))]
+    pub cells: Option<T>,
 }
 
 /// What [`Network::evaluate`] works in, so that it allocates nothing.
@@ -97,7 +102,7 @@ impl Network {
             policy.read_cells(&mut matrices, sites.len(), channels);
             (Tower::new(&mut matrices, &sites, counts, architecture), pool)
         });
-        Network { rules: rules.clone(), architecture, matrices, features, tower, dense, heads, policy }
+        Network { rules: rules.clone(), architecture, matrices, sites, features, tower, dense, heads, policy }
     }
 
     /// `features` is a row of every feature's value. The logits are a column.
@@ -110,7 +115,7 @@ impl Network {
         }
         let dense = ops.relu(self.dense.forward(ops, ops.relu(hidden)));
         let heads = self.heads.forward(ops, dense.clone());
-        Outputs { logits: self.policy.forward(ops, dense, heads.clone(), cells), heads }
+        Outputs { logits: self.policy.forward(ops, dense, heads.clone(), cells.clone()), heads, cells }
     }
 
     /// Writes a logit for each of `legal`, and leaves the heads in `activations`.
@@ -163,7 +168,7 @@ impl Network {
         }
         let dense = graph.relu(self.dense.record(graph, graph.relu(hidden)));
         let heads = self.heads.record(graph, dense.clone());
-        Outputs { logits: self.policy.record(graph, dense, heads.clone(), cells), heads }
+        Outputs { logits: self.policy.record(graph, dense, heads.clone(), cells.clone()), heads, cells }
     }
 
     /// What this network's weights start as, where the network that grows into it has none.

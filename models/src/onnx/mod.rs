@@ -43,7 +43,7 @@ impl Model {
         let globals = (encoding.first_global()..size).step_by(encoding.cell_count());
         let features = graph.gather(observation, Axis::Columns, (0..encoding.first_global()).chain(globals));
 
-        let Outputs { heads, logits } = self.network.forward(&graph, features);
+        let Outputs { heads, logits, .. } = self.network.forward(&graph, features);
         let outcome = graph.gather(heads, Axis::Columns, 0..LEAD).node("Softmax", &[], vec![]);
         graph.output("policy", &[encoding.action_count()], logits);
         graph.output("value", &[], graph.matmul(outcome.clone(), graph.constant(LEAD, vec![1.0, 0.0, -1.0])));

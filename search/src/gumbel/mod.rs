@@ -99,7 +99,7 @@ impl Gumbel {
     ) -> &SearchResult {
         self.start(position, sims);
         while self.select(rng, stop) {
-            self.evaluate(evaluator);
+            self.tree.evaluate(evaluator);
         }
         self.result()
     }
@@ -141,14 +141,14 @@ impl Gumbel {
         self.tree.leaf()
     }
 
+    /// Whether that leaf is the position that is searched.
+    pub fn is_at_root(&self) -> bool {
+        self.stage == Stage::Candidates
+    }
+
     /// Takes in what an [`Evaluator`] would give for the leaf.
     pub fn expand(&mut self, value: Value, logits: &[f32]) {
         self.tree.expand(value, logits);
-    }
-
-    /// Expands the leaf with what `evaluator` says of it.
-    pub fn evaluate(&mut self, evaluator: &mut impl Evaluator) {
-        self.tree.evaluate(evaluator);
     }
 
     fn mover(&self) -> Player {

@@ -25,7 +25,8 @@ use tavola_env::{Action, Error, InputError, Limits, OptionName, Outcome, Player,
 
 use crate::Stop;
 use judge::Judge;
-pub(crate) use late::{PATIENCE, solve_late};
+pub(crate) use late::PATIENCE;
+pub use late::solve_late;
 use proof::Prover;
 use shared::Shared;
 use table::Table;

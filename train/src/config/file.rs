@@ -12,6 +12,7 @@ pub struct ConfigFile {
     text: String,
     path: PathBuf,
     pub rules: Rules,
+    pub version: u32,
 }
 
 impl ConfigFile {
@@ -25,8 +26,9 @@ impl ConfigFile {
     pub fn parse(text: &str, path: &Path) -> Result<ConfigFile, InputError> {
         // Text copied from a web page has no-break spaces, which nobody can see.
         let text = text.replace('\u{a0}', " ");
-        let rules = Layer::parse(&text).and_then(|layer| layer.rules()).map_err(|error| error.at(path.display()))?;
-        Ok(ConfigFile { text, path: path.into(), rules })
+        let read = Layer::parse(&text).and_then(|layer| Ok((layer.rules()?, layer.version())));
+        let (rules, version) = read.map_err(|error| error.at(path.display()))?;
+        Ok(ConfigFile { text, path: path.into(), rules, version })
     }
 
     /// `base`, with the settings that this file names in place of its own.

@@ -31,6 +31,12 @@ impl<'a> Layer<'a> {
         }
     }
 
+    /// That of this release, if it names none.
+    pub fn version(&self) -> u32 {
+        let version = find(&self.table, "version").and_then(|version| Domain::Integer(1, VERSION.into()).read(version));
+        version.and_then(|version| version.as_integer()).map_or(VERSION, |version| version as u32)
+    }
+
     pub fn rules(&self) -> Result<Rules, InputError> {
         let no_game = || InputError::new("it names no game; start it with a line such as `spec = \"hex:size=7\"`");
         let spec = find(&self.table, "spec").ok_or_else(no_game)?;

@@ -3,6 +3,7 @@
 
 mod change;
 mod file;
+mod first_version;
 mod layer;
 mod overrides;
 mod request;
@@ -18,10 +19,10 @@ pub use change::Change;
 pub use file::ConfigFile;
 use layer::Layer;
 pub use request::{Request, TrainOptions};
-pub use settings::{LearnerSettings, SelfPlaySettings, TargetSettings};
+pub use settings::{Auto, LearnerSettings, SelfPlaySettings, TargetSettings};
 pub use settle::how_to_start_a_new_run;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../configs");
 
 /// Every setting. `docs/training.md` says what each one does, and `settings.rs` what values it takes.
@@ -56,6 +57,12 @@ impl Config {
         }
         let Some(text) = shipped(rules.spec().entry().name) else { return config };
         Layer::parse(text).and_then(|layer| layer.over(&config)).expect("a test reads every shipped config")
+    }
+
+    /// The same in a version of the format. A run keeps to the defaults of the version in which it began.
+    fn in_version(rules: &Rules, seed: u64, version: u32) -> Config {
+        let config = Config::for_rules(rules, seed);
+        if version < VERSION { first_version::defaults(config, rules.spec().entry().name) } else { config }
     }
 
     /// The complete settings, as a run stores them.

@@ -55,7 +55,9 @@ fn parse_one(assignment: &str) -> Result<(&'static Setting, Value), InputError> 
     let setting = Setting::changeable().find(|setting| setting.name == name || setting.key() == name);
     let setting = setting.ok_or_else(|| unknown(&name))?;
     let text = text.trim();
-    let value = DeValue::parse(&text.to_lowercase()).ok().and_then(|given| setting.domain.read(&given));
+    // A shell takes the quotes off text.
+    let toml = if text.eq_ignore_ascii_case("auto") { "'auto'".into() } else { text.to_lowercase() };
+    let value = DeValue::parse(&toml).ok().and_then(|given| setting.domain.read(&given));
     let message = || format!("`{}` cannot be {}; it takes {}", setting.name, InputError::quote(text), setting.domain);
     Ok((setting, value.ok_or_else(|| InputError::new(message()))?))
 }

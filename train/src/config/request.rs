@@ -81,6 +81,23 @@ impl Request {
             rules,
         })
     }
+
+    pub(crate) fn names_a_run(&self) -> bool {
+        self.may_change_run && self.file.is_none()
+    }
+
+    pub(crate) fn with_settings(self, settings: &[String]) -> Result<Request, InputError> {
+        Ok(Request { overrides: Overrides::parse(settings)?, ..self })
+    }
+
+    pub(crate) fn sets_the_seed(&self) -> bool {
+        self.overrides.0.contains_key("seed")
+    }
+
+    /// The same settings for one run of an experiment, which must keep to them.
+    pub(crate) fn for_run(&self, folder: PathBuf, seed: u64) -> Request {
+        Request { folder, seed: Some(seed), may_change_run: false, ..self.clone() }
+    }
 }
 
 /// What the first argument stands for.

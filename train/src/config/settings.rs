@@ -24,7 +24,27 @@ pub enum Domain {
     Boolean,
     Text,
     Integer(i64, i64),
+    /// The same, or "auto".
+    Auto(i64, i64),
     Float(f64, f64),
+}
+
+/// A setting that follows the run's age and its cores, unless it is given a number.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Auto<T> {
+    Auto,
+    #[serde(untagged)]
+    Fixed(T),
+}
+
+impl<T> Auto<T> {
+    pub fn or(self, automatic: T) -> T {
+        match self {
+            Auto::Auto => automatic,
+            Auto::Fixed(fixed) => fixed,
+        }
+    }
 }
 
 macro_rules! setting {
@@ -40,9 +60,9 @@ macro_rules! setting {
 
 /// Makes a struct of each section, and [`SETTINGS`].
 macro_rules! sections {
-    ($($section:ident: $Section:ident { $($key:ident: $type:ty = $default:expr, $domain:expr;)* })*) => {
+    ($($section:ident: $Section:ident { $($(#[$attribute:meta])* $key:ident: $type:ty = $default:expr, $domain:expr;)* })*) => {
         $(#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-        pub struct $Section { $(pub $key: $type,)* }
+        pub struct $Section { $($(#[$attribute])* pub $key: $type,)* }
 
         impl $Section {
             pub(super) const DEFAULT: $Section = $Section { $($key: $default,)* };
@@ -65,13 +85,15 @@ macro_rules! sections {
 
 sections! {
     self_play: SelfPlaySettings {
-        sims: u32 = 20, Integer(2, 100_000);
+        sims: Auto<u32> = Auto::Auto, Auto(2, 100_000);
         considered: usize = 16, Integer(2, 1024);
         value_scale: f64 = 0.8, Float(0.001, 10.0);
+        #[serde(default)]
+        solve: f64 = 1.0, Float(0.0, 1000.0);
         opening_steps: u32 = 3, Integer(0, 1000);
         explore: f64 = 0.02, Float(0.0, 1.0);
         slips: f64 = 0.0, Float(0.0, 1.0);
-        round: u64 = 1024, Integer(16, 100_000);
+        round: Auto<u64> = Auto::Auto, Auto(16, 100_000);
     }
     targets: TargetSettings {
         lambda: f64 = 0.9, Float(0.0, 1.0);
@@ -80,16 +102,20 @@ sections! {
         guidance_samples: u64 = 500_000, Integer(1, 10_i64.pow(15));
     }
     learner: LearnerSettings {
-        batch: usize = 128, Integer(1, 8192);
-        reuse: f64 = 4.0, Float(0.1, 100.0);
-        window: u64 = 300_000, Integer(100, 100_000_000);
-        rate: f64 = 0.007, Float(1e-7, 1.0);
+        batch: Auto<usize> = Auto::Auto, Auto(1, 8192);
+        reuse: f64 = 3.0, Float(0.1, 100.0);
+        window: u64 = 1_000_000, Integer(100, 100_000_000);
+        rate: f64 = 0.01, Float(1e-7, 1.0);
         rate_steps: u64 = 2000, Integer(1, 10_i64.pow(15));
-        growth_steps: u64 = 1500, Integer(0, 10_i64.pow(15));
+        growth_steps: u64 = 200, Integer(0, 10_i64.pow(15));
         weight_decay: f64 = 0.01, Float(0.0, 1.0);
-        averaging: u32 = 500, Integer(1, 1_000_000);
+        averaging: u32 = 20_000, Integer(1, 1_000_000);
         outcome_weight: f64 = 6.0, Float(0.0, 100.0);
-        lead_weight: f64 = 1.0, Float(0.0, 100.0);
+        lead_weight: f64 = 6.0, Float(0.0, 100.0);
+        #[serde(default)]
+        ownership_weight: f64 = 0.0, Float(0.0, 100.0);
+        #[serde(default)]
+        ownership_plane: usize = 0, Integer(0, 1000);
     }
 }
 
@@ -128,7 +154,10 @@ impl Domain {
             Domain::Boolean => value.is_bool().then_some(value),
             Domain::Text => value.is_str().then_some(value),
             Domain::Float(min, max) => float.filter(|float| (min..=max).contains(float)).map(Value::from),
-            Domain::Integer(min, max) => {
+            Domain::Auto(..) if value.as_str().is_some_and(|text| text.eq_ignore_ascii_case("auto")) => {
+                Some("auto".into())
+            }
+            Domain::Integer(min, max) | Domain::Auto(min, max) => {
                 let whole = float.filter(|float| float.fract() == 0.0 && (min as f64..=max as f64).contains(float))?;
                 Some(value.as_integer().unwrap_or(whole as i64).into())
             }
@@ -142,6 +171,7 @@ impl fmt::Display for Domain {
             Domain::Boolean => write!(f, "true or false"),
             Domain::Text => write!(f, "text in quotes"),
             Domain::Integer(min, max) => write!(f, "a whole number from {min} to {max}"),
+            Domain::Auto(min, max) => write!(f, "a whole number from {min} to {max}, or \"auto\""),
             Domain::Float(min, max) => write!(f, "a number from {min} to {max}"),
         }
     }

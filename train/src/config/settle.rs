@@ -3,12 +3,12 @@
 use tavola_env::{InputError, OptionName, Rng};
 use tavola_models::Architecture;
 
-use super::{Change, Config, ConfigFile, Request};
+use super::{Change, Config, ConfigFile, Request, VERSION};
 
 impl Request {
     /// The settings of a run that this request starts.
     pub(crate) fn new_config(&self) -> Result<Config, InputError> {
-        self.over(&self.defaults(), None)
+        self.over(&self.defaults(VERSION), None)
     }
 
     /// The settings with which its run goes on, and how they differ from those that it has stored.
@@ -18,7 +18,7 @@ impl Request {
         if stored.rules.spec() != self.rules.spec() {
             return Err(refusal(format!("this is a run of `{}`, not `{}`.", stored.rules.spec(), self.rules.spec())));
         }
-        let defaults = self.defaults();
+        let defaults = self.defaults(if has_network { stored.version } else { VERSION });
         let stored = stored.over(&defaults)?;
         // Settings with no run named describe a whole experiment, so those that they leave out count too.
         let is_experiment = !self.may_change_run && (self.file.is_some() || !self.overrides.is_empty());
@@ -40,8 +40,8 @@ impl Request {
         Ok((config, changes))
     }
 
-    fn defaults(&self) -> Config {
-        Config::for_rules(&self.rules, self.seed.unwrap_or_else(|| Rng::new().u32(..).into()))
+    fn defaults(&self, version: u32) -> Config {
+        Config::in_version(&self.rules, self.seed.unwrap_or_else(|| Rng::new().u32(..).into()), version)
     }
 
     /// `base`, with all that this request names. `settled` is the network of a run that has saved one.

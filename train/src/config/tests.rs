@@ -37,7 +37,7 @@ fn a_file_changes_only_what_it_names_in_any_letter_case() {
     let config =
         from_toml("Spec = 'HEX: size=5'\n[Self-Play]\nSIMS = 1_000 # more\n[learner]\nreuse = 2\nwindow = 1e4");
     let mut expected = Config::for_rules(&Rules::parse("hex:size=5").unwrap(), 0);
-    expected.self_play.sims = 1000;
+    expected.self_play.sims = Auto::Fixed(1000);
     expected.learner.reuse = 2.0;
     expected.learner.window = 10_000;
     assert_eq!(config.unwrap(), expected);
@@ -71,7 +71,7 @@ fn a_fault_is_named_with_its_line_and_its_fix() {
         ),
         ("\nspec = 'hexx'", "line 2: there is no game `hexx` (did you mean `hex`?)"),
         ("[learner]\nbatch = 2", "it names no game"),
-        ("version = 2\nfuture = 1", "format version 2"),
+        ("version = 3\nfuture = 1", "format version 3"),
     ] {
         assert!(refusal(text).contains(wanted), "{text:?} gave: {}", refusal(text));
     }
@@ -104,6 +104,17 @@ fn single_settings_mean_what_they_do_in_a_file() {
 }
 
 #[test]
+fn auto_gives_a_fixed_setting_back_to_the_run() {
+    let fixed = hex_with(&["sims=8"]).unwrap();
+    for auto in ["sims=auto", "sims = Auto", "sims=\"auto\""] {
+        assert_eq!(Overrides::parse(&[auto.into()]).unwrap().apply(&fixed), hex_with(&[]).unwrap());
+    }
+    assert_eq!(from_toml("spec = 'hex'\nself_play.sims = 'AUTO'"), hex_with(&[]));
+    assert_eq!([0, 30_000, 10_u64.pow(9)].map(|steps| fixed.sims_at(steps, 4.0)), [8; 3]);
+    assert!(hex_with(&["reuse=auto"]).is_err());
+}
+
+#[test]
 fn no_two_sections_have_a_setting_of_the_same_name() {
     let keys: std::collections::HashSet<_> = SETTINGS.iter().map(Setting::key).collect();
     assert_eq!(keys.len(), SETTINGS.len());
@@ -114,7 +125,7 @@ fn both_ends_of_every_range_fit_their_field() {
     let mut config = hex_with(&[]).unwrap();
     for setting in SETTINGS {
         let ends: [toml::Value; 2] = match setting.domain {
-            settings::Domain::Integer(min, max) => [min.into(), max.into()],
+            settings::Domain::Integer(min, max) | settings::Domain::Auto(min, max) => [min.into(), max.into()],
             settings::Domain::Float(min, max) => [min.into(), max.into()],
             _ => continue,
         };

@@ -117,7 +117,8 @@ impl Experiment {
 impl Variant {
     fn new(what: &str, name: &str, options: &CompareOptions) -> Result<Variant, Error> {
         let in_variant = |error: InputError| error.at(format_args!("the variant {}", InputError::quote(name)));
-        let options = TrainOptions { start: options.start.clone(), device: options.device.clone(), ..Default::default() };
+        let options =
+            TrainOptions { start: options.start.clone(), device: options.device.clone(), ..Default::default() };
         let base = Request::new(what, &options)?;
         if base.names_a_run() {
             let fix = |from: &_| format!("this is a run; give its game or its config, and {from} to branch from it");

@@ -15,8 +15,8 @@ use tavola_search::Budget;
 
 use crate::Report;
 use crate::trainer::train_to_age;
-pub use design::{CompareOptions, Experiment};
 use design::Variant;
+pub use design::{CompareOptions, Experiment};
 pub use findings::{CurvePoint, Findings, VariantResult};
 use folder::Folder;
 
@@ -64,15 +64,21 @@ impl Experiment {
     fn train(&self, folder: &Folder, stop: Stop, tell: Tell) -> Result<(), Error> {
         let runs = self.seeds.clone().flat_map(|seed| self.variants.iter().map(move |variant| (variant, seed)));
         let legs = (0..STAGES.len()).flat_map(|stage| runs.clone().map(move |run| (stage, run)));
-        let legs: Vec<_> = legs.filter(|&(stage, (variant, seed))| !folder.model(variant, seed, stage).exists()).collect();
-        let length = |stage: usize| self.age_at(stage) - stage.checked_sub(1).map_or(Duration::ZERO, |s| self.age_at(s));
+        let legs: Vec<_> =
+            legs.filter(|&(stage, (variant, seed))| !folder.model(variant, seed, stage).exists()).collect();
+        let length =
+            |stage: usize| self.age_at(stage) - stage.checked_sub(1).map_or(Duration::ZERO, |s| self.age_at(s));
         let mut left: Duration = legs.iter().map(|&(stage, _)| length(stage)).sum();
         for (stage, (variant, seed)) in legs {
             left -= length(stage);
             let report = |report| match report {
                 Report::Notice(notice) => tell(News::Notice(notice)),
                 Report::Round { elapsed, .. } => {
-                    tell(News::Training { variant: &variant.name, seed, left: left + length(stage).saturating_sub(elapsed) });
+                    tell(News::Training {
+                        variant: &variant.name,
+                        seed,
+                        left: left + length(stage).saturating_sub(elapsed),
+                    });
                 }
                 Report::Checkpoint(_) => {}
             };
@@ -111,20 +117,19 @@ fn error_in(variant: &str, error: Error) -> Error {
 /// Half the games are between the variants' last models, which decide the winner. The rest tie each stage to the next,
 /// in its own run and in another.
 fn fixtures(teams: &[Team]) -> Vec<Fixture> {
-    let seeds = teams[0][0].len();
     let mut last = Vec::new();
     let mut earlier = Vec::new();
     for (number, team) in teams.iter().enumerate() {
         let next_team = &teams[(number + 1) % teams.len()];
-        for seed in 0..seeds {
-            let next_seed = (seed + 1) % seeds;
-            let end = STAGES.len() - 1;
+        let own = &team[STAGES.len() - 1];
+        for (seed, agent) in own.iter().enumerate() {
+            let next_seed = (seed + 1) % own.len();
             for other in &teams[number + 1..] {
-                last.extend([seed, next_seed].map(|rival| [&team[end][seed], &other[end][rival]]));
+                last.extend([seed, next_seed].map(|rival| [agent, &other[STAGES.len() - 1][rival]]));
             }
-            for stage in 0..end {
-                let rivals = [&team[stage + 1][seed], &next_team[stage + 1][next_seed]];
-                earlier.extend(rivals.map(|rival| [&team[stage][seed], rival]));
+            for stage in 1..STAGES.len() {
+                let rivals = [&team[stage][seed], &next_team[stage][next_seed]];
+                earlier.extend(rivals.map(|rival| [&team[stage - 1][seed], rival]));
             }
         }
     }

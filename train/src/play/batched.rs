@@ -1,36 +1,38 @@
 //! Self-play for a GPU. Many games go on at once, and the leaves of their searches go through the network together.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use rayon::iter::{IntoParallelIterator, IntoParallelRefMutIterator, ParallelIterator};
 use tavola_env::{Error, Features};
-use tavola_models::Model;
 use tavola_models::learn::{Batch, BatchInference, Device, Targets};
 use tavola_search::Leaf;
 
 use super::worker::Pending;
-use super::{Backend, Played, RoundState, Worker};
+use super::{Backend, Played, PlayingNetwork, RoundState, Worker};
 
 /// So many of a round's samples call for one more game at once, up to the most.
 const SAMPLES_FOR_A_GAME: u64 = 16;
 const MOST_GAMES: u64 = 1024;
 
 pub struct Batched {
+    /// The others start as copies of this one, which never plays.
+    pattern: Worker,
     workers: Mutex<Vec<Worker>>,
     device: Device,
 }
 
 impl Batched {
-    pub fn new(worker: impl Fn() -> Worker, round: u64, device: &Device) -> Batched {
-        let games = round.div_ceil(SAMPLES_FOR_A_GAME).min(MOST_GAMES);
-        Batched { workers: Mutex::new((0..games).map(|_| worker()).collect()), device: device.clone() }
+    pub fn new(pattern: Worker, device: &Device) -> Batched {
+        Batched { pattern, workers: Mutex::default(), device: device.clone() }
     }
 }
 
 impl Backend for Batched {
-    fn play(&self, model: &Arc<Model>, round: &RoundState) -> Result<Vec<Played>, Error> {
+    fn play(&self, network: &PlayingNetwork, round: &RoundState) -> Result<Vec<Played>, Error> {
         let mut workers = self.workers.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut network = BatchInference::new(model, &self.device);
+        let games = workers.len().max(round.wanted.div_ceil(SAMPLES_FOR_A_GAME).min(MOST_GAMES) as usize);
+        workers.resize_with(games, || self.pattern.another());
+        let mut network = BatchInference::new(&network.model, &self.device);
         let played = Mutex::new(Vec::new());
         let mut waiting: Vec<&mut Worker> = workers.iter_mut().collect();
         loop {
@@ -59,7 +61,7 @@ fn find_leaf<'a>(worker: &'a mut Worker, round: &RoundState, played: &Mutex<Vec<
 
 fn evaluate(workers: &mut [&mut Worker], network: &mut BatchInference) -> Result<(), Error> {
     let observe = |worker: &mut &mut Worker| {
-        let Leaf { position, mover, .. } = worker.search.leaf();
+        let Leaf { position, mover, .. } = worker.leaf();
         let mut features = Features::default();
         position.observe(mover, &mut features);
         features
@@ -67,14 +69,14 @@ fn evaluate(workers: &mut [&mut Worker], network: &mut BatchInference) -> Result
     let features: Vec<Features> = workers.par_iter_mut().map(observe).collect();
     let mut batch = Batch::default();
     for (worker, features) in workers.iter().zip(features) {
-        let legal = worker.search.leaf().legal.iter().map(|&action| (action, 0.0));
+        let legal = worker.leaf().legal.iter().map(|&action| (action, 0.0));
         batch.push(features.active().iter().copied(), legal, Targets::NONE);
     }
     let (predictions, logits) = network.predict(&batch)?;
     let mut logits = &logits[..];
-    let own = |worker: &&mut Worker| logits.split_off(..worker.search.leaf().legal.len()).expect("each has a logit");
+    let own = |worker: &&mut Worker| logits.split_off(..worker.leaf().legal.len()).expect("each has a logit");
     let logits: Vec<&[f32]> = workers.iter().map(own).collect();
     let answers = (workers, predictions, logits).into_par_iter();
-    answers.for_each(|(worker, prediction, logits)| worker.search.expand(prediction.value(), logits));
+    answers.for_each(|(worker, prediction, logits)| worker.expand(prediction, logits));
     Ok(())
 }

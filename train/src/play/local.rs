@@ -1,13 +1,12 @@
 //! Self-play on the rayon pool, with a game and a copy of the network's working memory for each thread.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use tavola_env::Error;
-use tavola_models::Model;
 
-use super::{Backend, Played, RoundState, Worker};
+use super::{Backend, Played, PlayingNetwork, RoundState, Worker};
 
 pub struct Local {
     /// One for each thread of the pool.
@@ -23,15 +22,19 @@ impl Local {
 }
 
 impl Backend for Local {
-    fn play(&self, model: &Arc<Model>, round: &RoundState) -> Result<Vec<Played>, Error> {
+    fn prepare(&self, network: &PlayingNetwork) {
+        network.quantised();
+    }
+
+    fn play(&self, network: &PlayingNetwork, round: &RoundState) -> Result<Vec<Played>, Error> {
         let arrived = AtomicUsize::new(0);
         let of_one_worker = |worker: &Mutex<Worker>| {
-            // The learner's own thread arrives last, and these leave their cores to its helpers.
+            // The last to arrive leave their cores to the learner.
             if arrived.fetch_add(1, Relaxed) >= self.workers.len() - self.learners {
                 round.learnt.wait();
             }
             let mut worker = worker.lock().unwrap_or_else(PoisonError::into_inner);
-            let mut network = Worker::network(model);
+            let mut network = network.inference();
             std::iter::from_fn(|| worker.play(&mut network, round))
                 .inspect(|game| round.count(game))
                 .collect::<Vec<_>>()

@@ -2,6 +2,7 @@
 
 mod batched;
 mod local;
+mod network;
 mod remote;
 mod worker;
 
@@ -10,47 +11,44 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use tavola_env::Error;
-use tavola_models::Model;
 use tavola_search::Stop;
 
+use crate::config::Auto;
+use crate::schedule::SMALLEST_SHARD;
 use crate::targets::LeadScale;
 use crate::{Config, Request};
 use batched::Batched;
 use local::Local;
+pub use network::PlayingNetwork;
 use remote::Remote;
 pub use remote::{WorkerPool, play_order};
 use worker::GameSource;
-pub use worker::{OneGame, Played, Worker};
+pub use worker::{OneGame, Played, Stage, Worker};
 
-/// Learning costs about half as much as playing.
-const THREADS_FOR_A_LEARNER: usize = 3;
-/// A smaller shard of a batch is not worth a thread.
-const SMALLEST_SHARD: usize = 64;
+/// Learning costs no more than playing, and a learner that is done early joins the players.
+const THREADS_FOR_A_LEARNER: usize = 2;
 /// Where games come in bursts, this many rounds' samples can earn the learner steps at once.
 const ROUNDS_IN_A_BURST: u64 = 4;
 
-/// The learner's work in one round.
-type Learn<'a> = &'a mut (dyn FnMut() + Send);
-
 /// A way to get a round's games played.
 pub trait Backend: Sync {
-    fn play(&self, model: &Arc<Model>, round: &RoundState) -> Result<Vec<Played>, Error>;
+    /// Does in advance what [`Backend::play`] would first do with this network.
+    fn prepare(&self, _network: &PlayingNetwork) {}
 
-    /// Plays while the learner learns.
-    fn play_beside(&self, learn: Learn, model: &Arc<Model>, round: &RoundState) -> Result<Vec<Played>, Error> {
-        rayon::join(learn, || self.play(model, round)).1
-    }
+    fn play(&self, network: &PlayingNetwork, round: &RoundState) -> Result<Vec<Played>, Error>;
 }
 
 /// The backend that suits a request, and how the learner works with it.
 pub struct SelfPlay {
     pub backend: Box<dyn Backend>,
-    /// How many threads share each batch.
+    /// The most threads that share a batch.
     pub learners: usize,
     /// Whether learning and play take turns, as they do on one thread and on a GPU.
     pub takes_turns: bool,
     /// The most rounds' samples that can earn the learner steps at once.
     pub burst: u64,
+    /// How many times more it can play than the learner can use, at the least.
+    pub surplus: f64,
 }
 
 impl SelfPlay {
@@ -60,16 +58,23 @@ impl SelfPlay {
         let threads = rayon::current_num_threads();
         let scale = LeadScale::measure(rules);
         let worker = || Worker::new(config, rules, scale);
-        let most_learners = if device.has_kernels() { (config.learner.batch / SMALLEST_SHARD).max(1) } else { 1 };
+        let most_learners = match config.learner.batch {
+            _ if !device.has_kernels() => 1,
+            Auto::Auto => threads,
+            Auto::Fixed(batch) => (batch / SMALLEST_SHARD).clamp(1, threads),
+        };
         if let Some(pool) = &request.worker_pool {
             let backend = Box::new(Remote::new(Arc::clone(pool), config, rules, scale));
-            SelfPlay { backend, learners: threads.min(most_learners), takes_turns: false, burst: ROUNDS_IN_A_BURST }
+            let burst = ROUNDS_IN_A_BURST.max(pool.size() as u64);
+            let surplus = if device.has_kernels() { pool.size() as f64 / most_learners as f64 } else { 1.0 };
+            SelfPlay { backend, learners: most_learners, takes_turns: false, burst, surplus }
         } else if device.has_kernels() {
-            let learners = threads.div_ceil(THREADS_FOR_A_LEARNER).min(most_learners);
-            SelfPlay { backend: Box::new(Local::new(worker, learners)), learners, takes_turns: threads == 1, burst: 1 }
+            let learners = (threads / THREADS_FOR_A_LEARNER).clamp(1, most_learners);
+            let backend = Box::new(Local::new(worker, learners));
+            SelfPlay { backend, learners, takes_turns: threads == 1, burst: 1, surplus: 1.0 }
         } else {
-            let backend = Box::new(Batched::new(worker, config.self_play.round, device));
-            SelfPlay { backend, learners: 1, takes_turns: true, burst: ROUNDS_IN_A_BURST }
+            let backend = Box::new(Batched::new(worker(), device));
+            SelfPlay { backend, learners: 1, takes_turns: true, burst: ROUNDS_IN_A_BURST, surplus: 1.0 }
         }
     }
 }
@@ -95,8 +100,7 @@ impl GameNumbers {
 /// What those who play one round share.
 pub struct RoundState<'a> {
     pub numbers: &'a GameNumbers,
-    /// The number of samples that the network has learnt from.
-    pub age: u64,
+    pub stage: Stage,
     /// The samples that a round needs, and those that it has.
     pub wanted: u64,
     pub fresh: AtomicU64,
@@ -118,8 +122,8 @@ impl GameSource for RoundState<'_> {
         self.numbers.take(1).next()
     }
 
-    fn age(&self) -> u64 {
-        self.age
+    fn stage(&self) -> Stage {
+        self.stage
     }
 
     fn is_paused(&self) -> bool {

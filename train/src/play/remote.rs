@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use tavola_env::{Error, Rules};
 use tavola_models::Model;
 
-use super::{Backend, GameSource, Learn, OneGame, Played, RoundState, Worker};
+use super::{Backend, GameSource, OneGame, Played, PlayingNetwork, RoundState, Stage, Worker};
 use crate::Config;
 use crate::replay::parquet;
 use crate::targets::LeadScale;
@@ -36,24 +36,24 @@ impl std::fmt::Debug for dyn WorkerPool {
 struct Order {
     config: Config,
     scale: LeadScale,
-    age: u64,
+    stage: Stage,
     games: Range<u64>,
 }
 
 /// Plays an order's games on the calling thread. The result is the number of simulations, then a Parquet file.
 pub fn play_order(order: &str, model: &[u8]) -> Result<Vec<u8>, Error> {
     let (release, order) = order.split_once(' ').unwrap_or_default();
-    let Some(Order { config, scale, age, games }) = serde_json::from_str(order).ok().filter(|_| release == RELEASE)
+    let Some(Order { config, scale, stage, games }) = serde_json::from_str(order).ok().filter(|_| release == RELEASE)
     else {
         return Err(Error::input(format!(
             "a worker has Tavola {RELEASE}, and the learner {release}; install the same release on every machine"
         )));
     };
-    let model = Arc::new(Model::from_bytes(model)?);
-    let rules = model.rules();
+    let network = PlayingNetwork::new(Model::from_bytes(model)?);
+    let rules = network.model.rules();
     let mut worker = Worker::new(&config, rules, scale);
-    let mut network = Worker::network(&model);
-    let played: Vec<_> = games.filter_map(|number| worker.play(&mut network, &OneGame { number, age })).collect();
+    let mut network = network.inference();
+    let played: Vec<_> = games.filter_map(|number| worker.play(&mut network, &OneGame { number, stage })).collect();
     let simulations: u64 = played.iter().map(|game| game.simulations).sum();
     let file = parquet::write(rules, played.iter().map(|game| (game.number, &game.episode)));
     let file = file.map_err(|error| Error::Failure(format!("cannot encode a worker's games: {error}")))?;
@@ -78,7 +78,7 @@ impl Remote {
 
     fn order(&self, round: &RoundState) -> Option<String> {
         let games = Some(round.numbers.take(self.games_in_an_order.load(Relaxed))).filter(|games| !games.is_empty())?;
-        let order = Order { config: self.config.clone(), scale: self.scale, age: round.age, games };
+        let order = Order { config: self.config.clone(), scale: self.scale, stage: round.stage, games };
         Some(format!("{RELEASE} {}", serde_json::to_string(&order).expect("an order is JSON")))
     }
 
@@ -96,8 +96,8 @@ impl Remote {
 }
 
 impl Backend for Remote {
-    fn play(&self, model: &Arc<Model>, round: &RoundState) -> Result<Vec<Played>, Error> {
-        let mut model = Some(model.to_bytes());
+    fn play(&self, network: &PlayingNetwork, round: &RoundState) -> Result<Vec<Played>, Error> {
+        let mut model = Some(network.model.to_bytes());
         let mut played = Vec::new();
         while !round.is_paused() {
             let idle = self.out.load(Relaxed)..self.pool.size();
@@ -115,14 +115,5 @@ impl Backend for Remote {
             }
         }
         Ok(played)
-    }
-
-    /// Waiting for other machines takes no core, so it has a thread outside the pool.
-    fn play_beside(&self, learn: Learn, model: &Arc<Model>, round: &RoundState) -> Result<Vec<Played>, Error> {
-        std::thread::scope(|scope| {
-            let playing = scope.spawn(|| self.play(model, round));
-            learn();
-            playing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
     }
 }

@@ -53,24 +53,30 @@ impl Replay {
         }
     }
 
-    /// Adds `size` random samples to `batch`, each under a random symmetry. The window must hold a sample.
-    pub fn draw(&self, size: usize, encoding: &Encoding, rng: &mut Rng, batch: &mut Batch) {
+    /// So many random samples, each under a random symmetry, and with its game's ending if that is wanted. The window
+    /// must hold a sample.
+    pub fn draw(&self, size: usize, encoding: &Encoding, with_endings: bool, rng: &mut Rng) -> Batch {
         // Finding all the samples first lets their cache misses overlap.
         let found = (0..size).map(|_| {
             let index = self.dropped_samples + rng.u64(..self.samples());
             let game = self.ends.partition_point(|&end| end <= index);
             let episode = &self.episodes[game].1;
             let sample = &episode.samples[episode.samples.len() - (self.ends[game] - index) as usize];
-            (episode.features(sample), episode.policy(sample), sample.targets)
+            (episode.features(sample), episode.policy(sample), sample.targets, episode.last_features(sample.mover))
         });
-        for (features, policy, targets) in found.collect::<Vec<_>>() {
+        let mut batch = Batch::default();
+        for (features, policy, targets, ending) in found.collect::<Vec<_>>() {
             let symmetry = encoding.relabelling(rng.u32(..encoding.symmetry_count() as u32) as usize);
             let features = features.iter().map(|f| Feature { index: symmetry.features[f.index as usize], ..*f });
             let part = (policy.iter().map(|&(_, parts)| u32::from(parts)).sum::<u32>().max(1) as f32).recip();
             let policy =
                 policy.iter().map(|&(action, parts)| (symmetry.actions[usize::from(action)], f32::from(parts) * part));
             batch.push(features, policy, targets);
+            if with_endings {
+                batch.end_with(ending.iter().map(|&feature| symmetry.features[feature as usize]));
+            }
         }
+        batch
     }
 }
 

@@ -212,7 +212,7 @@ impl Rows {
             episode.steps.push(action);
             position.play(action);
             if self.games.get(row + 1) != Some(&game) {
-                episode.ending = position.outcome().zip(position.cause());
+                episode.end(&position, &mut features);
                 each(game as u64, episode.clone());
                 episode.clear();
                 position = rules.start();

@@ -1,21 +1,19 @@
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use tavola_env::{Features, Player, Rules, Value};
 use tavola_models::Model;
 
 use super::*;
 use crate::Config;
-use crate::play::Worker;
+use crate::play::{OneGame, PlayingNetwork, Stage, Worker};
 use crate::targets::LeadScale;
 
 fn games(rules: &Rules, count: u64) -> Vec<Episode> {
-    let mut config = Config::for_rules(rules, 1);
-    config.self_play.sims = 4;
+    let config = Config::for_rules(rules, 1);
     let mut worker = Worker::new(&config, rules, LeadScale::measure(rules));
-    let mut network = Worker::network(&Arc::new(Model::untrained(rules, 1)));
+    let mut network = PlayingNetwork::new(Model::untrained(rules, 1)).inference();
     (0..count)
-        .map(|number| worker.play(&mut network, &crate::play::OneGame { number, age: 0 }).unwrap().episode)
+        .map(|number| worker.play(&mut network, &OneGame { number, stage: Stage { age: 0, sims: 4 } }).unwrap().episode)
         .collect()
 }
 
@@ -84,8 +82,7 @@ fn a_drawn_sample_turns_its_policy_with_its_board() {
     let images: HashSet<_> = images.collect();
     assert!(images.len() == 2 && images.iter().all(|(_, winning)| winning.len() == 1));
 
-    let mut batch = Batch::default();
-    replay.draw(40, rules.encoding(), &mut Rng::with_seed(1), &mut batch);
+    let batch = replay.draw(40, rules.encoding(), false, &mut Rng::with_seed(1));
     assert_eq!(
         batch.positions().map(|(features, policy)| describe(features, policy.collect())).collect::<HashSet<_>>(),
         images

@@ -177,7 +177,7 @@ impl Run {
 fn first_network(config: &Config, request: &Request) -> Result<Model, InputError> {
     match &request.start {
         Some(start) => start.model.for_rules(&request.rules),
-        None => Model::random(&request.rules, config.network_after(0), derive_seed(config.seed, 0)),
+        None => Model::random(&request.rules, config.grown(config.network.smallest(), 0), derive_seed(config.seed, 0)),
     }
 }
 
