@@ -11,10 +11,11 @@ import tempfile
 import time
 from pathlib import Path
 
-# With the network and the window at their limits from the start, any growth in memory or cost is a fault.
+# With nothing left to follow the age, any growth in memory or cost is a fault.
 STEADY = """spec = "hex:size=5"
 network = { hidden = 64, channels = 16, blocks = 1, patterns = true }
-learner = { growth_steps = 0, window = 10000 }
+self_play = { sims = 20, round = 1024 }
+learner = { growth_steps = 0, window = 10000, batch = 128 }
 """
 
 

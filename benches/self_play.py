@@ -1,4 +1,4 @@
-"""Simulations a second in self-play, on one thread and on two, in alternating rounds; and the learner's rate on one.
+"""Simulations a second in self-play, and the learner's samples, on one thread and on two, in alternating rounds.
 
     python benches/self_play.py othello 16x0 32x4
 
@@ -25,6 +25,13 @@ def rate(tavola: Tavola, config: str, threads: int, seconds: float, of: str = "s
         return statistics.fmean(event.value for event in events.Scalars(f"speed/{of}_per_second"))
 
 
+def summary(rounds: list[list[float]]) -> str:
+    one, two = (statistics.median(rates) for rates in zip(*rounds, strict=True))
+    ratios = sorted(two / one for one, two in rounds)
+    spread = f"{statistics.median(ratios):.2f} times ({ratios[0]:.2f} to {ratios[-1]:.2f})"
+    return f"{one:,.0f} on one thread, {two:,.0f} on two, {spread}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("spec")
@@ -37,16 +44,17 @@ def main() -> None:
     for network in options.networks:
         channels, blocks = map(int, network.split("x"))
         config = f"spec = '{options.spec}'\nnetwork = {{ channels = {channels}, blocks = {blocks} }}\n"
-        config += f"learner.growth_steps = 0\nlearner.batch = {BATCH}\n"
-        playing, learning = config + "learner.reuse = 0.1", config + "learner.reuse = 32\nself_play.sims = 2"
+        config += f"learner.growth_steps = 0\nlearner.batch = {BATCH}\nself_play.solve = 0\n"
+        playing = config + "learner.reuse = 0.1\nself_play.sims = 20"
+        learning = config + "learner.reuse = 100\nself_play.sims = 2"
         rounds = [[rate(tavola, playing, count, options.seconds) for count in (1, 2)] for _ in range(options.rounds)]
-        one, two = (statistics.median(rates) for rates in zip(*rounds, strict=True))
-        ratios = sorted(two / one for one, two in rounds)
-        spread = f"{statistics.median(ratios):.2f} times ({ratios[0]:.2f} to {ratios[-1]:.2f})"
-        print(f"{options.spec} {network}: {one:,.0f} on one thread, {two:,.0f} on two, {spread}")
-        print(
-            f"  the learner takes {BATCH * rate(tavola, learning, 1, options.seconds, 'batches'):,.0f} samples a second"
-        )
+        print(f"{options.spec} {network}: {summary(rounds)}")
+        # Half of a run's threads learn, and here the others soon wait for them.
+        rounds = [
+            [BATCH * rate(tavola, learning, count, options.seconds, "batches") for count in (1, 4)]
+            for _ in range(options.rounds)
+        ]
+        print(f"  the learner's samples: {summary(rounds)}")
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ impl RunFolder {
     /// The newest model.
     pub const MODEL: &str = "model.safetensors";
     const LADDER: &str = "ladder";
-    const MATCHES: &str = "matches";
+    const MATCHES: &str = "ladder-1ms";
     const CHECKPOINTS: &str = "checkpoints";
     const REPLAY: &str = "replay";
     const EVENTS: &str = "events";

@@ -17,8 +17,8 @@ pub fn compare(
     let tell = |news: News| match news {
         News::Notice(notice) => (monitor.on_event)(Event::Notice(notice)),
         News::Training { variant, seed, left } => {
-            let [minutes, seconds] = [left.as_secs() / 60, left.as_secs() % 60];
-            let line = format_args!("{minutes}:{seconds:02} of training left; now {variant}, seed {seed}");
+            let minutes = left.as_secs_f64() / 60.0;
+            let line = format_args!("{minutes:.1} minutes of training left; now {variant}, seed {seed}");
             (monitor.on_event)(Event::Progress(&line));
         }
         News::Rating { games, wanted } => {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde_json::Value;
-use tavola_models::Model;
+use tavola_models::{Architecture, Model};
 
 use crate::lab::{Lab, files};
 
@@ -96,4 +96,30 @@ fn a_bad_request_is_refused_before_any_run_starts() {
     ] {
         lab.assert_fails("", &format!("compare {line}"), 2, words);
     }
+}
+
+#[test]
+fn what_is_damaged_is_made_anew_and_an_early_stage_is_not_given_a_later_model() {
+    let lab = Lab::new();
+    let line = "tiny.toml default --seeds 1 --minutes 0.02 --games 8 --threads 1 --out out";
+    compare(&lab, line);
+    let first = lab.files().into_keys().find(|name| name.ends_with("seed-1-stage-1.safetensors")).unwrap();
+    let before = stages(&lab);
+    lab.write(&first, "garbage");
+    lab.write("out/experiment.toml", "garbage");
+    let said = lab.run(&format!("compare {line}")).1;
+    assert_eq!((said.matches("is damaged").count(), stages(&lab)), (2, before));
+}
+
+#[test]
+fn runs_that_start_from_a_deeper_network_than_the_default_may_still_widen() {
+    let lab = Lab::new();
+    let rules = tavola::Rules::parse("hex:size=5").unwrap();
+    let deep = Architecture { channels: 16, blocks: 6, ..Architecture::automatic(rules.encoding()) };
+    lab.write("deep.safetensors", Model::random(&rules, deep, 1).unwrap().to_bytes());
+    let (_, said) = lab.run(&format!("compare hex:size=5 channels=32 --from deep.safetensors {QUICK}"));
+    let configs = lab.files().into_iter().filter(|(name, _)| name.ends_with("config.toml"));
+    let configs: Vec<_> = configs.map(|(_, bytes)| String::from_utf8(bytes).unwrap()).collect();
+    assert!(configs.len() == 2 && configs.iter().all(|it| it.contains("channels = 32") && it.contains("blocks = 6")));
+    assert!(!said.contains("its own network"), "{said}");
 }

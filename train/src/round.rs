@@ -15,8 +15,7 @@ use crate::schedule::SMALLEST_SHARD;
 use crate::{Config, Request};
 
 pub fn diverged() -> Error {
-    let fix = "go on with the run and set a lower `rate`";
-    Error::Failure(format!("the loss is no longer a number; the last checkpoint is intact, so {fix}"))
+    Error::Failure("the loss is no longer a number; the last checkpoint is intact, so set a lower `rate`".into())
 }
 
 pub struct Rounds {
@@ -67,17 +66,21 @@ impl Rounds {
     }
 
     fn begin<'a>(&'a self, state: &State, pause: Stop<'a>, halt: Stop<'a>) -> RoundState<'a> {
-        // A round has its size from the steps that are due, so that it keeps that size while they are taken.
         let steps = state.learner.steps() + state.progress.owed;
         RoundState {
             numbers: &self.numbers,
             stage: Stage { age: self.config.age_at(steps), sims: self.config.sims_at(steps, self.self_play.surplus) },
-            wanted: self.config.round_at(steps),
+            wanted: self.size(state),
             fresh: state.progress.fresh.into(),
             learnt: OnceLock::new(),
             pause,
             halt,
         }
+    }
+
+    /// The samples of the round under way. Neither taking the steps that are due nor storing its games changes that.
+    fn size(&self, State { learner, progress, .. }: &State) -> u64 {
+        self.config.round_at(learner.steps() + progress.owed, progress.samples.saturating_sub(progress.fresh))
     }
 
     /// Learns and plays at the same time.
@@ -144,8 +147,9 @@ impl Rounds {
     }
 
     /// A round's samples earn the learner its steps. What was played beyond them, while it was busy, earns nothing.
-    fn schedule_steps(&self, State { learner, progress, .. }: &mut State) {
-        let round = self.config.round_at(learner.steps() + progress.owed);
+    fn schedule_steps(&self, state: &mut State) {
+        let round = self.size(state);
+        let progress = &mut state.progress;
         if let rounds @ 1.. = (progress.fresh / round).min(self.self_play.burst) {
             let steps = (round as f64 * self.config.learner.reuse / self.config.batch() as f64).ceil() as u64;
             progress.owed += rounds * steps;

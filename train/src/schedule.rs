@@ -26,6 +26,8 @@ const STEPS_FOR_A_STRIDE: u64 = 500;
 const GROWTH_POWER: f64 = 2.3;
 /// The learning rate rises from nothing over this many first steps.
 const WARM_UP: f64 = 50.0;
+/// So many samples are varied enough for any network to learn from at the full rate.
+const ENOUGH_SAMPLES: u64 = 100_000;
 
 fn maturity(steps: u64) -> f64 {
     (1.0 + steps as f64 / MATURITY).sqrt()
@@ -48,13 +50,15 @@ impl Config {
         self.self_play.sims.or(((f64::from(SIMS) * maturity(steps).max(surplus)) as u32).min(MOST_SIMS))
     }
 
-    pub(crate) fn round_at(&self, steps: u64) -> u64 {
-        self.self_play.round.or((self.age_at(steps) / ROUNDS_IN_A_LIFE).clamp(ROUND, LARGEST_ROUND))
+    /// A run that starts from a trained network is old before it has `played` any samples, and must not wait for many.
+    pub(crate) fn round_at(&self, steps: u64, played: u64) -> u64 {
+        let round = (self.age_at(steps) / ROUNDS_IN_A_LIFE).min(played / 10);
+        self.self_play.round.or(round.clamp(ROUND, LARGEST_ROUND))
     }
 
     /// The first games are poor, so a young run keeps only its newer ones.
     pub(crate) fn window_at(&self, steps: u64) -> u64 {
-        (2 * self.round_at(steps) + self.age_at(steps) / 5).min(self.learner.window)
+        (2 * self.round_at(steps, u64::MAX) + self.age_at(steps) / 5).min(self.learner.window)
     }
 
     /// How many steps are taken as one, by a learner that has so many threads.
@@ -72,10 +76,10 @@ impl Config {
     }
 
     /// The settings of a step that brings their count to `steps`, in a run that has played so many samples. One that
-    /// starts from a trained network has few for its age, and goes gently until it has filled its window.
+    /// starts from a trained network has few for its age, and goes gently until it has enough.
     pub(crate) fn learning_at(&self, steps: u64, stride: u64, samples: u64) -> LearningSettings {
         let settings = self.learner;
-        let filled = samples as f64 / self.window_at(steps) as f64;
+        let filled = samples as f64 / self.window_at(steps).min(ENOUGH_SAMPLES) as f64;
         // A larger batch has less noise, and can go further.
         let scale = (stride as f64 / (1.0 + steps as f64 / settings.rate_steps as f64)).sqrt();
         LearningSettings {

@@ -32,7 +32,8 @@ impl Rater {
     pub fn open(run: &RunFolder, rules: &Rules, seed: u64, notify: &dyn Fn(String)) -> Result<Rater, Error> {
         let mut ladder = Ladder::open(&run.ladder(), rules, seed, notify)?;
         let files = run.checkpoint_models()?;
-        for checkpoint in files.iter().step_by(files.len() / RECALLED + 1).filter_map(|file| load(file, rules)) {
+        let recalled = files.iter().step_by(files.len() / RECALLED + 1);
+        for checkpoint in recalled.filter_map(|file| Some(agent(name_of(file), load(file, rules)?))) {
             if ladder.rating_of(&checkpoint).is_some() {
                 ladder.enter_checkpoint(checkpoint);
             }
@@ -52,7 +53,12 @@ impl Rater {
     /// zoo. With no time, it gives what the stored games say.
     pub fn assess(&mut self, number: u64, model: Model, time: Duration, stop: Stop) -> Result<Assessment, Error> {
         let deadline = Instant::now() + time;
-        let earlier = self.checkpoint_near(model.card().seconds / 2.0, number)?;
+        let mut files = self.run.checkpoint_models()?;
+        files.retain(|file| name_of(file).parse().is_ok_and(|earlier: u64| earlier < number));
+        let earlier = checkpoint_near(&files, model.rules(), model.card().seconds / 2.0).map(|(file, model)| {
+            let since = model.card().seconds;
+            (agent(name_of(file), model), since)
+        });
         let zoo = Model::from_zoo(model.rules()).ok().map(|zoo| agent("zoo".into(), zoo));
         let checkpoint = agent(format!("{number:06}"), model);
         // Each part gets an equal slice of what those before it have left.
@@ -78,26 +84,20 @@ impl Rater {
     pub fn save(&mut self) -> Result<(), Error> {
         self.ladder.save().and(self.matches.save())
     }
+}
 
-    /// Of the checkpoints before this number, the one that was trained for about so many seconds, and for how many.
-    fn checkpoint_near(&self, seconds: f64, before: u64) -> Result<Option<(Agent, f64)>, Error> {
-        let mut files = self.run.checkpoint_models()?;
-        files.retain(|file| name_of(file).parse().is_ok_and(|number: u64| number < before));
-        let aged = |file: &PathBuf| {
-            let checkpoint = load(file, self.ladder.rules())?;
-            let age = checkpoint.model()?.card().seconds;
-            Some((checkpoint, age))
-        };
-        let later = files.partition_point(|file| aged(file).is_some_and(|(_, age)| age < seconds));
-        let either_side = files.iter().skip(later.saturating_sub(1)).take(2).filter_map(aged);
-        Ok(either_side.min_by(|a, b| (a.1 - seconds).abs().total_cmp(&(b.1 - seconds).abs())))
-    }
+/// Of a run's checkpoints, the one that was trained for about so many seconds.
+pub fn checkpoint_near<'a>(files: &'a [PathBuf], rules: &Rules, seconds: f64) -> Option<(&'a Path, Model)> {
+    let later = files.partition_point(|file| load(file, rules).is_some_and(|model| model.card().seconds < seconds));
+    let either_side = files.iter().skip(later.saturating_sub(1)).take(2);
+    let distance = |model: &Model| (model.card().seconds - seconds).abs();
+    let loaded = either_side.filter_map(|file| Some((file.as_path(), load(file, rules)?)));
+    loaded.min_by(|a, b| distance(&a.1).total_cmp(&distance(&b.1)))
 }
 
 /// A checkpoint that cannot be read only makes one opponent fewer.
-fn load(file: &Path, rules: &Rules) -> Option<Agent> {
-    let model = Model::load(file).ok().filter(|model| model.rules().spec() == rules.spec())?;
-    Some(agent(name_of(file), model))
+fn load(file: &Path, rules: &Rules) -> Option<Model> {
+    Model::load(file).ok().filter(|model| model.rules().spec() == rules.spec())
 }
 
 fn name_of(file: &Path) -> String {

@@ -18,6 +18,9 @@ pub fn train(request: &Request, stop: Stop, report: &(dyn Fn(Report) + Sync)) ->
     let mut timetable = Timetable::start(request.until, stop);
     let trainer = Trainer::open(request, &timetable, report)?;
     let notify = |notice| report(Report::Notice(notice));
+    if request.start.is_some() && trainer.state.progress.games > 0 {
+        notify("This run goes on from its own network. To start from the one given, use a new folder.".into());
+    }
     let rater = Rater::open(trainer.run.folder(), &request.rules, trainer.seed, &notify)?;
     let mut rated = Rated { trainer, rater, stop };
     let mut assessment = rated.resume()?;
@@ -40,13 +43,13 @@ pub fn train(request: &Request, stop: Stop, report: &(dyn Fn(Report) + Sync)) ->
     Ok(Summary { spec, games, samples, checkpoints, seconds, model: run.folder().model(), assessment })
 }
 
-/// Trains until the run has trained for so long in all, and spends none of that on ratings. Gives its model.
+/// Trains until the run has trained for so long in all, and spends none of that on ratings.
 pub fn train_to_age(
     request: &Request,
     age: Duration,
     stop: Stop,
     report: &(dyn Fn(Report) + Sync),
-) -> Result<Model, Error> {
+) -> Result<(), Error> {
     let mut trainer = Trainer::open(request, &Timetable::unrated(age, stop), report)?;
     let left = age.saturating_sub(Duration::from_secs_f64(trainer.state.progress.seconds));
     let mut timetable = Timetable::unrated(left, stop);
@@ -56,7 +59,7 @@ pub fn train_to_age(
         trainer.run.save(&mut trainer.state, is_done)?;
         trainer.curves.add(trainer.state.progress.games, trainer.state.progress.metrics.scalars())?;
     }
-    Ok(trainer.state.model())
+    Ok(())
 }
 
 struct Trainer<'a> {

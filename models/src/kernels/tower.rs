@@ -223,7 +223,8 @@ fn depthwise_back_of<V: Vector>(
 pub fn relu_back<V: Vector>(output: &[f32], channels: usize, gradient: &mut [f32]) {
     let (gradient, sums) = gradient.split_at_mut(output.len() - channels);
     for (gradient, &output) in gradient.iter_mut().zip(output) {
-        *gradient = if output > 0.0 { *gradient } else { 0.0 };
+        // A choice between the two would become a masked store, which is slow on AMD.
+        *gradient *= f32::from(output > 0.0);
     }
     for (column, sum) in vectors_mut(sums).iter_mut().enumerate() {
         let mut total = V::splat(0.0);

@@ -55,7 +55,13 @@ impl Request {
         config.seed = self.seed.unwrap_or(config.seed);
         let start = self.start.as_ref().map(|start| start.model.architecture());
         if let Some(start) = start.filter(|start| !start.can_grow_into(config.network)) {
-            config.network = settled.unwrap_or(start);
+            let Architecture { channels, blocks, .. } = config.network;
+            let raised = Architecture {
+                channels: channels.max(start.channels),
+                blocks: blocks.max(start.blocks),
+                ..config.network
+            };
+            config.network = settled.unwrap_or(if start.can_grow_into(raised) { raised } else { start });
         }
         Ok(config)
     }

@@ -165,3 +165,12 @@ fn any_single_setting_is_refused_or_reads_back_from_its_stored_form() {
         hex_with(&[input]).map(|config| assert!(config.is_all_in(&config.to_toml())))
     });
 }
+
+#[test]
+fn the_defaults_of_the_first_version_are_those_that_the_release_stored_for_each_game() {
+    let stored = include_str!("../../../tests/formats/0.1.0/defaults.jsonl");
+    for released in stored.lines().map(|line| serde_json::from_str::<Config>(line).unwrap()) {
+        assert_eq!(Config::in_version(&Rules::parse(&released.spec).unwrap(), released.seed, 1), released);
+    }
+    assert_eq!(stored.lines().count(), 28);
+}

@@ -4,9 +4,11 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use tavola_arena::report::printable;
 use tavola_arena::{StopCondition, check_outputs};
 use tavola_env::{Error, InputError, OptionName, Rules};
 
+use super::folder::CONDITIONS;
 use crate::{Config, Request, TrainOptions};
 
 const MOST_VARIANTS: usize = 20;
@@ -87,7 +89,14 @@ impl Experiment {
         if !(1..=MOST_VARIANTS).contains(&variants.len()) {
             return Err(Error::input(format!("give 1 to {MOST_VARIANTS} variants, such as `default` and `sims=32`")));
         }
-        let variants = variants.iter().map(|name| Variant::new(what, name.as_ref().trim(), options));
+        let shared =
+            TrainOptions { start: options.start.clone(), device: options.device.clone(), ..Default::default() };
+        let base = Request::new(what, &shared)?;
+        if base.names_a_run() {
+            let fix = |from: &_| format!("this is a run; give its game or its config, and {from} to branch from it");
+            return Err(InputError::naming(OptionName::with("from", what), fix).at(what).into());
+        }
+        let variants = variants.iter().map(|name| Variant::new(&base, name.as_ref().trim()));
         let variants: Vec<Variant> = variants.collect::<Result<_, _>>()?;
         for (number, variant) in variants.iter().enumerate() {
             if let Some(twin) = variants[..number].iter().find(|other| other.name == variant.name) {
@@ -95,6 +104,7 @@ impl Experiment {
             }
         }
         let inputs = [Some(what), options.start.as_deref()].into_iter().flatten().map(PathBuf::from);
+        let inputs = inputs.chain(options.out.iter().map(|out| out.join(CONDITIONS)));
         check_outputs(&options.outputs, &inputs.collect::<Vec<_>>(), None)?;
         let time = options.time.min(StopCondition::MOST_TIME);
         let default_ms = (MS_FOR_A_MINUTE * time.as_secs_f64() / 60.0).clamp(1.0, MOST_DEFAULT_MS).round() as u64;
@@ -115,25 +125,18 @@ impl Experiment {
 }
 
 impl Variant {
-    fn new(what: &str, name: &str, options: &CompareOptions) -> Result<Variant, Error> {
+    fn new(base: &Request, name: &str) -> Result<Variant, Error> {
         let in_variant = |error: InputError| error.at(format_args!("the variant {}", InputError::quote(name)));
-        let options =
-            TrainOptions { start: options.start.clone(), device: options.device.clone(), ..Default::default() };
-        let base = Request::new(what, &options)?;
-        if base.names_a_run() {
-            let fix = |from: &_| format!("this is a run; give its game or its config, and {from} to branch from it");
-            return Err(InputError::naming(OptionName::with("from", what), fix).at(what).into());
-        }
         let settings: Vec<String> = match name.eq_ignore_ascii_case("default") {
             true => Vec::new(),
             false => name.trim_end_matches(',').split(',').map(String::from).collect(),
         };
-        let request = base.with_settings(&settings).map_err(in_variant)?;
+        let request = base.clone().with_settings(&settings).map_err(in_variant)?;
         if request.sets_the_seed() {
             let fix = |seed: &_| format!("all variants have the same seeds; give the first with {seed}");
             return Err(in_variant(InputError::naming(OptionName::new("seed"), fix)).into());
         }
         let config = request.for_run(PathBuf::new(), 0).new_config().map_err(in_variant)?;
-        Ok(Variant { name: name.into(), request, config })
+        Ok(Variant { name: printable(name), request, config })
     }
 }

@@ -88,10 +88,10 @@ impl Findings {
         let headings = first.curve.iter().map(|point| format!("after {}", span(point.seconds)));
         let mut rows = vec![["variant".into()].into_iter().chain(headings).collect::<Vec<String>>()];
         rows.extend(self.variants.iter().map(|VariantResult { name, curve, .. }| {
-            [report::printable(name)].into_iter().chain(curve.iter().map(|point| point.elo.to_string())).collect()
+            [name.clone()].into_iter().chain(curve.iter().map(|point| point.elo.to_string())).collect()
         }));
         let verdict = match &self.winner {
-            Some(winner) => format!("The winner is {}.", report::printable(winner)),
+            Some(winner) => format!("The winner is {winner}."),
             None if self.interrupted => "It was stopped, so these are the ratings so far.".into(),
             None if self.can_have_a_winner() => "No variant is clearly the best. More seeds or games may tell.".into(),
             None if self.seeds > 1 => "There is no other variant to compare it with.".into(),

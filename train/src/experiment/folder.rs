@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use tavola_arena::RunFolder;
 use tavola_env::{Error, InputError, OptionName};
+use tavola_models::Kernels;
 use tavola_store::Lock;
 
 use super::design::{Experiment, Variant};
 
-const CONDITIONS: &str = "experiment.toml";
+pub const CONDITIONS: &str = "experiment.toml";
 const VERSION: u32 = 1;
 /// The most of a variant's name that its folder takes.
 const LONGEST_NAME: usize = 60;
@@ -18,12 +19,19 @@ const LONGEST_NAME: usize = 60;
 #[derive(PartialEq, Serialize, Deserialize)]
 struct Conditions {
     version: u32,
+    /// The release and its kernels, either of which changes what a minute of training gives.
+    trainer: String,
     spec: String,
     seconds: f64,
     threads: usize,
     device: String,
     /// The checksum of the weights that the runs start from.
     start: Option<u32>,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: u32,
 }
 
 /// An experiment's folder, which this process holds.
@@ -34,10 +42,11 @@ pub struct Folder {
 }
 
 impl Folder {
-    pub fn open(experiment: &Experiment) -> Result<Folder, Error> {
+    pub fn open(experiment: &Experiment, notify: &dyn Fn(String)) -> Result<Folder, Error> {
         let start = experiment.variants[0].request.start.as_ref();
         let conditions = Conditions {
             version: VERSION,
+            trainer: format!("Tavola {} with {} kernels", env!("CARGO_PKG_VERSION"), Kernels::best().name()),
             spec: experiment.rules().spec().to_string(),
             seconds: experiment.time.as_secs_f64(),
             threads: rayon::current_num_threads(),
@@ -56,20 +65,30 @@ impl Folder {
         };
         if path.exists() && !file.exists() {
             let names = tavola_store::names(&path)?;
-            if let Some(name) = names.iter().find(|name| !name.starts_with('.') && !tavola_store::is_partial(name)) {
+            let is_ours = names.iter().any(|name| name.starts_with(&format!("_{CONDITIONS}")));
+            if let Some(name) =
+                names.iter().find(|name| !is_ours && !name.starts_with('.') && !tavola_store::is_partial(name))
+            {
                 return Err(refusal(format!("it is not an experiment, and holds {}", InputError::quote(name))));
             }
         }
         tavola_store::create_folder(&path)?;
         let lock = Lock::take(&path)?;
+        if file.exists() {
+            let stored = tavola_store::read_text(&file, 1 << 20)?;
+            match (toml::from_str::<Versioned>(&stored), toml::from_str::<Conditions>(&stored)) {
+                (Ok(Versioned { version }), _) if version != VERSION => {
+                    return Err(refusal(format!("it has format version {version}, and this release reads {VERSION}")));
+                }
+                (_, Ok(stored)) if stored == conditions => {}
+                (_, Ok(stored)) => return Err(refusal(stored.difference_from(&conditions))),
+                (_, Err(_)) => set_aside(&file, notify)?,
+            }
+        }
         if !file.exists() {
             tavola_store::write(&file, text.as_bytes())?;
         }
-        match toml::from_str::<Conditions>(&tavola_store::read_text(&file, 1 << 20)?) {
-            Ok(stored) if stored == conditions => Ok(Folder { path, ms: experiment.thinking.as_millis(), _lock: lock }),
-            Ok(stored) => Err(refusal(stored.difference_from(&conditions))),
-            Err(_) => Err(refusal(format!("its {CONDITIONS} is damaged, or from a newer release"))),
-        }
+        Ok(Folder { path, ms: experiment.thinking.as_millis(), _lock: lock })
     }
 
     pub fn path(&self) -> &Path {
@@ -103,10 +122,10 @@ impl Folder {
 
 impl Conditions {
     fn difference_from(&self, wanted: &Conditions) -> String {
-        let Conditions { version, spec, seconds, threads, device, start } = self;
-        let [spec_text, device_text] = [spec, device].map(|text| InputError::quote(text));
+        let Conditions { version: _, trainer, spec, seconds, threads, device, start } = self;
+        let [trainer_text, spec_text, device_text] = [trainer, spec, device].map(|text| InputError::quote(text));
         let differences = [
-            (*version != wanted.version, format!("has format version {version}, and this release reads {VERSION}")),
+            (*trainer != wanted.trainer, format!("was trained by {trainer_text}")),
             (*spec != wanted.spec, format!("is of {spec_text}")),
             (*seconds != wanted.seconds, format!("trains each run for {} minutes", seconds / 60.0)),
             (*threads != wanted.threads, format!("trains on {threads} threads")),
@@ -120,4 +139,10 @@ impl Conditions {
 
 fn with_checksum(name: &str, identity: &str) -> String {
     format!("{name}-{:08x}", crc32fast::hash(identity.as_bytes()))
+}
+
+pub fn set_aside(damaged: &Path, notify: &dyn Fn(String)) -> Result<(), Error> {
+    let aside = tavola_store::set_aside(damaged)?;
+    notify(format!("{} is damaged. It is set aside as {}, and made anew.", damaged.display(), aside.display()));
+    Ok(())
 }

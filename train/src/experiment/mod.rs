@@ -8,12 +8,13 @@ mod folder;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tavola_arena::{Agent, Fixture, Ladder, Stop};
+use tavola_arena::{Agent, Fixture, Ladder, RunFolder, Stop};
 use tavola_env::Error;
 use tavola_models::Model;
 use tavola_search::Budget;
 
 use crate::Report;
+use crate::strength::checkpoint_near;
 use crate::trainer::train_to_age;
 use design::Variant;
 pub use design::{CompareOptions, Experiment};
@@ -38,8 +39,8 @@ impl Experiment {
     /// Does what is left of it, on the current rayon pool. A `stop` saves it, and it then has no findings unless it had
     /// come as far as rating.
     pub fn run(&self, stop: Stop, tell: Tell) -> Result<Findings, Error> {
-        let folder = Folder::open(self)?;
         let notify = |notice| tell(News::Notice(notice));
+        let folder = Folder::open(self, &notify)?;
         notify(format!("The experiment is kept in {}.", folder.path().display()));
         let mut findings = Findings::new(self, folder.path());
         self.train(&folder, stop, tell)?;
@@ -64,8 +65,15 @@ impl Experiment {
     fn train(&self, folder: &Folder, stop: Stop, tell: Tell) -> Result<(), Error> {
         let runs = self.seeds.clone().flat_map(|seed| self.variants.iter().map(move |variant| (variant, seed)));
         let legs = (0..STAGES.len()).flat_map(|stage| runs.clone().map(move |run| (stage, run)));
-        let legs: Vec<_> =
-            legs.filter(|&(stage, (variant, seed))| !folder.model(variant, seed, stage).exists()).collect();
+        let mut legs: Vec<_> = legs.collect();
+        let notify = |notice| tell(News::Notice(notice));
+        for &(stage, (variant, seed)) in &legs {
+            let file = folder.model(variant, seed, stage);
+            if file.exists() && Model::is_damaged(&tavola_store::read(&file, 1 << 30)?) {
+                folder::set_aside(&file, &notify)?;
+            }
+        }
+        legs.retain(|&(stage, (variant, seed))| !folder.model(variant, seed, stage).exists());
         let length =
             |stage: usize| self.age_at(stage) - stage.checked_sub(1).map_or(Duration::ZERO, |s| self.age_at(s));
         let mut left: Duration = legs.iter().map(|&(stage, _)| length(stage)).sum();
@@ -83,11 +91,16 @@ impl Experiment {
                 Report::Checkpoint(_) => {}
             };
             let request = variant.request.for_run(folder.run(variant, seed), seed);
-            let model = train_to_age(&request, self.age_at(stage), stop, &report);
-            let model = model.map_err(|error| error_in(&variant.name, error))?;
+            let age = self.age_at(stage);
+            train_to_age(&request, age, stop, &report).map_err(|error| error_in(&variant.name, error))?;
             if stop() {
                 break;
             }
+            // That is the newest, unless a stage's model has been lost and the run is further on.
+            let files = RunFolder::new(&request.folder).checkpoint_models()?;
+            let model = checkpoint_near(&files, self.rules(), age.as_secs_f64()).map(|(_, model)| model);
+            let model =
+                model.ok_or_else(|| Error::Failure(format!("{} has no checkpoint", request.folder.display())))?;
             tavola_store::write(&folder.model(variant, seed, stage), &model.to_bytes())?;
         }
         Ok(())

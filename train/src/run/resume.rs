@@ -44,9 +44,6 @@ impl Run {
         if progress.checkpoints > 0 || has_published {
             self.publish(&learner, &progress.card(learner.steps()))?;
         }
-        if request.start.is_some() && progress.games > 0 {
-            notify("This run goes on from its own network. To start from the one given, use a new folder.".into());
-        }
         // The window always keeps its newest game, however long that is.
         if replay.samples() > config.learner.window && replay.next_game() - replay.first_game() > 1 {
             let held = replay.samples();
