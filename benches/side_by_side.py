@@ -7,9 +7,13 @@ from collections.abc import Callable
 ROUNDS = 5
 
 
-def compare(what: str, ours: Callable[[], float], rival: str, theirs: Callable[[], float]) -> None:
+def use_one_core() -> None:
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+
+
+def compare(what: str, ours: Callable[[], float], rival: str, theirs: Callable[[], float]) -> None:
+    use_one_core()
     rounds = [(ours(), theirs()) for _ in range(ROUNDS)]
     ratios = [own / other for own, other in rounds]
     own, other = map(statistics.median, zip(*rounds, strict=True))

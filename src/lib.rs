@@ -25,12 +25,15 @@
 pub mod cli;
 mod jobs;
 
-pub use jobs::{Entrant, Event, MatchOptions, Monitor, Solution, SolveOptions, ladder, load_agent, play_match, solve};
+pub use jobs::{
+    Entrant, Event, ExportOptions, Exported, MatchOptions, Monitor, Solution, SolveOptions, export, export_agent,
+    ladder, load_agent, play_match, solve,
+};
 #[cfg(feature = "train")]
 pub use jobs::{compare, train};
 pub use tavola_arena::{
-    Agent, AgentPlayer, AnalysedStep, Analysis, Comparison, Encounter, Estimate, ExportOptions, Exported, Forfeited,
-    GameRecord, LadderOptions, MatchSummary, Rating, Sprt, SprtResult, Standings, Stop, TimeControl, Verdict, export,
+    Agent, AgentPlayer, AnalysedStep, Analysis, Comparison, Encounter, Estimate, Forfeited, GameRecord, LadderOptions,
+    MatchSummary, Rating, Sprt, SprtResult, Standings, Stop, TimeControl, Verdict,
 };
 pub use tavola_models::Card;
 pub use tavola_search::Budget;

@@ -121,6 +121,10 @@ fn bad_input_exits_with_two_and_says_what_would_be_right() {
         (&["export", "zoo", "--out", "x.safetensors"], "--game"),
         (&["export", "no/such/run", "--out", "x.safetensors"], "no run folder"),
         (&["export", "zoo", "--out", "x.txt"], "`.safetensors`"),
+        (&["export", "zoo", "--game", "hex", "--out", "x"], "only the whole `zoo`"),
+        (&["export", "random", "--game", "hex", "--out", "x.html"], "no network"),
+        (&["export", "zoo", "--game", "hex", "--out", "x.mjs", "--title", "Hex"], "leave out `--title`"),
+        (&["export", "zoo", "--game", "hex", "--out", "x.html", "--title", " "], "1 to 200"),
         (&["dance"], "--help"),
     ] {
         let (code, stdout, stderr) = run(&[arguments, &["--json"]].concat(), "");

@@ -10,7 +10,7 @@ Each game's observation and actions, with its default options. This page is gene
 
 An observation is planes × ranks × files, with `a1` first, as the player to move sees it. A *global* fills its whole
 plane with one value. Where the board is turned for player 1, an action stands for another step in that seat. Long lists
-of actions show their ends; `tavola.actions` in [an ONNX file](playing.md#exporting) has them all.
+of actions show their ends; `tavola.actions` in [an ONNX file](exporting.md#the-network-alone) has them all.
 ";
 
 fn section(rules: &Rules) -> Result<String, std::fmt::Error> {

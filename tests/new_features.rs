@@ -180,3 +180,13 @@ fn models_learners_and_runs_outlive_new_features_but_not_new_meanings() {
     RELEASE.store(3, Ordering::Relaxed);
     assert!(load().unwrap_err().to_string().contains("the model has encoding 2 of `corners`"));
 }
+
+#[test]
+fn a_game_that_the_engine_for_browsers_lacks_is_refused_a_page_with_the_way_to_get_one() {
+    tavola::game::register(&CORNERS).unwrap();
+    let model = Model::untrained(&Rules::parse("corners").unwrap(), 1);
+    let agent = tavola::Agent::from_model("new", model.into(), tavola::Budget::Sims(1));
+    let folder = tempfile::tempdir().unwrap();
+    let refusal = tavola::export_agent(&agent, &folder.path().join("corners.html"), &Default::default()).unwrap_err();
+    assert!(refusal.to_string().contains("`web/engine/build`"), "{refusal}");
+}

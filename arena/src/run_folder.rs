@@ -105,7 +105,7 @@ impl RunFolder {
     }
 
     /// The folder of the run that would read, replace or remove a file at this path, if there is one.
-    pub(crate) fn owner_of(path: &Path) -> Option<&Path> {
+    pub fn owner_of(path: &Path) -> Option<&Path> {
         let own_files = [RunFolder::CONFIG, RunFolder::MODEL, RunFolder::LADDER, RunFolder::MATCHES, Lock::FILE];
         let own_folders = [RunFolder::CHECKPOINTS, RunFolder::REPLAY, RunFolder::EVENTS];
         path.ancestors().zip([&own_files[..], &own_folders]).find_map(|(part, names)| {

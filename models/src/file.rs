@@ -50,7 +50,8 @@ struct Envelope {
 
 impl Model {
     pub fn load(path: &Path) -> Result<Model, Error> {
-        Ok(Model::from_bytes(&tavola_store::read(path, LARGEST)?).map_err(|error| error.at(path.display()))?)
+        let model = Model::from_bytes(&tavola_store::read(path, LARGEST)?);
+        Ok(model.map_err(|error| one_way_export(path).unwrap_or(error).at(path.display()))?)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -100,6 +101,18 @@ impl Model {
         let weights = stored.transplant(&weights, &network.matrices, Floats::zeros(network.matrices.weight_count()));
         Ok(Model::new(Arc::new(network), weights, header.card))
     }
+}
+
+/// The refusal of a file whose name says that it was exported for other programs.
+fn one_way_export(path: &Path) -> Option<InputError> {
+    let what = match path.extension()?.to_ascii_lowercase().to_str()? {
+        "onnx" => "an ONNX file, a bare network for other programs",
+        "html" => "a page, for a browser",
+        "mjs" => "a module, for JavaScript",
+        _ => return None,
+    };
+    let fix = "give the run folder that it was exported from, or a `.safetensors` file";
+    Some(InputError::new(format!("this is {what}, which Tavola writes but does not read; {fix}")))
 }
 
 impl Header {

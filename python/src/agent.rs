@@ -65,8 +65,15 @@ impl Agent {
         })
     }
 
-    fn export<'py>(&self, py: Python<'py>, out: PathBuf, half: bool) -> PyResult<Bound<'py, PyAny>> {
-        plain(py, &py.detach(|| self.agent.export(&out, half)).map_err(exception)?)
+    fn export<'py>(
+        &self,
+        py: Python<'py>,
+        out: PathBuf,
+        half: bool,
+        title: Option<String>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let options = tavola::ExportOptions { half, title, ..Default::default() };
+        plain(py, &py.detach(|| tavola::export_agent(&self.agent, &out, &options)).map_err(exception)?)
     }
 }
 

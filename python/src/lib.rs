@@ -52,8 +52,10 @@ mod _native {
         game: Option<String>,
         out: PathBuf,
         half: bool,
+        title: Option<String>,
     ) -> PyResult<Bound<'_, PyAny>> {
-        plain(py, &py.detach(|| tavola::export(&agent, &out, &ExportOptions { game, half })).map_err(exception)?)
+        let options = ExportOptions { game, half, title };
+        plain(py, &py.detach(|| tavola::export(&agent, &out, &options)).map_err(exception)?)
     }
 
     /// Runs the `tavola` command, and gives its exit code.

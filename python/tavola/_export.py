@@ -1,4 +1,4 @@
-"""Networks as files."""
+"""Agents as files."""
 
 import os
 from typing import TypedDict
@@ -10,7 +10,8 @@ from ._arguments import GameLike, game_of
 
 class Exported(TypedDict):
     file: str
-    spec: str
+    files: list[str]
+    spec: str | None
     weights: int
     bytes: int
 
@@ -21,19 +22,22 @@ def export(
     *,
     game: GameLike | None = None,
     half: bool = False,
+    title: str | None = None,
 ) -> Exported:
-    """Writes the network of an `Agent`, a run folder, a model file or `zoo` (which needs `game`).
+    """Writes an `Agent`, a run folder, a model file or `zoo` (which needs `game`).
 
-    `out` ends in `.onnx` or `.safetensors`. With `half`, safetensors hold bfloat16.
+    `out` is a page that plays (`.html`), a JavaScript module (`.mjs`), or a network (`.onnx` or `.safetensors`). If it
+    is a folder, `zoo` without `game` becomes a static site. With `half`, the weights are bfloat16. `title` names a page
+    or a site.
     """
     if isinstance(agent, Agent):
         if game is not None:
             check_game(agent, game_of(game))
         if isinstance(agent._player, _native.Agent):
-            own: Exported = agent._player.export(os.fspath(out), half)
+            own: Exported = agent._player.export(os.fspath(out), half, title)
             return own
     if callable(agent):
         raise ValueError("a function has no network to export; give a run folder or a model file")
     spec = None if game is None else game_of(game).spec
-    exported: Exported = _native.export(text_of(agent), spec, os.fspath(out), half)
+    exported: Exported = _native.export(text_of(agent), spec, os.fspath(out), half, title)
     return exported

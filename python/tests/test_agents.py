@@ -1,6 +1,7 @@
 import copy
 import pathlib
 import pickle
+from pathlib import Path
 import shlex
 import sys
 import threading
@@ -179,6 +180,15 @@ def test_an_agent_is_not_exported_over_its_own_file(tmp_path):
     tavola.export("zoo", path, game="hex")
     with pytest.raises(ValueError, match="also an input"):
         tavola.export(pickle.loads(pickle.dumps(tavola.Agent(path, "hex"))), path, half=True)
+
+
+def test_an_agent_is_exported_as_a_page_or_a_module_and_the_zoo_as_a_site(tmp_path):
+    agent = tavola.Agent("zoo:sims=7", "hex")
+    assert "<title>Ours</title>" in Path(tavola.export(agent, tmp_path / "a.html", title="Ours")["file"]).read_text()
+    module, types = map(Path, tavola.export(agent, tmp_path / "a.mjs")["files"])
+    assert "sims=7" in module.read_text() and types.name == "a.d.mts"
+    site = tavola.export("zoo", tmp_path / "site")
+    assert site["spec"] is None and len(list(tmp_path.glob("site/networks/*.js"))) == len(tavola.games())
 
 
 def test_a_function_against_itself_never_plays_the_same_game_twice():

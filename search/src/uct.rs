@@ -3,9 +3,8 @@
 //! This is the yardstick of every rating. It may get faster, but what it computes must never change.
 
 use std::cmp::Reverse;
-use std::time::Instant;
-
 use tavola_env::{Action, Actor, Player, Position, Rng, Value};
+use web_time::Instant;
 
 use crate::{Budget, Move, SearchResult, Stop};
 

@@ -3,6 +3,7 @@
 mod agents;
 #[cfg(feature = "train")]
 mod compare;
+mod export;
 mod ladder;
 mod matches;
 mod solve;
@@ -18,6 +19,7 @@ use tavola_env::{Error, OptionName, Rng};
 pub use agents::{Entrant, load_agent};
 #[cfg(feature = "train")]
 pub use compare::compare;
+pub use export::{ExportOptions, Exported, export, export_agent};
 pub use ladder::ladder;
 pub use matches::{MatchOptions, play_match};
 pub use solve::{Solution, SolveOptions, solve};

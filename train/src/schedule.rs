@@ -24,6 +24,9 @@ pub const SMALLEST_SHARD: usize = 32;
 const STEPS_FOR_A_STRIDE: u64 = 500;
 /// A network pays for its slowness once the steps have grown by this power of its cost.
 const GROWTH_POWER: f64 = 2.3;
+/// Channels beyond these slow the search more than they improve it, until a run is this many times as old again.
+const WELL_USED_CHANNELS: usize = 32;
+const WAIT_FOR_MORE_CHANNELS: f64 = 8.0;
 /// The learning rate rises from nothing over this many first steps.
 const WARM_UP: f64 = 50.0;
 /// So many samples are varied enough for any network to learn from at the full rate.
@@ -69,8 +72,10 @@ impl Config {
 
     /// What a network has grown into after so many steps.
     pub(crate) fn grown(&self, network: Architecture, steps: u64) -> Architecture {
-        let pays =
-            |larger: &Architecture| self.learner.growth_steps as f64 * larger.cost().powf(GROWTH_POWER) <= steps as f64;
+        let pays = |larger: &Architecture| {
+            let wait = if larger.channels > WELL_USED_CHANNELS { WAIT_FOR_MORE_CHANNELS } else { 1.0 };
+            self.learner.growth_steps as f64 * larger.cost().powf(GROWTH_POWER) * wait <= steps as f64
+        };
         let sizes = std::iter::successors(Some(network), |network| network.next_toward(self.network).filter(pays));
         sizes.last().unwrap_or(network)
     }

@@ -1,29 +1,7 @@
-// The server's routes.
+// What the page asks of its host.
 
 /** @import {Card, Frame, Judgement, Offers, Opened, Run} from "./types.js" */
-import { sleep } from "./dom.js";
-
-/**
- * A busy server is asked again, for as long as the answer is wanted. Dropping a request ends its search.
- * @template Answer
- * @param {string} route @param {object} [question] @param {AbortSignal} [signal]
- * @returns {Promise<Answer>}
- */
-async function ask(route, question, signal) {
-  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(question) };
-  for (;;) {
-    const response = await fetch(`api/${route}`, { ...(question && post), signal }).catch(() => {
-      signal?.throwIfAborted();
-      throw new Error("the server does not answer; is `tavola serve` still running?");
-    });
-    const answer = await response.json().catch(() => ({ error: `the server answered ${response.status}` }));
-    signal?.throwIfAborted();
-    if (response.ok) return answer;
-    if (response.status !== 503) throw new Error(answer.error);
-    await sleep(500 + 1000 * Math.random());
-    signal?.throwIfAborted();
-  }
-}
+import { ask } from "./host.js";
 
 /** @type {Card[] | null} */
 let cards = null;
@@ -36,7 +14,7 @@ export async function games() {
 /** @param {string} spec */
 export async function cardOf(spec) {
   const card = (await games()).find(({ name }) => name === spec.split(":")[0]);
-  if (!card) throw new Error(`this server has no game “${spec}”`);
+  if (!card) throw new Error(`this page has no game “${spec}”`);
   return card;
 }
 
@@ -46,8 +24,10 @@ export function runs() {
 }
 
 /** @param {string} text A record, or a bare spec. @returns {Promise<Opened>} */
-export function open(text) {
-  return ask("open", { text });
+export async function open(text) {
+  const opened = /** @type {Opened} */ (await ask("open", { text }));
+  await cardOf(opened.spec);
+  return opened;
 }
 
 /** @param {string} spec @returns {Promise<Offers>} */

@@ -4,6 +4,7 @@
 import * as api from "./api.js";
 import { picture } from "./board/picture.js";
 import { button, fill, html } from "./dom.js";
+import { setupPage } from "./setup.js";
 import { forgetGame, savedGames } from "./storage.js";
 
 const RECENT = innerWidth < 600 ? 2 : 3;
@@ -19,10 +20,22 @@ export async function galleryPage() {
     });
     none.hidden = tiles.some(({ hidden }) => !hidden);
   });
-  const recent = html("section", { class: "recent", "aria-label": "Your games" });
-  showRecent(recent, cards, RECENT);
   const heading = html("div", { class: "heading" }, html("h1", {}, "Choose a game"), search);
-  return html("div", { class: "page" }, recent, heading, html("div", { class: "gallery" }, ...tiles), none);
+  return html("div", { class: "page" }, recent(cards), heading, html("div", { class: "gallery" }, ...tiles), none);
+}
+
+/** The front page where there is one game. @param {string} spec */
+export async function onlyGamePage(spec) {
+  const page = await setupPage(spec);
+  page.querySelector("header")?.append(recent(await api.games()));
+  return page;
+}
+
+/** @param {Card[]} cards */
+function recent(cards) {
+  const section = html("section", { class: "recent", "aria-label": "Your games" });
+  showRecent(section, cards, RECENT);
+  return section;
 }
 
 /** @param {string} text */
@@ -38,10 +51,13 @@ function tile({ name, title, summary, scene }) {
 
 /** @param {HTMLElement} section @param {Card[]} cards @param {number} most */
 function showRecent(section, cards, most) {
-  const games = savedGames();
+  /** @param {string} spec */
+  const titleOf = (spec) => cards.find(({ name }) => name === spec.split(":")[0])?.title;
+  // Pages that are opened from files, or from one site, share the browser's storage.
+  const games = savedGames().filter(({ spec }) => titleOf(spec));
   /** @param {Saved} saved */
   const entry = ({ id, spec, steps, contestants, standing }) => {
-    const title = cards.find(({ name }) => name === spec.split(":")[0])?.title ?? spec;
+    const title = titleOf(spec);
     const forget = () => {
       if (steps.length === 0 || confirm(`Delete this game of ${title}?`)) forgetGame(id);
       showRecent(section, cards, most);

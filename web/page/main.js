@@ -1,7 +1,8 @@
 // The frame of every page, and which page the address stands for.
 
 import { fill, html, messageOf } from "./dom.js";
-import { galleryPage } from "./gallery.js";
+import { galleryPage, onlyGamePage } from "./gallery.js";
+import { site } from "./host.js";
 import { playPage } from "./play/page.js";
 import { openLoader } from "./records.js";
 import { runsPage } from "./runs/page.js";
@@ -12,7 +13,12 @@ import { prefer, preferences } from "./storage.js";
  * A page stops its work when the signal says that it was left.
  * @type {Record<string, (argument: string, left: AbortSignal) => Promise<HTMLElement>>}
  */
-const PAGES = { "": galleryPage, new: setupPage, play: playPage, runs: runsPage };
+const PAGES = {
+  "": () => (site.spec ? onlyGamePage(site.spec) : galleryPage()),
+  new: setupPage,
+  play: playPage,
+  ...(site.hasRuns && { runs: runsPage }),
+};
 const THEMES = ["auto", "light", "dark"];
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
@@ -33,13 +39,13 @@ async function route() {
     if (!Object.hasOwn(PAGES, name)) throw new Error("there is no such page");
     page = await PAGES[name](decodeURIComponent(rest.join("/")), signal);
   } catch (error) {
-    const back = html("a", { href: "#/" }, "Back to the games");
+    const back = html("a", { href: "#/" }, site.spec ? "Back to the start" : "Back to the games");
     page = html("section", { class: "empty" }, html("p", { role: "alert" }, messageOf(error)), back);
   }
   if (signal.aborted) return;
   fill(main, page);
   const heading = page.querySelector("h1")?.textContent;
-  document.title = heading ? `${heading} · Tavola` : "Tavola";
+  document.title = heading ? `${heading} · ${site.title}` : site.title;
   scrollTo(0, 0);
 }
 
@@ -53,6 +59,8 @@ themeButton.addEventListener("click", () => {
   prefer({ theme: THEMES[(THEMES.indexOf(preferences.theme) + 1) % THEMES.length] });
   showTheme(preferences.theme);
 });
+document.querySelector(".brand span")?.replaceChildren(site.title);
+if (!site.hasRuns) document.querySelector("nav")?.replaceChildren();
 document.getElementById("load")?.addEventListener("click", openLoader);
 addEventListener("hashchange", route);
 showTheme(preferences.theme);

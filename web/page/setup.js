@@ -10,7 +10,7 @@ import { beginGame, prefer, preferences } from "./storage.js";
 /** @param {Card} card */
 export function rulePage(card) {
   const article = html("article", { class: "rules" });
-  // The server made this from the game's Markdown, and escaped any markup in it.
+  // Tavola made this from the game's Markdown, and escaped any markup in it.
   article.innerHTML = card.rules;
   article.querySelector("h1")?.remove();
   return article;

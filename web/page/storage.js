@@ -1,4 +1,4 @@
-// What the browser keeps: games and preferences. The server checks a stored game whenever it is opened.
+// What the browser keeps: games and preferences. The host checks a stored game whenever it is opened.
 
 /** @import {Contestant, Opened, Player, Saved, Series} from "./types.js" */
 import { toast } from "./dom.js";

@@ -12,7 +12,7 @@ pub fn cards() -> Vec<Value> {
     tavola_env::entries().into_iter().filter_map(card).collect()
 }
 
-fn card(entry: &'static Entry) -> Option<Value> {
+pub fn card(entry: &'static Entry) -> Option<Value> {
     let defaults = Spec::default_of(entry);
     let options = entry.options.iter().map(|opt| {
         let default = defaults.options().text(opt.name);

@@ -24,7 +24,8 @@ impl Agent {
     }
 
     /// `mcts` with so many simulations, or `random` with none.
-    pub(crate) fn yardstick(rules: &Rules, sims: u32) -> Agent {
+    #[doc(hidden)]
+    pub fn yardstick(rules: &Rules, sims: u32) -> Agent {
         let budget = Some(Budget::Sims(sims));
         match mcts(budget) {
             Ok(kind) => Agent::new(format!("mcts:sims={sims}"), rules, budget, kind),

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use tavola_env::{Error, InputError, Rules};
+use tavola_env::{Error, InputError, OptionName, Rules};
 use tavola_models::{Model, Quantised};
 use tavola_search::{Budget, Puct};
 use twox_hash::XxHash64;
 
 use super::guided::Guided;
-use super::{Agent, Kind, NetworkSettings, Settings, budget_text};
+use super::{Agent, Kind, Name, NetworkSettings, Settings, Source, budget_text};
 use crate::RunFolder;
 
 pub const DEFAULT_BUDGET: Budget = Budget::Sims(200);
@@ -20,6 +20,27 @@ impl Agent {
     #[doc(hidden)]
     pub fn from_file(path: &Path) -> Result<Agent, Error> {
         load(&path.to_string_lossy(), path, None, Settings::default())
+    }
+
+    /// The network with this name, at the game that it was trained on.
+    #[doc(hidden)]
+    pub fn at_own_game(text: &str) -> Result<Agent, Error> {
+        let name = Name::parse(text)?;
+        match name.source() {
+            Some(Source::Zoo) => {
+                let refusal = |game: &_| format!("say which game's agent you want from the zoo, with {game}");
+                Err(InputError::naming(OptionName::new("game"), refusal).into())
+            }
+            Some(Source::File(path)) => load(text.trim(), path, None, name.settings),
+            Some(_) => Err(has_none(text)),
+            None => Err(Error::input(format!("there is no run folder or model file {}", InputError::quote(name.base)))),
+        }
+    }
+
+    /// Whether the name is `zoo`, with or without settings.
+    #[doc(hidden)]
+    pub fn names_the_zoo(text: &str) -> bool {
+        Name::parse(text).is_ok_and(|name| matches!(name.source(), Some(Source::Zoo)))
     }
 
     /// An agent for the game that the model was trained on.
@@ -54,7 +75,13 @@ impl Agent {
     /// The network of the agent with this name.
     #[doc(hidden)]
     pub fn network_of(name: &str, rules: &Rules) -> Result<Arc<Model>, Error> {
-        Agent::load(name, rules, None)?.model().cloned().ok_or_else(|| has_none(name))
+        Agent::load(name, rules, None)?.required_model().cloned()
+    }
+
+    /// The network that it plays with, for a job that needs one.
+    #[doc(hidden)]
+    pub fn required_model(&self) -> Result<&Arc<Model>, Error> {
+        self.model().ok_or_else(|| has_none(self.name()))
     }
 
     /// The network that it plays with, if it has one.
@@ -77,7 +104,7 @@ fn version() -> String {
     format!("search={}", Puct::VERSION)
 }
 
-pub fn has_none(agent: &str) -> Error {
+fn has_none(agent: &str) -> Error {
     Error::input(format!("{} has no network; give `zoo`, a run folder or a model file", InputError::quote(agent)))
 }
 

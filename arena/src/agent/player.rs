@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tavola_env::{Error, InputError, Position, Record, Rng};
 use tavola_search::{Budget, SearchResult, Stop};
+use web_time::Instant;
 
 use super::{Agent, Choice, Forfeit, Kind, Query, Strategy};
 use crate::clock::{Allotment, Clock, Horizon};

@@ -29,6 +29,17 @@ macro_rules! dispatch {
                 fn neon($($argument: $type),*) $(-> $result)? {
                     self::$name::<super::vector::arm::Neon>($($argument),*)
                 }
+                #[cfg(target_feature = "simd128")]
+                #[inline(never)]
+                fn simd128($($argument: $type),*) $(-> $result)? {
+                    self::$name::<super::vector::wasm::Simd128<false>>($($argument),*)
+                }
+                #[cfg(target_feature = "simd128")]
+                #[target_feature(enable = "relaxed-simd")]
+                #[inline(never)]
+                fn relaxed_simd($($argument: $type),*) $(-> $result)? {
+                    self::$name::<super::vector::wasm::Simd128<true>>($($argument),*)
+                }
                 #[inline(never)]
                 fn portable($($argument: $type),*) $(-> $result)? {
                     self::$name::<super::vector::Portable>($($argument),*)
@@ -44,6 +55,10 @@ macro_rules! dispatch {
                     // SAFETY: only `Kernels::available` makes this value, after detecting the instructions.
                     #[cfg(target_arch = "aarch64")]
                     super::Set::Neon => unsafe { neon($($argument),*) },
+                    #[cfg(target_feature = "simd128")]
+                    super::Set::Simd128 => simd128($($argument),*),
+                    #[cfg(target_feature = "simd128")]
+                    super::Set::RelaxedSimd => relaxed_simd($($argument),*),
                 }
             }
         )*}
@@ -83,9 +98,22 @@ enum Set {
     Avx512,
     #[cfg(target_arch = "aarch64")]
     Neon,
+    #[cfg(target_feature = "simd128")]
+    Simd128,
+    #[cfg(target_feature = "simd128")]
+    RelaxedSimd,
 }
 
+/// WebAssembly cannot detect instructions, and refuses a whole module for one that it lacks. So those of relaxed SIMD are
+/// only in functions named `relaxed_simd`, which the host blanks if it must, and else the host says that they are there.
+static HAS_RELAXED_SIMD: std::sync::OnceLock<()> = std::sync::OnceLock::new();
+
 impl Kernels {
+    /// For a host of WebAssembly, before any network runs.
+    pub fn allow_relaxed_simd() {
+        HAS_RELAXED_SIMD.get_or_init(|| ());
+    }
+
     /// The portable kernels first, and the fastest last.
     pub fn available() -> Vec<Kernels> {
         #[cfg(target_arch = "x86_64")]
@@ -97,7 +125,15 @@ impl Kernels {
         if std::arch::is_aarch64_feature_detected!("neon") {
             return vec![Kernels(Set::Portable), Kernels(Set::Neon)];
         }
-        vec![Kernels(Set::Portable)]
+        #[cfg(target_feature = "simd128")]
+        if HAS_RELAXED_SIMD.get().is_some() {
+            return [Set::Portable, Set::Simd128, Set::RelaxedSimd].map(Kernels).into();
+        }
+        vec![
+            Kernels(Set::Portable),
+            #[cfg(target_feature = "simd128")]
+            Kernels(Set::Simd128),
+        ]
     }
 
     pub fn best() -> Kernels {
@@ -114,6 +150,10 @@ impl Kernels {
             Set::Avx512 => "AVX-512",
             #[cfg(target_arch = "aarch64")]
             Set::Neon => "NEON",
+            #[cfg(target_feature = "simd128")]
+            Set::Simd128 => "SIMD128",
+            #[cfg(target_feature = "simd128")]
+            Set::RelaxedSimd => "relaxed SIMD",
         }
     }
 }

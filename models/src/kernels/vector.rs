@@ -289,3 +289,63 @@ pub mod arm {
         }
     }
 }
+
+#[cfg(target_feature = "simd128")]
+pub mod wasm {
+    use std::arch::wasm32::{self as arch, v128};
+
+    use bytemuck::cast;
+
+    use super::{Lanes, Vector};
+
+    #[derive(Clone, Copy)]
+    pub struct Simd128<const RELAXED: bool>([v128; 4]);
+
+    impl<const RELAXED: bool> Vector for Simd128<RELAXED> {
+        const ROOMY: bool = false;
+
+        #[inline(always)]
+        fn load(from: &Lanes) -> Self {
+            Simd128(cast(*from))
+        }
+
+        #[inline(always)]
+        fn splat(value: f32) -> Self {
+            Simd128([arch::f32x4_splat(value); 4])
+        }
+
+        #[inline(always)]
+        fn lanes(self) -> Lanes {
+            cast(self.0)
+        }
+
+        #[inline(always)]
+        fn add(self, Simd128(b): Self) -> Self {
+            Simd128(std::array::from_fn(|n| arch::f32x4_add(self.0[n], b[n])))
+        }
+
+        #[inline(always)]
+        fn add_product(mut self, Simd128(a): Self, Simd128(b): Self) -> Self {
+            for n in 0..4 {
+                self.0[n] = match RELAXED {
+                    true => arch::f32x4_relaxed_madd(a[n], b[n], self.0[n]),
+                    false => arch::f32x4_add(self.0[n], arch::f32x4_mul(a[n], b[n])),
+                };
+            }
+            self
+        }
+
+        /// `f32x4_pmax` is faster, but the compiler makes a relaxed instruction of it in every function.
+        #[inline(always)]
+        fn max(self, Simd128(b): Self) -> Self {
+            Simd128(std::array::from_fn(|n| arch::f32x4_max(self.0[n], b[n])))
+        }
+
+        #[inline(always)]
+        fn sum(self) -> f32 {
+            let [a, b, c, d] = self.0;
+            let four: [f32; 4] = cast(arch::f32x4_add(arch::f32x4_add(a, c), arch::f32x4_add(b, d)));
+            (four[0] + four[2]) + (four[1] + four[3])
+        }
+    }
+}

@@ -11,10 +11,11 @@ mod tests;
 mod verdict;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crossbeam_utils::CachePadded;
 use tavola_env::{Action, Player, Position};
+use web_time::Instant;
 
 use crate::solve::PATIENCE;
 use crate::{Budget, Evaluator, SearchResult, Stop};

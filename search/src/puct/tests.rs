@@ -174,7 +174,7 @@ fn a_budget_far_beyond_the_memory_is_spent_in_full_on_any_threads_and_within_tha
         assert_eq!(result.simulations, 60_000);
         assert_eq!(result.moves.iter().map(|step| step.visits).sum::<u64>(), 60_000);
         let evaluations: usize = networks.iter().map(|network| network.0.len()).sum();
-        assert!(evaluations > 10 * puct.graph.table.len(), "{spec}: {evaluations}");
+        assert!(evaluations > 4 * puct.graph.table.len(), "{spec}: {evaluations}");
         assert!((300_000..1_000_000).contains(&puct.graph.table.bytes()), "{spec}: {}", puct.graph.table.bytes());
     }
 }

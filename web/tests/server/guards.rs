@@ -71,7 +71,7 @@ fn a_request_can_name_only_agents_on_offer() {
     for agent in paths.iter().chain(&made_up).map(String::as_str).chain(others) {
         for route in ["step", "judge"] {
             let reply = client.post(route, &question(agent));
-            assert!(reply.status == 400 && reply.body.contains("offers no agent"), "{agent}: {reply:?}");
+            assert!(reply.status == 400 && reply.body.contains("there is no agent"), "{agent}: {reply:?}");
         }
     }
     assert!(!trace.exists());
@@ -110,7 +110,7 @@ fn only_the_pages_own_files_are_served() {
         }
     }
     assert!(served > 20);
-    for path in ["/../Cargo.toml", "/%2e%2e/Cargo.toml", "/tsconfig.json", "/api/step"] {
+    for path in ["/../Cargo.toml", "/%2e%2e/Cargo.toml", "/types.d.ts", "/api/step"] {
         assert_eq!(client.get(path).status, 404, "{path}");
     }
 }

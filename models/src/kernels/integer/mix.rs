@@ -57,6 +57,12 @@ impl Mix {
     #[inline(always)]
     pub(super) fn add_to<I: Ints>(&self, width: usize, rows: &[u32], filtered: &[[u8; LANES]], cells: &mut [Shorts]) {
         let inputs: &[[u8; 4]] = bytemuck::cast_slice(filtered);
+        if I::NARROW {
+            for column in 0..width {
+                self.add_columns::<I, 2, 1>([width, column], rows, inputs, cells);
+            }
+            return;
+        }
         for column in (0..width - 1).step_by(2) {
             self.add_columns::<I, 2, 2>([width, column], rows, inputs, cells);
         }

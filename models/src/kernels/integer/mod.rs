@@ -5,6 +5,8 @@ mod mix;
 #[cfg(test)]
 mod tests;
 mod vector;
+#[cfg(target_feature = "simd128")]
+mod wasm;
 
 use super::vector::{Lanes, vectors, vectors_mut, with_width};
 use super::{Board, LANES};
@@ -29,6 +31,12 @@ enum Set {
     Avx512Vnni,
     #[cfg(target_arch = "aarch64")]
     NeonDot,
+    #[cfg(target_feature = "simd128")]
+    Simd128,
+    #[cfg(target_feature = "simd128")]
+    RelaxedSimd {
+        unsigned: bool,
+    },
 }
 
 /// A tower's weights. The board has a scale of its own for each channel, which every layer keeps to.
@@ -81,6 +89,13 @@ impl IntegerKernels {
         }
         #[cfg(target_arch = "aarch64")]
         sets.extend(std::arch::is_aarch64_feature_detected!("dotprod").then_some(Set::NeonDot));
+        #[cfg(target_feature = "simd128")]
+        {
+            sets.push(Set::Simd128);
+            sets.extend(
+                super::HAS_RELAXED_SIMD.get().map(|()| Set::RelaxedSimd { unsigned: wasm::takes_unsigned_inputs() }),
+            );
+        }
         sets.into_iter().map(IntegerKernels).collect()
     }
 
@@ -92,6 +107,7 @@ impl IntegerKernels {
     /// Writes the last board to `output`, as floats.
     pub fn tower(self, tower: &IntegerTower, board: Board, boards: &mut IntegerBoards, output: &mut [f32]) {
         /// Runs the tower with these instructions enabled.
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
         macro_rules! with {
             ($ints:ty, $features:literal) => {{
                 #[target_feature(enable = $features)]
@@ -114,6 +130,12 @@ impl IntegerKernels {
             Set::Avx512Vnni => with!(Avx2<EVEX_VNNI>, "avx2,avx512vl,avx512bw,avx512vnni"),
             #[cfg(target_arch = "aarch64")]
             Set::NeonDot => with!(vector::arm::NeonDot, "neon,dotprod"),
+            #[cfg(target_feature = "simd128")]
+            Set::Simd128 => run::<wasm::Simd128<false, false>>(tower, board, boards, output),
+            #[cfg(target_feature = "simd128")]
+            Set::RelaxedSimd { unsigned: true } => wasm::relaxed_simd::<true>(tower, board, boards, output),
+            #[cfg(target_feature = "simd128")]
+            Set::RelaxedSimd { unsigned: false } => wasm::relaxed_simd::<false>(tower, board, boards, output),
         }
     }
 }

@@ -19,6 +19,8 @@ pub struct Quads(pub [[i8; 4]; LANES]);
 
 /// As with [`crate::kernels::vector::Vector`], a type is named only where its instructions have been detected.
 pub trait Ints: Copy {
+    /// Whether the registers may hold only two sets of `Dots` at once.
+    const NARROW: bool = false;
     /// Sums of products of bytes. AVX2 keeps each in two halves of 16 bits, so [`super::Mix`] limits the weights.
     type Dots: Copy;
     /// Sums of 32 bits.

@@ -6,7 +6,7 @@ use axum::response::{IntoResponse, Response};
 use serde_json::json;
 use tavola_env::{Error, InputError};
 
-use crate::json::Json;
+use super::json::Json;
 
 #[derive(Debug)]
 pub struct Refusal {

@@ -1,12 +1,11 @@
-//! The page's files, embedded in the binary.
+//! The page's files, as they are served.
 
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
-use include_dir::{Dir, include_dir};
 
-static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/page");
+use crate::PAGE;
 
-/// The file at a URL's path. Files of other types, such as `tsconfig.json`, are not served.
+/// The file at a URL's path. Files of other types, such as `types.d.ts`, are not served.
 pub fn find(path: &str) -> Option<impl IntoResponse + use<>> {
     let name = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
     let media_type = match name.rsplit_once('.')?.1 {

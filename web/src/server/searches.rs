@@ -11,8 +11,8 @@ use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
+use super::refusal::Refusal;
 use crate::limits::WAITING;
-use crate::refusal::Refusal;
 
 /// How often a search that waits looks whether it is still wanted.
 const POLL: Duration = Duration::from_millis(100);

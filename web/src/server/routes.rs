@@ -18,11 +18,15 @@ use tower_http::limit::RequestBodyLimitLayer;
 use tower_http::set_header::SetResponseHeaderLayer;
 use tower_http::timeout::TimeoutLayer;
 
-use crate::api::Api;
-use crate::guard::Guard;
-use crate::json::Json;
-use crate::refusal::Refusal;
-use crate::{Settings, assets, limits};
+use super::guard::Guard;
+use super::host::Lab;
+use super::json::Json;
+use super::refusal::Refusal;
+use super::{Settings, assets};
+use crate::answers::Answers;
+use crate::limits;
+
+type Api = Answers<Lab>;
 
 const CONTENT_POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
@@ -31,8 +35,8 @@ pub fn router(settings: Settings) -> Router {
     let guard = Guard { names: settings.hosts.clone() };
     let header = |name, value| SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value));
     Router::new()
-        .route("/api/games", get(Api::games))
-        .route("/api/runs", get(Api::runs))
+        .route("/api/games", get(Lab::games))
+        .route("/api/runs", get(Lab::runs))
         .route("/api/open", post(Api::open))
         .route("/api/position", post(Api::position))
         .route("/api/agents", post(Api::agents))
@@ -49,11 +53,11 @@ pub fn router(settings: Settings) -> Router {
         .layer(header(CONTENT_SECURITY_POLICY, CONTENT_POLICY))
         .layer(header(X_CONTENT_TYPE_OPTIONS, "nosniff"))
         .layer(header(CACHE_CONTROL, "no-cache"))
-        .with_state(Arc::new(Api::new(settings)))
+        .with_state(Arc::new(Api::new(settings.seed, Lab::new(settings))))
 }
 
-fn get(handler: fn(&Api) -> Value) -> MethodRouter<Arc<Api>> {
-    routing::get(move |State(api): State<Arc<Api>>| run_blocking(move |_| Ok(handler(&api))))
+fn get(handler: fn(&Lab) -> Value) -> MethodRouter<Arc<Api>> {
+    routing::get(move |State(api): State<Arc<Api>>| run_blocking(move |_| Ok(handler(&api.host))))
 }
 
 fn post<Q, A>(handler: fn(&Api, Q, Stop) -> Result<A, Refusal>) -> MethodRouter<Arc<Api>>

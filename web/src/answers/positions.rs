@@ -1,13 +1,12 @@
 //! From a record to its position. Recent positions are kept, so a move late in a game costs no more than an early one.
 
 use std::hash::{BuildHasher, RandomState};
-use std::time::Instant;
 
-use tavola_env::{Position, Rules, Spec};
+use tavola_env::{InputError, Position, Rules, Spec};
+use web_time::Instant;
 
 use crate::cache::Cache;
 use crate::limits;
-use crate::refusal::Refusal;
 
 /// How many steps back a kept position is looked for.
 const LOOK_BACK: usize = 64;
@@ -24,15 +23,15 @@ impl Positions {
         Positions { rules: Cache::new(64), recent: Cache::new(512), hasher: RandomState::new() }
     }
 
-    pub fn rules(&self, spec: &str) -> Result<Rules, Refusal> {
+    pub fn rules(&self, spec: &str) -> Result<Rules, InputError> {
         let spec = Spec::parse(spec)?;
-        Ok(self.rules.get_or_make(spec.to_string(), || Rules::new(spec))?)
+        self.rules.get_or_make(spec.to_string(), || Rules::new(spec))
     }
 
-    pub fn check_length(steps: &[String]) -> Result<(), Refusal> {
+    pub fn check_length(steps: &[String]) -> Result<(), InputError> {
         match steps.len() {
             0..=limits::STEPS => Ok(()),
-            _ => Err(Refusal::input(format!("a game may have at most {} steps here; shorten it", limits::STEPS))),
+            _ => Err(InputError::new(format!("a game may have at most {} steps here; shorten it", limits::STEPS))),
         }
     }
 
@@ -43,7 +42,7 @@ impl Positions {
         steps: &[String],
         known: usize,
         mut visit: impl FnMut(&Position, &str),
-    ) -> Result<Position, Refusal> {
+    ) -> Result<Position, InputError> {
         Positions::check_length(steps)?;
         let rules = self.rules(spec)?;
         let started = Instant::now();
@@ -54,7 +53,7 @@ impl Positions {
         let (first, mut position) = kept.unwrap_or_else(|| (0, rules.start()));
         for (index, token) in steps.iter().enumerate().skip(first) {
             if started.elapsed() > limits::REPLAY_TIME {
-                return Err(Refusal::input("this game takes too long to go through; shorten it"));
+                return Err(InputError::new("this game takes too long to go through; shorten it"));
             }
             if index >= known {
                 visit(&position, token);

@@ -9,8 +9,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::time::timeout;
 
+use super::refusal::Refusal;
 use crate::limits::SENDING_TIME;
-use crate::refusal::Refusal;
 
 const MEDIA_TYPE: &str = "application/json";
 

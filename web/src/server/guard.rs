@@ -8,7 +8,7 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderMap, StatusCode};
 use tavola_env::InputError;
 
-use crate::refusal::Refusal;
+use super::refusal::Refusal;
 
 #[derive(Clone)]
 pub struct Guard {

@@ -11,7 +11,8 @@ use tavola_arena::Agent;
 use tavola_env::{Error, InputError, OptionName};
 use tokio::sync::Semaphore;
 
-use crate::{Settings, limits, routes};
+use super::{Settings, routes};
+use crate::limits;
 
 /// The threads that searches can never take, and that so stay free for people's moves.
 const SPARE_THREADS: usize = 64;

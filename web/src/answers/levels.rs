@@ -1,16 +1,16 @@
 //! How hard an agent tries. A request picks one of these, and never a budget of its own.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Serialize;
 use tavola_arena::{Agent, AnalysedStep, Analysis, Forfeit, Stop};
-use tavola_env::{Action, Actor, Player, Position, Rng, Value};
+use tavola_env::{Action, Actor, InputError, Player, Position, Rng, Value};
 use tavola_search::{Budget, SearchResult};
+use web_time::Instant;
 
+use super::roster::Opponent;
 use crate::limits::SEARCH_TIME;
-use crate::refusal::Refusal;
-use crate::roster::Opponent;
 
 #[derive(Clone, Copy)]
 pub struct Level {
@@ -63,9 +63,9 @@ impl Level {
     }
 
     /// Levels count from 1.
-    pub fn numbered(number: usize) -> Result<Level, Refusal> {
+    pub fn numbered(number: usize) -> Result<Level, InputError> {
         let level = number.checked_sub(1).and_then(|index| LEVELS.get(index)).copied();
-        level.ok_or_else(|| Refusal::input(format!("there is no level {number}; choose 1 to {}", LEVELS.len())))
+        level.ok_or_else(|| InputError::new(format!("there is no level {number}; choose 1 to {}", LEVELS.len())))
     }
 
     pub fn of_judge(deep: bool) -> Level {

@@ -1,21 +1,33 @@
-//! The handlers behind `/api/`. They block, and know nothing of HTTP.
+//! The answers to the page's requests, wherever they are worked out. They block, and know nothing of HTTP.
 
-use std::sync::OnceLock;
+mod frame;
+mod levels;
+mod positions;
+mod roster;
+
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tavola_arena::Stop;
-use tavola_env::{Actor, Position, RecordParser, Rng, derive_seed};
+use tavola_arena::{Agent, Forfeit, Stop};
+use tavola_env::{Actor, Error, InputError, Position, RecordParser, Rng, Rules, derive_seed};
 
-use crate::frame::Frame;
-use crate::levels::{Judgement, Level};
-use crate::positions::Positions;
-use crate::refusal::Refusal;
-use crate::roster::Roster;
-use crate::runs::Runs;
-use crate::searches::Searches;
-use crate::{Settings, gallery};
+use frame::Frame;
+use levels::{Judgement, Level};
+use positions::Positions;
+pub use roster::{Listing, ZOO, no_such_agent};
+
+/// What differs between the server and the engine in a browser.
+pub trait Host {
+    type Refusal: From<Error> + From<InputError>;
+
+    /// The agents to offer, the best first.
+    fn listings(&self, rules: &Rules) -> Vec<Listing>;
+    /// The agent of a listing that is not a baseline.
+    fn agent(&self, id: &str, rules: &Rules) -> Result<Agent, Error>;
+    /// Runs a search when its turn has come, and tells it what fraction of its time it has.
+    fn search<T>(&self, stop: Stop, search: impl FnOnce(f32) -> Result<T, Forfeit>) -> Result<T, Self::Refusal>;
+}
 
 /// A game so far, and what is asked about it. Each route reads the fields that concern it.
 #[derive(Deserialize)]
@@ -47,41 +59,25 @@ pub struct Text {
     text: String,
 }
 
-pub struct Api {
-    gallery: OnceLock<Value>,
-    positions: Positions,
-    roster: Roster,
-    searches: Searches,
+pub struct Answers<H> {
+    pub host: H,
+    pub positions: Positions,
+    /// From which each new game's seed is derived.
     seed: u64,
     games_opened: AtomicU64,
 }
 
-impl Api {
-    pub fn new(settings: Settings) -> Api {
-        Api {
-            gallery: OnceLock::new(),
-            positions: Positions::new(),
-            roster: Roster::new(Runs::new(settings.runs), settings.agents, settings.tables),
-            searches: Searches::new(settings.threads),
-            seed: settings.seed,
-            games_opened: AtomicU64::new(0),
-        }
-    }
-
-    pub fn games(&self) -> Value {
-        self.gallery.get_or_init(|| gallery::cards().into()).clone()
-    }
-
-    pub fn runs(&self) -> Value {
-        self.roster.runs.report()
+impl<H: Host> Answers<H> {
+    pub fn new(seed: u64, host: H) -> Answers<H> {
+        Answers { host, positions: Positions::new(), seed, games_opened: AtomicU64::new(0) }
     }
 
     /// Reads the first record of a text, and deals it a seed. A bare spec is a new game.
-    pub fn open(&self, Text { text }: Text, _: Stop) -> Result<Value, Refusal> {
+    pub fn open(&self, Text { text }: Text, _: Stop) -> Result<Value, H::Refusal> {
         let mut parser = RecordParser::default();
         let mut lines = text.lines();
         let record = lines.find_map(|line| parser.parse(line).transpose());
-        let empty = || Refusal::input("there is no record here; write a game and then its steps, such as `hex d4 c5`");
+        let empty = || InputError::new("there is no record here; write a game and then its steps, such as `hex d4 c5`");
         let record = record.ok_or_else(empty)??;
         Positions::check_length(record.steps())?;
         let mut opened = json!(record);
@@ -90,7 +86,7 @@ impl Api {
         Ok(opened)
     }
 
-    pub fn position(&self, query: Query, _: Stop) -> Result<Frame, Refusal> {
+    pub fn position(&self, query: Query, _: Stop) -> Result<Frame, H::Refusal> {
         let Query { spec, mut steps, seed, known, throw, .. } = query;
         let mut log = Vec::new();
         let mut position = self.positions.after(&spec, &steps, known, |position, token| {
@@ -107,37 +103,37 @@ impl Api {
         Ok(Frame::new(&position, log)?)
     }
 
-    pub fn agents(&self, query: Query, _: Stop) -> Result<Value, Refusal> {
-        Ok(self.roster.offers(&self.positions.rules(&query.spec)?))
+    pub fn agents(&self, query: Query, _: Stop) -> Result<Value, H::Refusal> {
+        Ok(roster::offers(&self.host, &self.positions.rules(&query.spec)?))
     }
 
-    pub fn step(&self, query: Query, stop: Stop) -> Result<Value, Refusal> {
+    pub fn step(&self, query: Query, stop: Stop) -> Result<Value, H::Refusal> {
         let position = self.end_of(&query)?;
         let level = Level::numbered(query.level)?;
         if position.actor().player().is_none() {
-            return Err(Refusal::input("no player is to move here, so no agent can"));
+            return Err(InputError::new("no player is to move here, so no agent can").into());
         }
-        let (agent, notice) = self.roster.find(&query.agent, position.rules())?;
+        let (agent, notice) = roster::find(&self.host, &query.agent, position.rules())?;
         let rng = &mut stream(query.seed, &query.steps);
         let choose = |fraction| level.shortened(fraction).choose(&agent, &position, &query.steps, rng, stop);
-        Ok(json!({"token": self.searches.run(stop, choose)?, "notice": notice}))
+        Ok(json!({"token": self.host.search(stop, choose)?, "notice": notice}))
     }
 
-    pub fn judge(&self, query: Query, stop: Stop) -> Result<Judgement, Refusal> {
+    pub fn judge(&self, query: Query, stop: Stop) -> Result<Judgement, H::Refusal> {
         let position = self.end_of(&query)?;
-        let (agent, _) = self.roster.find(&query.agent, position.rules())?;
+        let (agent, _) = roster::find(&self.host, &query.agent, position.rules())?;
         let level = Level::of_judge(query.deep);
         let rng = &mut stream(query.seed, &query.steps);
         let judge = |fraction| level.shortened(fraction).judge(&agent, &position, &query.steps, rng, stop);
-        self.searches.run(stop, judge)
+        self.host.search(stop, judge)
     }
 
-    fn end_of(&self, query: &Query) -> Result<Position, Refusal> {
+    fn end_of(&self, query: &Query) -> Result<Position, InputError> {
         self.positions.after(&query.spec, &query.steps, usize::MAX, |_, _| {})
     }
 }
 
 /// Each step has its own stream, so that neither a hint nor an undo changes the dice.
-fn stream(seed: u32, steps: &[String]) -> Rng {
+pub fn stream(seed: u32, steps: &[String]) -> Rng {
     Rng::with_seed(derive_seed(seed.into(), steps.len() as u64))
 }

@@ -1,0 +1,77 @@
+//! The routes behind an exported module's methods, which `web/export/module-types.d.ts` describes.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::json;
+use tavola_arena::AgentPlayer;
+use tavola_env::{Actor, Error, InputError, OptionName, Rules};
+use tavola_search::{Budget, Uct};
+
+use super::{Engine, json};
+use crate::answers::{Host, ZOO, stream};
+
+/// A day.
+const MOST_MS: f64 = 86_400_000.0;
+
+#[derive(Deserialize)]
+pub struct Question {
+    spec: String,
+    steps: Vec<String>,
+    options: Options,
+    /// The seed, unless the options have one.
+    seed: u32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Options {
+    sims: Option<f64>,
+    ms: Option<f64>,
+    seed: Option<u32>,
+}
+
+impl Engine {
+    pub(super) fn module_route(&mut self, route: &str, question: Question) -> Result<String, Error> {
+        let Question { spec, steps, options, seed } = question;
+        let mut position = self.answers.positions.after(&spec, &steps, usize::MAX, |_, _| {})?;
+        let rng = &mut stream(options.seed.unwrap_or(seed), &steps);
+        let stop = &|| false;
+        match (route, position.actor()) {
+            ("legal", _) => json(position.legal_tokens()),
+            ("state", actor) => {
+                let (result, cause) = (position.outcome(), position.cause());
+                json(json!({"actor": actor, "result": result, "cause": cause, "score": position.score()}))
+            }
+            ("scene", _) => json(position.scene()),
+            ("svg", _) => json(position.scene().svg(&position.standing(), None)),
+            ("analyse", _) => json(self.player(position.rules(), &options)?.analyse(&position, &steps, rng, stop)?),
+            ("play", Actor::Nobody) => Err(Error::input("the game is over, so there is no step to play")),
+            ("play", Actor::Chance) => json(position.token(position.random_action(rng, &mut Vec::new()))),
+            ("play", _) => {
+                let player = self.player(position.rules(), &options)?;
+                json(player.step(&mut position, &steps, rng, stop).map_err(|why| player.error(why))?)
+            }
+            _ => Err(Error::input(format!("the engine has no route {}", InputError::quote(route)))),
+        }
+    }
+
+    fn player(&mut self, rules: &Rules, options: &Options) -> Result<&mut AgentPlayer, Error> {
+        let agent = self.answers.host.agent(ZOO, rules)?;
+        let player = self.player.get_or_insert_with(|| agent.player());
+        player.budget = options.budget()?.unwrap_or(agent.budget());
+        Ok(player)
+    }
+}
+
+impl Options {
+    fn budget(&self) -> Result<Option<Budget>, InputError> {
+        OptionName::new("sims").check(self.sims, 0.0..=Uct::MOST_SIMS.into())?;
+        OptionName::new("ms").check(self.ms, 1.0..=MOST_MS)?;
+        match (self.sims, self.ms) {
+            (Some(_), Some(_)) => Err(InputError::new("an agent has one budget; give either `sims` or `ms`")),
+            (Some(sims), None) => Ok(Some(Budget::Sims(sims.ceil() as u32))),
+            (None, ms) => Ok(ms.map(|ms| Budget::Time(Duration::from_secs_f64(ms / 1000.0)))),
+        }
+    }
+}
