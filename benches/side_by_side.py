@@ -19,5 +19,5 @@ def compare(what: str, ours: Callable[[], float], rival: str, theirs: Callable[[
     own, other = map(statistics.median, zip(*rounds, strict=True))
     print(
         f"{what:<18} Tavola {own:>11,.0f}  {rival} {other:>10,.0f}  "
-        f"{statistics.median(ratios):.1f}× ({min(ratios):.1f} to {max(ratios):.1f})"
+        f"{statistics.median(ratios):.2f}× ({min(ratios):.2f} to {max(ratios):.2f})"
     )

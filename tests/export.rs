@@ -40,6 +40,14 @@ fn a_site_replaces_an_exported_page_and_no_other() {
 }
 
 #[test]
+fn a_bare_network_is_reported_with_the_options_that_its_file_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = export("zoo", &folder.path().join("l.safetensors"), &of("l-game")).unwrap().file;
+    let spec = |name| export(&model, &folder.path().join(name), &of("l-game:max_turns=7")).unwrap().spec.unwrap();
+    assert_eq!(["a.safetensors", "a.onnx", "a.mjs"].map(spec), ["l-game", "l-game", "l-game:max_turns=7"]);
+}
+
+#[test]
 fn the_built_engine_names_no_folder_of_the_machine_that_built_it() {
     let engine = String::from_utf8_lossy(include_bytes!("../web/engine/built/engine.wasm"));
     assert!(engine.contains("crates/serde_json") && !engine.contains("/registry/"));

@@ -1,7 +1,6 @@
 import copy
 import pathlib
 import pickle
-from pathlib import Path
 import shlex
 import sys
 import threading
@@ -184,8 +183,11 @@ def test_an_agent_is_not_exported_over_its_own_file(tmp_path):
 
 def test_an_agent_is_exported_as_a_page_or_a_module_and_the_zoo_as_a_site(tmp_path):
     agent = tavola.Agent("zoo:sims=7", "hex")
-    assert "<title>Ours</title>" in Path(tavola.export(agent, tmp_path / "a.html", title="Ours")["file"]).read_text()
-    module, types = map(Path, tavola.export(agent, tmp_path / "a.mjs")["files"])
+    assert (
+        "<title>Ours</title>"
+        in pathlib.Path(tavola.export(agent, tmp_path / "a.html", title="Ours")["file"]).read_text()
+    )
+    module, types = map(pathlib.Path, tavola.export(agent, tmp_path / "a.mjs")["files"])
     assert "sims=7" in module.read_text() and types.name == "a.d.mts"
     site = tavola.export("zoo", tmp_path / "site")
     assert site["spec"] is None and len(list(tmp_path.glob("site/networks/*.js"))) == len(tavola.games())

@@ -61,7 +61,8 @@ pub fn export(agent: &str, out: &Path, options: &ExportOptions) -> Result<Export
 pub fn export_agent(agent: &Agent, out: &Path, options: &ExportOptions) -> Result<Exported, Error> {
     let model = agent.required_model()?;
     let precision = if options.half { Precision::Half } else { Precision::Full };
-    let files = match Format::of(out, options)? {
+    let format = Format::of(out, options)?;
+    let files = match format {
         Format::Safetensors => vec![(out.into(), model.to_bytes_in(precision))],
         Format::Onnx => vec![(out.into(), model.to_onnx())],
         Format::Page => vec![(out.into(), web::page(agent, options.title.as_deref())?.into())],
@@ -71,8 +72,9 @@ pub fn export_agent(agent: &Agent, out: &Path, options: &ExportOptions) -> Resul
         }
         Format::Site => return Err(unknown_format(out).into()),
     };
-    let spec = Some(agent.rules().spec().to_string());
-    write(files, agent.files(), spec, model.weight_count())
+    // A bare network keeps the options that it was trained with.
+    let rules = if matches!(format, Format::Page | Format::Module) { agent.rules() } else { model.rules() };
+    write(files, agent.files(), Some(rules.spec().to_string()), model.weight_count())
 }
 
 fn export_zoo(name: &str, folder: &Path, options: &ExportOptions) -> Result<Exported, Error> {
@@ -136,6 +138,7 @@ impl Format {
 }
 
 fn unknown_format(out: &Path) -> InputError {
-    let fix = "end it with `.html`, `.mjs`, `.onnx` or `.safetensors`; only the whole `zoo` goes into a folder";
-    InputError::new(format!("the name says the format, so {fix}")).at(out.display())
+    let file = "end it with `.html`, `.mjs`, `.onnx` or `.safetensors`";
+    let folder = "with `/` for a folder, which only the whole `zoo` goes into";
+    InputError::new(format!("the name says the format; {file}, or {folder}")).at(out.display())
 }

@@ -101,9 +101,13 @@ def test_a_title_and_a_runs_name_stay_text_and_its_path_stays_private(visit, pag
     assert visitor.page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
 
 
-def test_pages_that_share_their_storage_show_and_load_only_their_own_game(visit, page_of):
+def test_pages_that_share_their_storage_show_and_load_only_their_own_games(visit, page_of, tavola, tmp_path):
     visitor = visit(page_of("hex"))
     visitor.load("hex f6")
+    model = tavola("export", "zoo", "--game", "hex", "--out", tmp_path / "other.safetensors")["file"]
+    visitor.page.goto(Path(tavola("export", model, "--out", tmp_path / "other.html")["file"]).as_uri())
+    expect(visitor.page.locator("h1")).to_have_text("Hex")
+    expect(visitor.page.locator(".recent a")).to_have_count(0)
     visitor.page.goto(page_of("tiko").as_uri())
     expect(visitor.page.locator("h1")).to_have_text("Tiko")
     expect(visitor.page.locator(".recent a")).to_have_count(0)
@@ -169,3 +173,25 @@ def test_the_engine_describes_every_variant_as_the_server_does(visit, site, url)
             choices = [choice["token"] for choice in frame["scene"]["choices"]]
             steps = steps + [step["token"] for step in frame["log"]] + rng.sample(choices, min(1, len(choices)))
     assert compared > 1000
+
+
+def test_the_engine_offers_and_plays_its_levels_as_the_server_does(visit, site, url):
+    """If this fails after a change to the levels or to a search, then run `web/engine/build`."""
+    page = visit(site).page
+    script = "async ([route, question]) => (await import('tavola/host.js')).ask(route, question)"
+
+    def both(route, **question):
+        return page.evaluate(script, [route, question]), page.request.post(f"{url}/api/{route}", data=question).json()
+
+    for spec in "l-game", "hex:size=4":
+        own, served = both("agents", spec=spec)
+        assert own == served
+    own, served = both("open", text="Otello F5D6C3")
+    assert own | {"seed": 0} == served | {"seed": 0}
+    own, served = both("judge", spec="hex:size=3", steps=["a1", "b2", "a2", "c2"], agent="mcts")
+    assert (own.keys(), own["best"]) == (served.keys(), served["best"])
+    for spec, agent in ("hex", "zoo"), ("hex:size=4", "mcts"):
+        for level in range(1, 5):
+            steps = [both("step", spec=spec, steps=["a1"], agent=agent, level=level, seed=seed) for seed in range(12)]
+            # A stall of the machine cuts a search short.
+            assert sum(own == served for own, served in steps) >= 10, (agent, level)

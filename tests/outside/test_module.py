@@ -5,6 +5,7 @@ The engine in them is a built file. If one of these fails after a change to a ga
 """
 
 import json
+import random
 import re
 import subprocess
 from pathlib import Path
@@ -68,9 +69,27 @@ def test_the_rules_the_network_and_the_search_are_the_commands(game, exported, t
             assert own["policy"] == pytest.approx(native["policy"], abs=1e-4)
         pairs = list(zip(report["searched"], searched, strict=True))
         assert all(own["value"] == pytest.approx(native["value"], abs=0.1) for own, native in pairs)
-        # A last bit can turn a search another way, but seldom does. Throws are drawn by hashes, which differ on 32 bits.
+        # A last bit can turn a search another way, but seldom does. Hashes draw the throws, and differ on 32 bits.
         alike = sum(own["policy"] == pytest.approx(native["policy"], abs=0.025) for own, native in pairs)
         assert alike >= 6 or "chance" in games[0]["actors"]
+
+
+def test_shots_that_are_not_on_carroms_menu_end_as_the_commands_do(exported, tavola):
+    function = """(agent, shots) => {
+        const steps = [];
+        for (const shot of shots) {
+            while (agent.state(steps).actor === "chance") steps.push(agent.play(steps, {seed: 1}));
+            // A man may lie where the striker is to stand.
+            try { agent.state([...steps, shot]); steps.push(shot); } catch {}
+        }
+        return [steps, steps.map((_, made) => agent.legal(steps.slice(0, made)))];
+    }"""
+    rng = random.Random(1)
+    shots = [f"x{rng.uniform(-3, 3):.1f}a{rng.uniform(30, 150):.1f}f{rng.randint(40, 100)}" for _ in range(30)]
+    steps, legal = in_node(exported("zoo", "--game", "carrom"), function, shots)
+    assert len(set(shots) & set(steps)) >= 10
+    # The menus aim at the men where they lie, so they tell where each shot left them.
+    assert legal == tavola("replay", "-", stdin=json.dumps({"spec": "carrom", "steps": steps}))["legal"]
 
 
 def test_a_runs_module_has_its_exact_weights_and_its_settings(exported, tavola, tmp_path):
@@ -105,15 +124,19 @@ def test_bad_input_is_an_error_that_names_the_cause_and_leaves_the_agent_whole(e
     cases = [
         (["legal", ["e6", "z9"]], "step 2: `z9` is not legal"),
         (["scene", "e6 f4"], "expected a sequence"),
-        (["analyse", [], {"sims": -1}], "`sims` must be from 0"),
-        (["analyse", [], {"sims": 5, "ms": 5}], "either `sims` or `ms`"),
+        (["analyse", [], {"sims": -1}], "sims must be a whole number from 0"),
+        (["play", [], {"seed": 1e12}], "`seed` must be from 0"),
+        (["analyse", [], {"sims": 5, "ms": 5}], "either `sims=N` or `ms=N`"),
         (["play", [], {"simulations": 5}], "expected one of `sims`"),
         (["play", over], "the game is over"),
     ]
-    messages, simulations = in_node(exported("zoo", "--game", "othello"), function, [call for call, _ in cases])
+    module = exported("zoo", "--game", "othello")
+    messages, simulations = in_node(module, function, [call for call, _ in cases])
     for message, (_, cause) in zip(messages, cases, strict=True):
         assert cause in message
     assert simulations > 0
+    refusal = "(agent) => { try { agent.play([], {sims: NaN}) } catch (error) { return error.message } }"
+    assert in_node(module, refusal) == "sims cannot be NaN"
 
 
 def test_the_manuals_loop_runs_and_fits_the_declarations(exported, tavola, tmp_path):

@@ -11,7 +11,7 @@ export type Steps = readonly string[];
 export interface Agent {
   /** The game and its options. */
   readonly spec: string;
-  /** The steps that may come next. There are none once the game is over. */
+  /** The steps that may come next. Where steps are continuous, these are the ones that the agent chooses from. */
   legal(steps?: Steps): string[];
   state(steps?: Steps): State;
   /** The picture of the position as data, with the clicks that make each step. */

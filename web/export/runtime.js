@@ -2,7 +2,9 @@
 
 /** @param {string} packed Base64 of zlib. */
 async function unpack(packed) {
-  const stream = new Blob([Uint8Array.from(atob(packed), (byte) => byte.charCodeAt(0))]).stream();
+  const text = atob(packed);
+  // `Uint8Array.from` takes many times as long.
+  const stream = new Blob([new Uint8Array(text.length).map((_, index) => text.charCodeAt(index))]).stream();
   return new Uint8Array(await new Response(stream.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer());
 }
 
@@ -31,6 +33,12 @@ function withErrors(call) {
   }
 }
 
+/** JSON would make null of these numbers, which reads as none given. @param {string} key @param {unknown} value */
+function finite(key, value) {
+  if (typeof value === "number" && !Number.isFinite(value)) throw new Error(`${key} cannot be ${value}`);
+  return value;
+}
+
 function randomSeed() {
   return Math.floor(Math.random() * 2 ** 32);
 }
@@ -44,6 +52,6 @@ async function start(packed) {
       const file = await unpack(model);
       withErrors(() => engine.add(JSON.stringify(label), file));
     },
-    ask: (route, question) => JSON.parse(withErrors(() => engine.ask(route, JSON.stringify(question)))),
+    ask: (route, question) => JSON.parse(withErrors(() => engine.ask(route, JSON.stringify(question, finite)))),
   };
 }

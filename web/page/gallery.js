@@ -51,13 +51,10 @@ function tile({ name, title, summary, scene }) {
 
 /** @param {HTMLElement} section @param {Card[]} cards @param {number} most */
 function showRecent(section, cards, most) {
-  /** @param {string} spec */
-  const titleOf = (spec) => cards.find(({ name }) => name === spec.split(":")[0])?.title;
-  // Pages that are opened from files, or from one site, share the browser's storage.
-  const games = savedGames().filter(({ spec }) => titleOf(spec));
+  const games = savedGames();
   /** @param {Saved} saved */
   const entry = ({ id, spec, steps, contestants, standing }) => {
-    const title = titleOf(spec);
+    const title = cards.find(({ name }) => name === spec.split(":")[0])?.title ?? spec;
     const forget = () => {
       if (steps.length === 0 || confirm(`Delete this game of ${title}?`)) forgetGame(id);
       showRecent(section, cards, most);

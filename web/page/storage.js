@@ -2,6 +2,7 @@
 
 /** @import {Contestant, Opened, Player, Saved, Series} from "./types.js" */
 import { toast } from "./dom.js";
+import { site } from "./host.js";
 
 const VERSION = 1;
 const GAME = "tavola.game.";
@@ -54,12 +55,13 @@ export function prefer(changes) {
 export function loadGame(id) {
   const saved = /** @type {Saved | null} */ (read(GAME + id));
   const isWhole = saved?.spec && Array.isArray(saved.steps) && saved.contestants?.length === 2 && saved.series?.results;
-  return isWhole ? saved : null;
+  return isWhole && saved.shelf === site.shelf ? saved : null;
 }
 
 /** @param {Saved} saved */
 export function saveGame(saved) {
   saved.time = Date.now();
+  saved.shelf = site.shelf;
   write(GAME + saved.id, saved);
 }
 

@@ -4,8 +4,11 @@ import type { Actor, AnalysedStep, Outcome, Player, Scene } from "./scene.js";
 
 export type * from "./scene.js";
 
-/** `spec` is the game of a page that has only one. */
-export type Site = { title: string; spec: string | null; hasRuns: boolean };
+/**
+ * `spec` is the game of a page that has only one. Exports that are opened from files, or from one site, share the
+ * browser's storage, so each keeps to the saved games that name its `shelf`.
+ */
+export type Site = { title: string; spec: string | null; hasRuns: boolean; shelf?: string };
 
 export type Throw = { thrower: Player; sticks: boolean[]; worth: number };
 export type Step = {
@@ -91,4 +94,5 @@ export type Saved = {
   series: Series;
   standing: string;
   time: number;
+  shelf?: string;
 };

@@ -121,6 +121,12 @@ impl Agent {
         Agent { name: name.into(), ..self }
     }
 
+    /// The budget in settings such as `sims=200`.
+    #[doc(hidden)]
+    pub fn budget_in(settings: &str) -> Result<Option<Budget>, InputError> {
+        Ok(Settings::parse(settings)?.budget)
+    }
+
     /// The same agent with another budget, if it takes one.
     pub fn with_budget(self, budget: Budget) -> Agent {
         Agent { budget: self.kind.default_budget.and(Some(budget)), ..self }

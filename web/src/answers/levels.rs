@@ -92,7 +92,7 @@ impl Level {
             return agent.player().step(&mut position.clone(), steps, rng, stop);
         }
         if legal.len() == 1 || rng.f32() < self.epsilon {
-            return Ok(position.token(legal[rng.usize(..legal.len())]));
+            return Ok(position.token(any_of(&legal, rng).expect("a player has a step")));
         }
         let (SearchResult { best, policy, .. }, _) = self.think(opponent, position, steps, rng, stop)?;
         if agent.model().is_none() || self.sims.is_none() || position.turns() >= OPENING_TURNS {
@@ -100,7 +100,7 @@ impl Level {
         }
         let top = top_probability(&policy);
         let good: Vec<Action> = policy.iter().filter(|(_, p)| *p >= top / 2.0).map(|step| step.0).collect();
-        Ok(position.token(rng.choice(good).unwrap_or(best)))
+        Ok(position.token(any_of(&good, rng).unwrap_or(best)))
     }
 
     /// Judges any position. Where chance is to act, it averages over the throws, so that luck is never a mistake.
@@ -159,8 +159,9 @@ impl Level {
         stop: Stop,
     ) -> Result<(SearchResult, f32), Forfeit> {
         let agent = &opponent.agent;
-        let started = Instant::now();
+        // An agent's first player takes a while to make, which must not cut its search short.
         let mut player = if self.sims.is_none() { agent.sole_player() } else { agent.player() };
+        let started = Instant::now();
         let mut search = |budget| {
             player.budget = budget;
             player.think(position, steps, rng, stop)
@@ -194,6 +195,11 @@ impl Level {
     fn sims_of(self, agent: &Agent) -> Option<u32> {
         self.sims.map(|[guided, plain]| if agent.model().is_some() { guided } else { plain })
     }
+}
+
+/// `Rng::choice` draws otherwise on 32 bits, and a seed is to give the same game in a browser.
+fn any_of(actions: &[Action], rng: &mut Rng) -> Option<Action> {
+    actions.get(rng.u64(..actions.len().max(1) as u64) as usize).copied()
 }
 
 fn top_probability(policy: &[(Action, f32)]) -> f32 {

@@ -1,18 +1,13 @@
 //! The routes behind an exported module's methods, which `web/export/module-types.d.ts` describes.
 
-use std::time::Duration;
-
 use serde::Deserialize;
 use serde_json::json;
-use tavola_arena::AgentPlayer;
+use tavola_arena::{Agent, AgentPlayer};
 use tavola_env::{Actor, Error, InputError, OptionName, Rules};
-use tavola_search::{Budget, Uct};
+use tavola_search::Budget;
 
 use super::{Engine, json};
 use crate::answers::{Host, ZOO, stream};
-
-/// A day.
-const MOST_MS: f64 = 86_400_000.0;
 
 #[derive(Deserialize)]
 pub struct Question {
@@ -28,14 +23,15 @@ pub struct Question {
 struct Options {
     sims: Option<f64>,
     ms: Option<f64>,
-    seed: Option<u32>,
+    seed: Option<f64>,
 }
 
 impl Engine {
     pub(super) fn module_route(&mut self, route: &str, question: Question) -> Result<String, Error> {
         let Question { spec, steps, options, seed } = question;
         let mut position = self.answers.positions.after(&spec, &steps, usize::MAX, |_, _| {})?;
-        let rng = &mut stream(options.seed.unwrap_or(seed), &steps);
+        OptionName::new("seed").check(options.seed, 0.0..=u32::MAX.into())?;
+        let rng = &mut stream(options.seed.map_or(seed, |seed| seed as u32), &steps);
         let stop = &|| false;
         match (route, position.actor()) {
             ("legal", _) => json(position.legal_tokens()),
@@ -66,12 +62,8 @@ impl Engine {
 
 impl Options {
     fn budget(&self) -> Result<Option<Budget>, InputError> {
-        OptionName::new("sims").check(self.sims, 0.0..=Uct::MOST_SIMS.into())?;
-        OptionName::new("ms").check(self.ms, 1.0..=MOST_MS)?;
-        match (self.sims, self.ms) {
-            (Some(_), Some(_)) => Err(InputError::new("an agent has one budget; give either `sims` or `ms`")),
-            (Some(sims), None) => Ok(Some(Budget::Sims(sims.ceil() as u32))),
-            (None, ms) => Ok(ms.map(|ms| Budget::Time(Duration::from_secs_f64(ms / 1000.0)))),
-        }
+        let given = [self.sims.map(|sims| format!("sims={sims}")), self.ms.map(|ms| format!("ms={}", ms.ceil()))];
+        let given: Vec<String> = given.into_iter().flatten().collect();
+        if given.is_empty() { Ok(None) } else { Agent::budget_in(&given.join(",")) }
     }
 }

@@ -44,8 +44,10 @@ fn network_script(agent: &Agent) -> Result<String, Error> {
 
 fn document(agents: &[Agent], title: Option<&str>, only: Option<&Agent>, script: &str) -> String {
     let title = title.map_or("Tavola", str::trim);
+    let spec = only.map(|agent| agent.rules().spec().to_string());
+    let shelf = json!([spec, only.and_then(payload::name_of)]).to_string();
     let bundle = json!({
-        "site": {"title": title, "spec": only.map(|agent| agent.rules().spec().to_string()), "hasRuns": false},
+        "site": {"title": title, "spec": spec, "hasRuns": false, "shelf": shelf},
         "cards": agents.iter().filter_map(|agent| gallery::card(agent.rules().spec().entry())).collect::<Value>(),
         "worker": ([payload::RUNTIME, include_str!("../../export/worker.js")].join("\n")),
         "engine": payload::engine(),

@@ -38,18 +38,18 @@ pub fn network(agent: &Agent, precision: Precision) -> Result<Value, Error> {
              `web/engine/build` there, as `docs/exporting.md` describes"
         )));
     }
-    let label = Label { name: agent.files().first().map(|file| name_of(file)), settings: agent.settings() };
+    let label = Label { name: name_of(agent), settings: agent.settings() };
     Ok(json!({"label": label, "model": pack(&agent.required_model()?.to_bytes_in(precision))}))
 }
 
-/// The name of a model's run, or else of its file. The rest of its path is nobody else's business.
-fn name_of(file: &Path) -> String {
+/// The name of a model's run, or else of its file; the zoo's has neither. The rest of its path is nobody else's business.
+pub fn name_of(agent: &Agent) -> Option<String> {
+    let file = agent.files().first()?;
     let file = file.canonicalize().unwrap_or_else(|_| file.into());
-    RunFolder::owner_of(&file)
-        .map_or(file.file_stem(), Path::file_name)
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
+    Some(match RunFolder::owner_of(&file).and_then(Path::file_name) {
+        Some(run) => format!("Run {}", run.display()),
+        None => file.file_stem().unwrap_or_default().display().to_string(),
+    })
 }
 
 fn pack(bytes: &[u8]) -> String {
