@@ -12,6 +12,7 @@ __all__ = [
     "Game",
     "Position",
     "command",
+    "compare",
     "export",
     "games",
     "ladder",
