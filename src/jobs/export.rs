@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use tavola_arena::{Agent, check_outputs};
 use tavola_env::{Error, InputError, OptionName, Rules, Spec};
-use tavola_models::{Model, Precision};
+use tavola_models::Precision;
 use tavola_web::export as web;
 
 /// The most characters that a title may have.
@@ -79,8 +79,8 @@ pub fn export_agent(agent: &Agent, out: &Path, options: &ExportOptions) -> Resul
 
 fn export_zoo(name: &str, folder: &Path, options: &ExportOptions) -> Result<Exported, Error> {
     let games = tavola_env::entries().into_iter().filter_map(|entry| Rules::new(Spec::default_of(entry)).ok());
-    let agents = games.filter(|rules| Model::from_zoo(rules).is_ok()).map(|rules| Agent::load(name, &rules, None));
-    let agents = agents.collect::<Result<Vec<_>, _>>()?;
+    // The name is known to be sound, so only a game that the zoo lacks is refused.
+    let agents: Vec<Agent> = games.filter_map(|rules| Agent::load(name, &rules, None).ok()).collect();
     let index = folder.join(web::INDEX);
     if index.exists() && !tavola_store::read(&index, 1 << 30).is_ok_and(|page| web::is_exported(&page)) {
         let problem = "this page is not one that Tavola wrote, and would be lost; give another folder";

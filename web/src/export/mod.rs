@@ -26,7 +26,11 @@ pub fn module(agent: &Agent, precision: Precision) -> Result<Module, Error> {
         payload::RUNTIME,
         &format!("const BUNDLE = {bundle};\n"),
     ];
-    let scene = PAGE.get_file("scene.d.ts").and_then(|file| file.contents_utf8()).expect("the page has its types");
+    let scene = page_file("scene.d.ts");
     let own = include_str!("../../export/module-types.d.ts").lines().filter(|line| !line.starts_with("import "));
     Ok(Module { code: code.join("\n"), declarations: own.chain([scene]).collect::<Vec<_>>().join("\n") })
+}
+
+fn page_file(path: &str) -> &'static str {
+    PAGE.get_file(path).and_then(|file| file.contents_utf8()).expect("the page has this file")
 }

@@ -3,12 +3,12 @@
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use include_dir::Dir;
 use pulldown_cmark::Event;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use tavola_arena::Agent;
 use tavola_env::Error;
 use tavola_models::Precision;
 
-use super::payload;
+use super::{page_file, payload};
 use crate::{PAGE, gallery};
 
 pub const INDEX: &str = "index.html";
@@ -52,27 +52,8 @@ fn document(agents: &[Agent], title: Option<&str>, only: Option<&Agent>, script:
         "worker": ([payload::RUNTIME, include_str!("../../export/worker.js")].join("\n")),
         "engine": payload::engine(),
     });
-    let mut html = String::new();
-    let mut styles = Vec::new();
-    let mut modules = Map::new();
-    let mut icon = String::new();
-    for (path, text) in files(&PAGE) {
-        let text = if path == "host.js" { include_str!("../../export/host.js") } else { text };
-        match path.rsplit_once('.').unwrap_or_default().1 {
-            "html" => html = text.into(),
-            "css" => styles.push((path, text)),
-            "svg" => icon = data_url("image/svg+xml", text),
-            "js" => {
-                drop(modules.insert(bare(&path), data_url("text/javascript", &with_bare_imports(&path, text)).into()))
-            }
-            _ => {}
-        }
-    }
-    for (path, text) in styles {
-        html = html.replace(&format!(r#"<link rel="stylesheet" href="{path}" />"#), &format!("<style>{text}</style>"));
-    }
     // Users' text goes in last, and each piece by itself, so that none is taken for a place to fill.
-    let html = html.replace("icon.svg", &icon);
+    let html = html_with_styles_and_icon();
     let (start, rest) = html.split_once("<title>Tavola</title>").expect("the page has a title");
     let (head, body) = rest.split_once(r#"<script type="module" src="main.js"></script>"#).expect("and a script");
     format!(
@@ -83,10 +64,26 @@ fn document(agents: &[Agent], title: Option<&str>, only: Option<&Agent>, script:
     <script>{script}</script>
     <script type="module">import "{}";</script>{body}"#,
         html_text(title),
-        json!({"imports": modules}),
+        import_map(),
         script_text(&bundle),
         bare("main.js"),
     )
+}
+
+fn html_with_styles_and_icon() -> String {
+    let mut html = page_file("index.html").to_string();
+    for (path, text) in files(&PAGE).into_iter().filter(|(path, _)| path.ends_with(".css")) {
+        html = html.replace(&format!(r#"<link rel="stylesheet" href="{path}" />"#), &format!("<style>{text}</style>"));
+    }
+    html.replace("icon.svg", &data_url("image/svg+xml", page_file("icon.svg")))
+}
+
+fn import_map() -> Value {
+    let modules = files(&PAGE).into_iter().filter(|(path, _)| path.ends_with(".js")).map(|(path, code)| {
+        let code = if path == "host.js" { include_str!("../../export/host.js") } else { code };
+        (bare(&path), data_url("text/javascript", &with_bare_imports(&path, code)))
+    });
+    json!({"imports": modules.collect::<Value>()})
 }
 
 /// Each file's path and text.
