@@ -46,7 +46,7 @@ pub use ndarray;
 pub use options::{Opt, Options};
 pub use player::{Actor, Outcome, Player, Value};
 pub use position::{Position, StateKey, States};
-pub use random::{Rng, derive_seed};
+pub use random::{Rng, derive_seed, random_index};
 pub use record::{Record, RecordParser};
 pub use referee::{Cause, Limits};
 pub use rules::{AnyGame, Rules};

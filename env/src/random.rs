@@ -12,3 +12,9 @@ pub fn derive_seed(seed: u64, stream: u64) -> u64 {
     };
     mix(mix(seed.wrapping_add(0x9e37_79b9_7f4a_7c15)).wrapping_add(stream))
 }
+
+/// An index below `count`, which is at least 1. `Rng::usize` draws others on 32 bits, and a seed is to give the same in a
+/// browser.
+pub fn random_index(rng: &mut Rng, count: usize) -> usize {
+    rng.u64(..count as u64) as usize
+}

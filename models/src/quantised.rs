@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tavola_env::{Action, Actor, Feature, Features, Rng};
+use tavola_env::{Action, Actor, Feature, Features, Rng, random_index};
 
 use crate::kernels::integer::{IntegerKernels, IntegerTower};
 use crate::{Inference, Model};
@@ -73,16 +73,13 @@ fn samples(model: &Arc<Model>, seed: u64) -> Vec<Sample> {
         position.observe(mover, &mut features);
         let value = network.predict(features.active(), &legal, &mut logits).value().0;
         let likeliest = (0..legal.len()).max_by(|&a, &b| logits[a].total_cmp(&logits[b]));
-        position.play(legal[likeliest.filter(|_| rng.f32() >= RANDOM_STEPS).unwrap_or(below(&mut rng, legal.len()))]);
+        position.play(
+            legal[likeliest.filter(|_| rng.f32() >= RANDOM_STEPS).unwrap_or(random_index(&mut rng, legal.len()))],
+        );
         samples.push(Sample { features: features.active().to_vec(), legal, value });
     }
-    (1..samples.len()).for_each(|index| samples.swap(index, below(&mut rng, index + 1)));
+    (1..samples.len()).for_each(|index| samples.swap(index, random_index(&mut rng, index + 1)));
     samples
-}
-
-/// `Rng::usize` draws other numbers on 32 bits, where an exported network would then round otherwise.
-fn below(rng: &mut Rng, count: usize) -> usize {
-    rng.u64(..count as u64) as usize
 }
 
 #[cfg(test)]

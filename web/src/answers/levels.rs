@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use tavola_arena::{Agent, AnalysedStep, Analysis, Forfeit, Stop};
-use tavola_env::{Action, Actor, InputError, Player, Position, Rng, Value};
+use tavola_env::{Action, Actor, InputError, Player, Position, Rng, Value, random_index};
 use tavola_search::{Budget, SearchResult};
 use web_time::Instant;
 
@@ -92,7 +92,7 @@ impl Level {
             return agent.player().step(&mut position.clone(), steps, rng, stop);
         }
         if legal.len() == 1 || rng.f32() < self.epsilon {
-            return Ok(position.token(any_of(&legal, rng).expect("a player has a step")));
+            return Ok(position.token(legal[random_index(rng, legal.len())]));
         }
         let (SearchResult { best, policy, .. }, _) = self.think(opponent, position, steps, rng, stop)?;
         if agent.model().is_none() || self.sims.is_none() || position.turns() >= OPENING_TURNS {
@@ -100,7 +100,7 @@ impl Level {
         }
         let top = top_probability(&policy);
         let good: Vec<Action> = policy.iter().filter(|(_, p)| *p >= top / 2.0).map(|step| step.0).collect();
-        Ok(position.token(any_of(&good, rng).unwrap_or(best)))
+        Ok(position.token(if good.is_empty() { best } else { good[random_index(rng, good.len())] }))
     }
 
     /// Judges any position. Where chance is to act, it averages over the throws, so that luck is never a mistake.
@@ -195,11 +195,6 @@ impl Level {
     fn sims_of(self, agent: &Agent) -> Option<u32> {
         self.sims.map(|[guided, plain]| if agent.model().is_some() { guided } else { plain })
     }
-}
-
-/// `Rng::choice` draws otherwise on 32 bits, and a seed is to give the same game in a browser.
-fn any_of(actions: &[Action], rng: &mut Rng) -> Option<Action> {
-    actions.get(rng.u64(..actions.len().max(1) as u64) as usize).copied()
 }
 
 fn top_probability(policy: &[(Action, f32)]) -> f32 {
