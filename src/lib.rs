@@ -3,10 +3,11 @@
 //! What this crate documents is the whole supported API. The crates behind it are internal, and may change in any
 //! release. [`Rng`] is that of `fastrand` 2, and [`ndarray`] is version 0.17.
 //!
-//! - [`train`], [`compare`], [`play_match`], [`ladder`], [`solve`] and [`export`] are the jobs. A [`Monitor`] follows and
+//! - [`train`], [`compare`], [`play_match`], [`ladder`], [`solve`], [`review`] and [`export`] are the jobs. A [`Monitor`] follows and
 //!   stops them. [`load_agent`] gives an [`Agent`] that plays and analyses. `examples/own_program.rs` uses these alone.
 //! - [`Env`] and [`VecEnv`] are environments in the manner of Gym, with observations and masks as [`ndarray`] arrays.
-//! - [`Rules`] and [`Position`] are the games themselves, for a search of your own. [`Record`] reads and writes them.
+//! - [`Rules`] and [`Position`] are the games themselves, for a search of your own. A [`Record`] is a game or a position
+//!   as text. [`RecordReader`] reads files of them, and [`Format`] writes them.
 //! - [`game`] is what a game of your own needs, and [`cli::run`] then gives it every command.
 //!
 //! ```
@@ -26,14 +27,15 @@ pub mod cli;
 mod jobs;
 
 pub use jobs::{
-    Entrant, Event, ExportOptions, Exported, MatchOptions, Monitor, Solution, SolveOptions, export, export_agent,
-    ladder, load_agent, play_match, solve,
+    Entrant, Event, ExportOptions, Exported, MatchOptions, Monitor, ReviewOptions, Solution, SolveOptions, export,
+    export_agent, ladder, load_agent, play_match, review, solve,
 };
 #[cfg(feature = "train")]
 pub use jobs::{compare, train};
 pub use tavola_arena::{
     Agent, AgentPlayer, AnalysedStep, Analysis, Comparison, Encounter, Estimate, Forfeited, GameRecord, LadderOptions,
-    MatchSummary, Rating, Sprt, SprtResult, Standings, Stop, TimeControl, Verdict,
+    Mark, MatchSummary, Openings, Rating, Review, ReviewedStep, Sprt, SprtResult, Standings, Stop, TimeControl,
+    Verdict,
 };
 pub use tavola_models::Card;
 pub use tavola_search::Budget;
@@ -44,8 +46,8 @@ pub use tavola_train::{
 };
 
 pub use tavola_env::{
-    Action, Actor, Cause, Encoding, Env, Error, InputError, Outcome, Player, Position, Record, Relabelling, Rng, Rules,
-    Spec, TimeStep, TimeSteps, Value, VecEnv, entries, ndarray,
+    Action, Actor, Cause, Encoding, Env, Error, Format, InputError, Outcome, Player, Position, Record, RecordReader,
+    Relabelling, Rng, Rules, Spec, TimeStep, TimeSteps, Value, VecEnv, entries, ndarray,
 };
 
 /// A position's picture, as data. Lengths are in cells, `x` grows to the right, and `y` upward.
@@ -58,9 +60,10 @@ pub mod scene {
 /// What a game of one's own needs: implement [`Game`](game::Game), describe it in an [`Entry`](game::Entry), check it
 /// with the [`harness`](game::harness), and [`register`](game::register) it. `examples/connect_four.rs` does all four.
 pub mod game {
+    pub use tavola_env::diagram::{impossible, require};
     pub use tavola_env::{
-        AnyGame, Cell, Control, EndgameBudget, Entry, Feature, Features, Flow, Game, Goal, Layout, Limits, Opt,
-        Options, Step, Symmetry, geometry, harness, register,
+        AnyGame, Cell, Control, Diagram, EndgameBudget, Entry, Feature, Features, Flow, Game, Goal, Layout, Limits,
+        Opt, Options, PieceKind, Step, Symmetry, geometry, harness, register,
     };
 }
 

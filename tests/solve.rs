@@ -1,44 +1,16 @@
 //! `tavola solve` and the `perfect` agent, as a user meets them.
 
+mod user;
+
 use std::path::PathBuf;
-use std::process::Command;
 
 use serde_json::{Value, json};
 use tavola::{Record, Rng, Rules};
-
-/// A user with a cache folder of their own.
-struct User(tempfile::TempDir);
+use user::User;
 
 impl User {
-    fn new() -> User {
-        User(tempfile::tempdir().unwrap())
-    }
-
-    /// The exit code, stdout and stderr.
-    fn run(&self, line: &str) -> (Option<i32>, String, String) {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tavola"));
-        command.args(line.split(' ')).current_dir(self.0.path()).env("TAVOLA_CACHE", self.0.path().join("cache"));
-        let output = command.output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        (output.status.code(), stdout, stderr)
-    }
-
-    fn lines(&self, line: &str) -> Vec<Value> {
-        let (code, stdout, stderr) = self.run(&format!("{line} --json"));
-        assert_eq!(code, Some(0), "{line}: {stderr}");
-        stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    }
-
-    fn data(&self, line: &str) -> Value {
-        self.lines(line).remove(0)
-    }
-
-    fn write(&self, name: &str, text: impl AsRef<[u8]>) {
-        std::fs::write(self.0.path().join(name), text).unwrap();
-    }
-
     fn table(&self, name: &str) -> PathBuf {
-        self.0.path().join("cache/tables").join(name)
+        self.path("cache/tables").join(name)
     }
 }
 

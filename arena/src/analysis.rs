@@ -50,7 +50,7 @@ pub fn as_map<S: serde::Serializer>(pairs: &[(String, impl Serialize)], serializ
 }
 
 impl AgentPlayer {
-    /// Judges any position, which `steps` led to.
+    /// Judges any position, which `steps` led to: those of [`Record::tokens`](tavola_env::Record::tokens).
     pub fn analyse(
         &mut self,
         position: &Position,

@@ -40,6 +40,8 @@ impl RunFolder {
     pub const CONFIG: &str = "config.toml";
     /// The newest model.
     pub const MODEL: &str = "model.safetensors";
+    /// A copy of the openings that its games start from.
+    pub const OPENINGS: &str = "openings.txt";
     const LADDER: &str = "ladder";
     const MATCHES: &str = "ladder-1ms";
     const CHECKPOINTS: &str = "checkpoints";
@@ -60,6 +62,10 @@ impl RunFolder {
 
     pub fn model(&self) -> PathBuf {
         self.0.join(RunFolder::MODEL)
+    }
+
+    pub fn openings(&self) -> PathBuf {
+        self.0.join(RunFolder::OPENINGS)
     }
 
     pub fn ladder(&self) -> PathBuf {
@@ -106,7 +112,14 @@ impl RunFolder {
 
     /// The folder of the run that would read, replace or remove a file at this path, if there is one.
     pub fn owner_of(path: &Path) -> Option<&Path> {
-        let own_files = [RunFolder::CONFIG, RunFolder::MODEL, RunFolder::LADDER, RunFolder::MATCHES, Lock::FILE];
+        let own_files = [
+            RunFolder::CONFIG,
+            RunFolder::MODEL,
+            RunFolder::OPENINGS,
+            RunFolder::LADDER,
+            RunFolder::MATCHES,
+            Lock::FILE,
+        ];
         let own_folders = [RunFolder::CHECKPOINTS, RunFolder::REPLAY, RunFolder::EVENTS];
         path.ancestors().zip([&own_files[..], &own_folders]).find_map(|(part, names)| {
             let name = part.file_name()?;

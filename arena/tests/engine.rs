@@ -13,7 +13,7 @@ use tavola_search::Budget;
 type Random = Engine<fn(&Rules) -> Result<Agent, Error>>;
 
 fn engine(rules: &Rules) -> Random {
-    Random::new(rules, |rules| Agent::load("random", rules, None), 1).unwrap()
+    Random::new(&Record::new(rules), |rules| Agent::load("random", rules, None), 1).unwrap()
 }
 
 fn ask(engine: &mut Engine<impl Fn(&Rules) -> Result<Agent, Error>>, commands: impl AsRef<[u8]>) -> Vec<String> {
@@ -129,7 +129,7 @@ fn hex_goes_on_after_a_swap_whichever_colour_the_controller_asks_for() {
 fn a_clock_is_accepted_and_cuts_short_a_search_that_would_take_a_day() {
     for agent in ["mcts:ms=86400000", "mcts:sims=1000000000"] {
         let mut engine =
-            Engine::new(&Rules::parse("hex").unwrap(), |rules| Agent::load(agent, rules, None), 1).unwrap();
+            Engine::new(&Record::parse("hex").unwrap(), |rules| Agent::load(agent, rules, None), 1).unwrap();
         let replies =
             ask(&mut engine, "time_settings 1 0 0\ngenmove b\ntime_settings 9999 0 0\ntime_left w 0.1 1\ngenmove w");
         assert!(replies.len() == 5 && replies.iter().all(|reply| reply.starts_with('=')), "{replies:?}");
@@ -169,7 +169,8 @@ fn a_size_that_the_agent_cannot_play_is_refused_and_the_game_goes_on() {
         model.check_fits(rules)?;
         Ok(Agent::from_model("network", Arc::clone(&model), Budget::Sims(0)))
     };
-    let replies = ask(&mut Engine::new(&rules, load, 1).unwrap(), "play b a1\nboardsize 5\ntavola-record");
+    let replies =
+        ask(&mut Engine::new(&Record::new(&rules), load, 1).unwrap(), "play b a1\nboardsize 5\ntavola-record");
     assert_eq!(replies[1..], ["? unacceptable size", "= hex:size=4 a1"]);
 }
 

@@ -2,7 +2,7 @@
 
 use tavola_arena::Agent;
 use tavola_arena::engines::Protocol::{self, Gomocup, NBoard};
-use tavola_env::{InputError, Rules};
+use tavola_env::{InputError, Record, Rules};
 use tavola_fuzz::fuzz;
 
 const GGF: &str = "(;GM[Othello]PC[NBoard]PB[a b]PW[c]RE[?]TI[15:00]TY[8]\
@@ -13,7 +13,7 @@ const STUCK: &str = "B[D3]W[C3//0.5]B[b3/-1.25/2]W[B2]B[F5]W[A3]B[A1]W[C1]";
 fn ask(protocol: Protocol, rules: &Rules, agent: &str, commands: &str) -> Vec<String> {
     let mut replies = Vec::new();
     let load = |rules: &Rules| Agent::load(agent, rules, None);
-    let conversation = protocol.answer(rules, load, 1, commands.as_bytes(), |reply| {
+    let conversation = protocol.answer(&Record::new(rules), load, 1, commands.as_bytes(), |reply| {
         replies.push(reply.text);
         Ok(())
     });
@@ -103,7 +103,8 @@ fn a_game_that_a_protocol_cannot_carry_is_refused_from_both_ends() {
         [(Gomocup, "hex"), (Gomocup, "gomoku:double_three=forbidden"), (NBoard, "reversi"), (NBoard, "othello:size=6")];
     for (protocol, spec) in cases {
         let rules = Rules::parse(spec).unwrap();
-        let answered = protocol.answer(&rules, |rules| Agent::load("random", rules, None), 1, &b""[..], |_| Ok(()));
+        let answered =
+            protocol.answer(&Record::new(&rules), |rules| Agent::load("random", rules, None), 1, &b""[..], |_| Ok(()));
         for error in [answered.unwrap_err(), Agent::load(&format!("{protocol}:engine"), &rules, None).unwrap_err()] {
             assert!(error.to_string().contains("carries only"), "{error}");
         }

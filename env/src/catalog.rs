@@ -1,6 +1,7 @@
 //! The games that can be named in a spec: the built-in ones, and any that a program registers.
 
-use std::sync::{PoisonError, RwLock};
+use std::collections::HashMap;
+use std::sync::{LazyLock, PoisonError, RwLock};
 
 use crate::{AnyGame, InputError, Opt, Options, games};
 
@@ -42,6 +43,12 @@ impl Entry {
     }
 }
 
+/// By their folded names. Every line of a file of records looks here several times.
+static BUILT_IN: LazyLock<HashMap<String, &'static Entry>> = LazyLock::new(|| {
+    let entries = games::FAMILIES.iter().flat_map(|family| family.iter());
+    entries.flat_map(|&entry| entry.names().map(move |name| (folded(name), entry))).collect()
+});
+
 static REGISTERED: RwLock<Vec<&'static Entry>> = RwLock::new(Vec::new());
 
 /// Every game, the built-in ones first.
@@ -67,7 +74,9 @@ pub fn register(entry: &'static Entry) -> Result<(), InputError> {
 /// The game that goes by `name`.
 pub(crate) fn lookup(name: &str) -> Option<&'static Entry> {
     let wanted = folded(name);
-    entries().into_iter().find(|entry| entry.names().any(|name| folded(name) == wanted))
+    let registered = REGISTERED.read().unwrap_or_else(PoisonError::into_inner);
+    let own = || registered.iter().copied().find(|entry| entry.names().any(|name| folded(name) == wanted));
+    BUILT_IN.get(&wanted).copied().or_else(own)
 }
 
 pub(crate) fn unknown(name: &str) -> InputError {

@@ -5,7 +5,10 @@ use std::hash::{BuildHasher, Hash};
 
 use crate::geometry::{Cell, Grid};
 use crate::scene::Scene;
-use crate::{Actor, Control, EndgameBudget, Features, Goal, InputError, Limits, Outcome, Player, Rng, Symmetry};
+use crate::{
+    Actor, Control, Diagram, EndgameBudget, Features, Goal, InputError, Limits, Outcome, PieceKind, Player, Rng,
+    Symmetry,
+};
 
 /// A step as a dense number: an index into [`Game::steps`], or into [`Game::throws`] when chance acts.
 pub type Action = u16;
@@ -213,6 +216,36 @@ pub trait Game: Send + Sync + 'static {
     /// The exact value of `goal` and a step that attains it, or `None` as soon as `budget` says to give up. It is asked
     /// only where [`Game::endgame_cost`] gives a cost, and for the margin only if the game has a [`Game::margin`].
     fn solve_endgame(&self, _state: &Self::State, _goal: Goal, _budget: &mut EndgameBudget) -> Option<(i32, Action)> {
+        None
+    }
+
+    /// How the rules have ended the game, as words to follow "Black won: ", such as "five in a row".
+    fn reason(&self, _state: &Self::State, _outcome: Outcome) -> Option<String> {
+        None
+    }
+
+    /// Writes all that the rules depend on, and names the mover. The turn limit and repetition are written for it. A game
+    /// that writes nothing has no positions as text, and is only ever played from its start.
+    fn write_position(&self, _state: &Self::State, _diagram: &mut Diagram) {}
+
+    /// The state that a diagram stands for, and whether the rules have ended the game there: any other [`Flow`] means
+    /// that it goes on. It must refuse whatever the other methods could not cope with, but for a lack of legal steps.
+    fn read_position(&self, _diagram: &mut Diagram) -> Result<(Self::State, Flow), InputError> {
+        Err(InputError::new("this game cannot be set up from a position; give the steps from its start"))
+    }
+
+    /// What may stand on a cell of a [`Diagram`].
+    fn piece_kinds(&self) -> Vec<PieceKind> {
+        PieceKind::plain_and([])
+    }
+
+    /// The tokens that a word stands for as the game's players write it. The word is in lower case, and is no legal token.
+    fn read_spelling(&self, _state: &Self::State, _word: &str) -> Result<Vec<String>, InputError> {
+        Ok(Vec::new())
+    }
+
+    /// A player's legal step as the game's players write it, if that is not its token.
+    fn spelling(&self, _state: &Self::State, _action: Action) -> Option<String> {
         None
     }
 

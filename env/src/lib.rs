@@ -13,6 +13,7 @@
 
 mod catalog;
 mod control;
+pub mod diagram;
 mod encoding;
 mod endgame;
 mod error;
@@ -35,6 +36,7 @@ mod symmetry;
 
 pub use catalog::{Entry, entries, register};
 pub use control::Control;
+pub use diagram::{Diagram, PieceKind};
 pub use encoding::{Encoding, FeatureCounts, Relabelling};
 pub use endgame::{EndgameBudget, Goal};
 pub use error::{Error, InputError, OptionName, suggestion};
@@ -47,7 +49,7 @@ pub use options::{Opt, Options};
 pub use player::{Actor, Outcome, Player, Value};
 pub use position::{Position, StateKey, States};
 pub use random::{Rng, derive_seed, random_index};
-pub use record::{Record, RecordParser};
+pub use record::{Format, Note, Record, RecordParser, RecordReader, formats};
 pub use referee::{Cause, Limits};
 pub use rules::{AnyGame, Rules};
 pub use spec::Spec;

@@ -1,6 +1,7 @@
 //! The turn limit and repetition, written once for every game.
 
-use crate::{Action, Actor, Features, Flow, Game, Options, Outcome, Rng};
+use crate::diagram::require;
+use crate::{Action, Actor, Diagram, Features, Flow, Game, InputError, Options, Outcome, Rng};
 
 /// The ways in which a game ends without its own rules ending it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +50,9 @@ pub enum Cause {
     Rules,
     Repetition,
     TurnLimit,
+    /// These two end only a [`Record`](crate::Record): a player resigned, or the record names a result for another reason.
+    Resignation,
+    Recorded,
 }
 
 /// Over this many last turns, the observation counts down to the limit in steps large enough to learn from.
@@ -84,6 +88,35 @@ impl<S> Referee<S> {
         Referee { state, limits, turns: 0, ending: None, seen_before: false, history }
     }
 
+    pub fn write<G: Game<State = S>>(&self, game: &G, diagram: &mut Diagram) {
+        diagram.is_over = matches!(self.ending, Some((_, Cause::Rules)));
+        game.write_position(&self.state, diagram);
+        diagram.set_count("turns", self.limits.max_turns.map_or(0, |_| self.turns));
+        let is_third = matches!(self.ending, Some((_, Cause::Repetition)));
+        diagram.set_count("seen", u8::from(self.seen_before) + u8::from(is_third));
+    }
+
+    pub fn read<G: Game<State = S>>(game: &G, mut diagram: Diagram) -> Result<Referee<S>, InputError> {
+        let limits = game.limits();
+        if let Some(most) = limits.max_turns {
+            diagram.turns = diagram.count("turns", most as usize)? as u32;
+        }
+        let seen = if limits.repetition { diagram.count("seen", 2)? } else { 0 };
+        let (state, flow) = game.read_position(&mut diagram)?;
+        diagram.check_all_taken()?;
+        let mut referee = Referee::new(game, state);
+        referee.turns = limits.max_turns.map_or(0, |most| diagram.turns.min(most));
+        referee.seen_before = seen > 0;
+        referee.history = referee.history.repeat(1 + seen);
+        referee.ending = referee.ending_after(game, flow, seen == 2);
+        if referee.ending.is_none() {
+            let mut legal = Vec::new();
+            game.legal(&referee.state, &mut legal);
+            require(!legal.is_empty(), "the game is not over, and yet the side to move has no step")?;
+        }
+        Ok(referee)
+    }
+
     /// Another state at the same point of the game. Earlier positions are forgotten.
     pub fn with_state(&self, state: S) -> Referee<S> {
         Referee { state, history: Vec::new(), ..*self }
@@ -107,14 +140,20 @@ impl<S> Referee<S> {
             return;
         }
         self.turns += 1;
-        if let Flow::Over(outcome) = flow {
-            self.ending = Some((outcome, Cause::Rules));
-        } else if self.limits.repetition && self.is_third_occurrence(game.repetition_key(&self.state)) {
-            self.ending = Some((Outcome::Draw, Cause::Repetition));
-        } else if flow == Flow::AsAtLimit {
-            self.ending = Some((self.limits.outcome(game, &self.state), Cause::Rules));
-        } else if self.limits.max_turns == Some(self.turns) {
-            self.ending = Some((self.limits.outcome(game, &self.state), Cause::TurnLimit));
+        let may_repeat = self.limits.repetition && !matches!(flow, Flow::Over(_));
+        let is_third = may_repeat && self.is_third_occurrence(game.repetition_key(&self.state));
+        self.ending = self.ending_after(game, flow, is_third);
+    }
+
+    #[inline]
+    fn ending_after<G: Game<State = S>>(&self, game: &G, flow: Flow, is_third: bool) -> Option<(Outcome, Cause)> {
+        let at_limit = |cause| Some((self.limits.outcome(game, &self.state), cause));
+        match flow {
+            Flow::Over(outcome) => Some((outcome, Cause::Rules)),
+            _ if is_third => Some((Outcome::Draw, Cause::Repetition)),
+            Flow::AsAtLimit => at_limit(Cause::Rules),
+            _ if self.limits.max_turns == Some(self.turns) => at_limit(Cause::TurnLimit),
+            _ => None,
         }
     }
 

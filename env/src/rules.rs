@@ -1,10 +1,11 @@
 //! One game with its options fixed and its type hidden.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use crate::diagram::{Legend, is_position};
 use crate::position::{Playing, Typed};
-use crate::{Action, Control, Encoding, Game, InputError, Limits, Position, Spec};
+use crate::{Action, Control, Diagram, Encoding, Game, InputError, Limits, Position, Spec};
 
 /// The rules of a spec. Clones are cheap, and share the tables.
 #[derive(Clone)]
@@ -13,6 +14,8 @@ pub struct Rules(Arc<Shared>);
 struct Shared {
     spec: Spec,
     game: AnyGame,
+    /// `None` if the game writes no positions.
+    legend: OnceLock<Option<Arc<Legend>>>,
 }
 
 /// A [`Game`] of any type, as an [`crate::Entry`] builds it.
@@ -62,7 +65,7 @@ impl Rules {
 
     pub fn new(spec: Spec) -> Result<Rules, InputError> {
         let game = (spec.entry().build)(spec.options()).map_err(|error| error.at(&spec))?;
-        Ok(Rules(Arc::new(Shared { spec, game })))
+        Ok(Rules(Arc::new(Shared { spec, game, legend: OnceLock::new() })))
     }
 
     pub fn spec(&self) -> &Spec {
@@ -92,13 +95,33 @@ impl Rules {
         Position::new(self.clone(), self.0.game.start.boxed())
     }
 
-    /// The position after `steps`, which are tokens.
+    /// The position after `steps`, which are tokens. In front of them may stand a position to start from.
     pub fn after<T: AsRef<str>>(&self, steps: impl IntoIterator<Item = T>) -> Result<Position, InputError> {
-        let mut position = self.start();
+        let mut steps = steps.into_iter().peekable();
+        let mut position = match steps.next_if(|first| is_position(first.as_ref())) {
+            Some(word) => self.set_up(Diagram::parse(self.legend()?, word.as_ref())?)?,
+            None => self.start(),
+        };
         for (number, token) in (1u64..).zip(steps) {
             position.step(token.as_ref()).map_err(|error| error.at(format_args!("step {number}")))?;
         }
         Ok(position)
+    }
+
+    pub(crate) fn set_up(&self, diagram: Diagram) -> Result<Position, InputError> {
+        Ok(Position::new(self.clone(), self.0.game.start.read(diagram)?))
+    }
+
+    pub(crate) fn legend(&self) -> Result<Arc<Legend>, InputError> {
+        let legend = self.0.legend.get_or_init(|| {
+            let start = &self.0.game.start;
+            let legend = Arc::new(Legend::new(&start.scene(), start.piece_kinds()));
+            let mut diagram = Diagram::new(Arc::clone(&legend));
+            start.write(&mut diagram);
+            diagram.is_written().then_some(legend)
+        });
+        let name = self.spec().entry().name;
+        legend.clone().ok_or_else(|| InputError::new(format!("{name} has no positions; give the steps from its start")))
     }
 
     /// The board's number for a player's token.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::diagram::is_position;
 use crate::{Entry, InputError, Options, catalog};
 
 /// A checked spec. It prints in one canonical form, without the options that have their default values.
@@ -23,6 +24,12 @@ impl Spec {
         let (spec, rest) = Spec::parse_start(text)?;
         match first_word(rest, is_separator).0 {
             "" => Ok(spec),
+            stray if looks_like_play(stray) && !text.contains(&format!(":{stray}")) => {
+                let stray = InputError::quote(stray);
+                let problem =
+                    format!("there is no option {stray}, and this takes a game alone, with no steps or position");
+                Err(InputError::new(problem).at(spec.entry.name))
+            }
             stray => Err(spec.options.refuse_bare(stray).at(spec.entry.name)),
         }
     }
@@ -35,7 +42,8 @@ impl Spec {
         rest = rest.strip_prefix(':').unwrap_or(rest);
         loop {
             let (name, after) = first_word(rest, |c| is_separator(c) || c == '=');
-            let Some(after) = after.trim_start().strip_prefix('=').filter(|_| !name.is_empty()) else {
+            let Some(after) = after.trim_start().strip_prefix('=').filter(|_| !name.is_empty() && !is_position(name))
+            else {
                 return Ok((spec, rest));
             };
             let after = after.trim_start();
@@ -43,6 +51,11 @@ impl Spec {
             spec.set(&name.to_lowercase().replace('-', "_"), &value.to_lowercase())?;
             rest = after;
         }
+    }
+
+    /// Whether `text` starts with a game's name.
+    pub(crate) fn is_named_in(text: &str) -> bool {
+        longest_name(text).0.is_some()
     }
 
     pub fn default_of(entry: &'static Entry) -> Spec {
@@ -67,6 +80,11 @@ pub(crate) fn is_separator(c: char) -> bool {
     c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\u{200b}')
 }
 
+/// Whether a word is more like a step or a position than like a name.
+pub(crate) fn looks_like_play(word: &str) -> bool {
+    is_position(word) || word.as_bytes().array_windows().any(|[a, b]| a.is_ascii_alphabetic() && b.is_ascii_digit())
+}
+
 /// The first word of `text`, and all that follows it.
 fn first_word(text: &str, separates: impl Fn(char) -> bool) -> (&str, &str) {
     let text = text.trim_start_matches(is_separator);
@@ -75,6 +93,12 @@ fn first_word(text: &str, separates: impl Fn(char) -> bool) -> (&str, &str) {
 
 /// The game that the most words at the start of `text` name, and what follows them.
 fn named_game(text: &str) -> Result<(&'static Entry, &str), InputError> {
+    let (found, name) = longest_name(text);
+    found.ok_or_else(|| catalog::unknown(name))
+}
+
+/// The same, and the words that were meant as a name.
+fn longest_name(text: &str) -> (Option<(&'static Entry, &str)>, &str) {
     const MOST_WORDS: usize = 6;
     let text = text.trim_start_matches(is_separator);
     let mut found = None;
@@ -83,6 +107,9 @@ fn named_game(text: &str) -> Result<(&'static Entry, &str), InputError> {
     for _ in 0..MOST_WORDS {
         let (word, after) = first_word(rest, |c| is_separator(c) || c == ':');
         let end = text.len() - after.len();
+        if is_position(word) {
+            break;
+        }
         // Names ignore punctuation, so a word of nothing else would be swallowed unseen.
         if end <= Spec::LONGEST && word.contains(char::is_alphanumeric) {
             found = catalog::lookup(&text[..end]).map(|entry| (entry, after)).or(found);
@@ -92,7 +119,7 @@ fn named_game(text: &str) -> Result<(&'static Entry, &str), InputError> {
     }
     // The message quotes the words before the first that looks like a step or an option.
     let words = 1 + ends.iter().skip(1).take_while(|(_, has_digit)| !has_digit).count();
-    found.ok_or_else(|| catalog::unknown(ends.get(words - 1).map_or(text, |&(end, _)| &text[..end])))
+    (found, ends.get(words - 1).map_or(text, |&(end, _)| &text[..end]))
 }
 
 impl std::str::FromStr for Spec {

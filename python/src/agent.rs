@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 use tavola_arena::{AgentPlayer, Choice, Forfeit, Query, Stop, Strategy};
-use tavola_env::{Error, Rng};
+use tavola_env::{Error, Format, Record, Rng};
 use tavola_models::Model;
 use tavola_search::SearchResult;
 
@@ -52,17 +52,39 @@ impl Agent {
 
     fn analyse<'py>(&self, py: Python<'py>, position: Position, seed: u64) -> PyResult<Bound<'py, PyAny>> {
         let analysis = self.think(py, move |player, stop| {
-            player.analyse(&position.now, &position.steps, &mut Rng::with_seed(seed), stop)
+            player.analyse(position.0.end(), position.0.tokens(), &mut Rng::with_seed(seed), stop)
         })?;
         plain(py, &analysis)
     }
 
     /// The token of its step.
-    fn choose(&self, py: Python<'_>, mut position: Position, seed: u64) -> PyResult<String> {
+    fn choose(&self, py: Python<'_>, position: Position, seed: u64) -> PyResult<String> {
         self.think(py, move |player, stop| {
-            let step = player.step(&mut position.now, &position.steps, &mut Rng::with_seed(seed), stop);
+            let step = player.step(&mut position.0.end().clone(), position.0.tokens(), &mut Rng::with_seed(seed), stop);
             step.map_err(|forfeit| player.error(forfeit))
         })
+    }
+
+    /// The review as the command's JSON has it, with its `text`, and its `annotated` record in each format that takes remarks.
+    fn review<'py>(
+        &self,
+        py: Python<'py>,
+        position: Position,
+        seed: Option<u64>,
+        threads: Option<usize>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (agent, record) = (self.agent.clone(), position.0);
+        let review = background::run(py, GracePeriod::BRIEF, move |caller| {
+            let options = tavola::ReviewOptions { seed, threads };
+            let review = caller.monitor(&|_| {}, |monitor| tavola::review(&record, &agent, &options, monitor))?;
+            let formats = Format::all_for(record.rules()).filter(|format| format.takes_notes());
+            let annotated = formats.map(|format| Ok((format.name(), review.annotated(&record, format)?)));
+            let mut data = serde_json::json!(review);
+            data["annotated"] = annotated.collect::<Result<_, Error>>()?;
+            data["text"] = tavola_arena::report::review(&review, &record).into();
+            Ok(data)
+        })?;
+        plain(py, &review)
     }
 
     fn export<'py>(
@@ -143,7 +165,7 @@ struct Function {
 impl Function {
     fn token(&self, position: &tavola_env::Position, steps: &[String]) -> Result<String, Forfeit> {
         let function = Arc::clone(&self.function);
-        let given = Position { now: position.clone(), steps: steps.to_vec() };
+        let given = Position(Record::of_parts(steps.to_vec(), position.clone()));
         let token = self.caller.ask(move |py| function.bind(py).call1((given,))?.extract());
         token.ok_or(Forfeit::Stopped)
     }

@@ -30,10 +30,11 @@ impl Batch {
         Ok(Batch { episodes, rng: Rng::new() })
     }
 
-    fn reset<'py>(&mut self, py: Python<'py>, seed: Option<u64>) -> PyResult<Bound<'py, PyTuple>> {
+    fn reset<'py>(&mut self, py: Python<'py>, seed: Option<u64>, start: Option<&str>) -> PyResult<Bound<'py, PyTuple>> {
+        let opening = crate::records::opening(self.rules(), start)?;
         seed.inspect(|&seed| self.rng.seed(derive_seed(seed, u64::MAX)));
         self.advance(py, |episodes, rows| {
-            episodes.reset(seed, rows);
+            episodes.reset(&opening, seed, rows);
             Ok(())
         })
     }
@@ -58,7 +59,7 @@ impl Batch {
     fn position(&self, game: i64) -> PyResult<Position> {
         let all = self.episodes.all();
         let refusal = || PyIndexError::new_err(format!("the games are 0 to {}, not {game}", all.len() - 1));
-        Ok(Position::from(&usize::try_from(game).ok().and_then(|game| all.get(game)).ok_or_else(refusal)?.record()))
+        Ok(Position(usize::try_from(game).ok().and_then(|game| all.get(game)).ok_or_else(refusal)?.record()))
     }
 
     fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Batch {
@@ -72,7 +73,7 @@ impl Batch {
 
     fn __setstate__(&mut self, py: Python<'_>, state: SavedBatch) -> PyResult<()> {
         let (games, rng) = state;
-        let resume = |(steps, dice)| Episode::resume(self.rules(), steps, dice);
+        let resume = |(tokens, opening, dice)| Episode::resume(self.rules(), tokens, opening, dice);
         let resumed = py.detach(|| games.into_iter().map(resume).collect::<Result<_, _>>()).map_err(exception)?;
         self.episodes.replace(resumed).map_err(exception)?;
         self.rng.seed(rng);

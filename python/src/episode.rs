@@ -8,12 +8,13 @@ use tavola_env::Record;
 use crate::convert::exception;
 use crate::game::Game;
 use crate::position::{Position, numbered};
+use crate::records;
 
-/// A game as it is pickled: its steps as tokens, and the state of its dice.
-pub type Saved = (Vec<String>, u64);
+/// A game as it is pickled: its tokens, how many of them are its opening, and the state of its dice.
+pub type Saved = (Vec<String>, usize, u64);
 
 pub fn saved(episode: &tavola_env::Episode) -> Saved {
-    (episode.record().steps().to_vec(), episode.dice())
+    (episode.record().tokens().to_vec(), episode.opening().tokens().len(), episode.dice())
 }
 
 #[pyclass(module = "tavola._native")]
@@ -31,9 +32,10 @@ impl Episode {
         Episode { episode: tavola_env::Episode::new(&game.0, seed), record: Record::new(&game.0) }
     }
 
-    fn restart(&mut self, seed: Option<u64>) {
-        self.episode.restart(seed);
-        self.record = Record::new(self.record.rules());
+    fn restart(&mut self, seed: Option<u64>, start: Option<&str>) -> PyResult<()> {
+        self.episode.restart_from(records::opening(self.record.rules(), start)?, seed);
+        self.record = self.episode.opening().clone();
+        Ok(())
     }
 
     fn play(&mut self, action: i64) -> PyResult<()> {
@@ -63,7 +65,7 @@ impl Episode {
 
     fn position(&mut self) -> Position {
         self.episode.complete(&mut self.record);
-        Position::from(&self.record)
+        Position(self.record.clone())
     }
 
     #[getter]
@@ -95,9 +97,9 @@ impl Episode {
     }
 
     fn __setstate__(&mut self, state: Saved) -> PyResult<()> {
-        let (steps, dice) = state;
-        self.episode = tavola_env::Episode::resume(self.record.rules(), steps, dice).map_err(exception)?;
-        self.record = Record::new(self.record.rules());
+        let (tokens, opening, dice) = state;
+        self.episode = tavola_env::Episode::resume(self.record.rules(), tokens, opening, dice).map_err(exception)?;
+        self.record = self.episode.opening().clone();
         Ok(())
     }
 }

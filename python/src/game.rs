@@ -81,7 +81,7 @@ impl Game {
 
     /// The position before the first step.
     fn start(&self) -> Position {
-        Position::from(&Record::new(&self.0))
+        Position(Record::new(&self.0))
     }
 
     fn __repr__(&self) -> String {

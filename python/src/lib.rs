@@ -11,6 +11,7 @@ mod episode;
 mod game;
 mod position;
 mod rating;
+mod records;
 mod solve;
 #[cfg(feature = "train")]
 mod train;
@@ -30,7 +31,7 @@ mod _native {
     use crate::{agent::Agent, batch::Batch, episode::Episode, game::Game, game::games, position::Position};
 
     #[pymodule_export]
-    use crate::{rating::ladder, rating::play_match, solve::solve};
+    use crate::{rating::ladder, rating::play_match, records::Records, records::write, solve::solve};
 
     #[cfg(feature = "train")]
     #[pymodule_export]

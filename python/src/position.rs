@@ -8,7 +8,7 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple, PyType};
 use pyo3::{IntoPyObjectExt, intern};
-use tavola_env::{Action, Actor, Outcome, Player, Record, RecordParser};
+use tavola_env::{Action, Actor, Format, Outcome, Player, Record, RecordParser, Rules};
 
 use crate::convert::exception;
 use crate::game::Game;
@@ -16,28 +16,40 @@ use crate::game::Game;
 /// It keeps each game's tables, which a column of records would otherwise build for every row.
 static PARSER: LazyLock<Mutex<RecordParser>> = LazyLock::new(Mutex::default);
 
-/// Where a record such as `hex:size=7 d4 c5` ends, after any further `steps`. It never changes, and in a notebook it
-/// draws itself.
-#[pyclass(module = "tavola", frozen, from_py_object)]
-#[derive(Clone)]
-pub struct Position {
-    pub now: tavola_env::Position,
-    pub steps: Vec<String>,
+pub fn with_parser<T>(game: Option<Rules>, work: impl FnOnce(&mut RecordParser) -> T) -> T {
+    let mut parser = PARSER.lock().unwrap_or_else(PoisonError::into_inner);
+    parser.game = game;
+    work(&mut parser)
 }
 
-impl From<&Record> for Position {
-    fn from(record: &Record) -> Position {
-        Position { now: record.end().clone(), steps: record.steps().to_vec() }
+#[derive(FromPyObject)]
+pub enum GameLike {
+    Spec(String),
+    Game(Py<Game>),
+}
+
+impl GameLike {
+    pub fn rules(self) -> PyResult<Rules> {
+        match self {
+            GameLike::Spec(spec) => Rules::parse(&spec).map_err(exception),
+            GameLike::Game(game) => Ok(game.get().0.clone()),
+        }
     }
 }
+
+/// Where a record such as `hex:size=7 d4 c5` ends, after any further `steps`. The record may be a position, or a game in
+/// any format that Tavola reads; `game` is for one that names none. It never changes, and in a notebook it draws itself.
+#[pyclass(module = "tavola", frozen, from_py_object)]
+#[derive(Clone)]
+pub struct Position(pub Record);
 
 #[pymethods]
 impl Position {
     #[new]
-    #[pyo3(signature = (record, steps = None))]
-    fn new(record: &str, steps: Option<&Bound<'_, PyAny>>) -> PyResult<Position> {
-        let parsed = PARSER.lock().unwrap_or_else(PoisonError::into_inner).parse(record).transpose();
-        let position = Position::from(&parsed.unwrap_or_else(|| Record::parse(record)).map_err(exception)?);
+    #[pyo3(signature = (record, steps = None, *, game = None))]
+    fn new(record: &str, steps: Option<&Bound<'_, PyAny>>, game: Option<GameLike>) -> PyResult<Position> {
+        let game = game.map(GameLike::rules).transpose()?;
+        let position = with_parser(game, |parser| parser.only(record)).map(Position).map_err(exception)?;
         match steps {
             Some(steps) if steps.is_instance_of::<PyString>() => {
                 Err(PyTypeError::new_err("steps is a list of tokens; or write them in the record, after the game"))
@@ -55,95 +67,124 @@ impl Position {
 
     #[getter]
     fn game(&self) -> Game {
-        Game(self.now.rules().clone())
+        Game(self.0.end().rules().clone())
     }
 
     /// The tokens that led here, chance's too.
     #[getter]
     fn steps(&self) -> &[String] {
-        &self.steps
+        self.0.steps()
+    }
+
+    /// The text of the position that the steps began from, or None for the usual start.
+    #[getter]
+    fn start(&self) -> Option<String> {
+        self.0.start_text()
+    }
+
+    /// The position alone as one line, which `Position` reads. None in a game that writes no positions.
+    #[getter]
+    fn text(&self) -> Option<String> {
+        self.0.end().text()
+    }
+
+    /// The names of player 0 and player 1, if the record gave them.
+    #[getter]
+    fn players(&self) -> Option<(String, String)> {
+        self.0.players().cloned().map(Into::into)
+    }
+
+    /// Why the game ended, in words.
+    #[getter]
+    fn reason(&self) -> Option<String> {
+        self.0.reason()
+    }
+
+    /// The game as the text of a file: "txt", "jsonl", "pgn", "ggf", "obf", "sgf", "hexworld" or "psq".
+    fn record_as(&self, format: &str) -> PyResult<String> {
+        format.parse().and_then(|format: Format| format.write(&self.0)).map_err(exception)
     }
 
     /// The spec and the steps on one line, as the command reads them.
     #[getter]
     fn record(&self) -> String {
-        self.steps.iter().fold(self.now.rules().spec().to_string(), |line, token| line + " " + token)
+        self.0.to_string()
     }
 
     /// Who makes the next step: 0, 1, "chance", or None once the game is over.
     #[getter]
     fn actor(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
-        match self.now.actor() {
+        match self.0.end().actor() {
             Actor::Chance => intern!(py, "chance").into_py_any(py),
             actor => actor.player().map(Player::index).into_py_any(py),
         }
     }
 
-    /// "0" or "1" for the winner, "draw", or None while the game goes on.
+    /// "0" or "1" for the winner, "draw", or None while the game goes on. A resignation counts.
     #[getter]
     fn result(&self) -> Option<&'static str> {
-        self.now.outcome().map(Outcome::token)
+        self.0.result().map(Outcome::token)
     }
 
     /// Each player's score, or zeros in a game that has none.
     #[getter]
     fn score(&self) -> (i32, i32) {
-        self.now.score().into()
+        self.0.end().score().into()
     }
 
     /// The tokens of the legal steps.
     #[getter]
     fn legal(&self) -> Vec<String> {
-        self.now.legal_tokens()
+        self.0.end().legal_tokens()
     }
 
     /// The probability of each throw if chance is to act, and otherwise nothing.
     #[getter]
     fn odds(&self) -> std::collections::BTreeMap<String, f64> {
-        let throws = if self.now.actor() == Actor::Chance { self.now.legal() } else { Vec::new() };
-        throws.into_iter().map(|throw| (self.now.token(throw), self.now.odds(throw))).collect()
+        let throws = if self.0.end().actor() == Actor::Chance { self.0.end().legal() } else { Vec::new() };
+        throws.into_iter().map(|throw| (self.0.end().token(throw), self.0.end().odds(throw))).collect()
     }
 
     /// The number that a legal step has in masks and environments, given its token or that number.
     pub fn action(&self, step: &Bound<'_, PyAny>) -> PyResult<Action> {
         if let Ok(token) = step.cast::<PyString>() {
-            return self.now.action(token.to_str()?).map_err(exception);
+            return self.0.end().action(token.to_str()?).map_err(exception);
         }
         let Ok(number) = step.extract::<i64>() else {
             let kind = step.get_type().name()?;
             return Err(PyTypeError::new_err(format!("a step is a token (str) or an action (int), not {kind}")));
         };
         let refusal = || PyValueError::new_err(format!("action {number} is not legal here; see `mask()`"));
-        self.now.legal().into_iter().find(|&action| i64::from(action) == number).ok_or_else(refusal)
+        self.0.end().legal().into_iter().find(|&action| i64::from(action) == number).ok_or_else(refusal)
     }
 
     /// The token of a legal action.
     fn token(&self, action: &Bound<'_, PyAny>) -> PyResult<String> {
-        Ok(self.now.token(self.action(action)?))
+        Ok(self.0.end().token(self.action(action)?))
     }
 
     /// Planes × ranks × files as `player` sees the game: by default the player to move, or else player 0.
     #[pyo3(signature = (player = None))]
     fn observation<'py>(&self, py: Python<'py>, player: Option<i64>) -> PyResult<Bound<'py, PyArray3<f32>>> {
-        let viewer = player.map_or(Ok(self.now.actor().player().unwrap_or(Player::Zero)), numbered)?;
-        Ok(self.now.observation(viewer).into_pyarray(py))
+        let viewer = player.map_or(Ok(self.0.end().actor().player().unwrap_or(Player::Zero)), numbered)?;
+        Ok(self.0.end().observation(viewer).into_pyarray(py))
     }
 
     /// Which actions the player to move has.
     fn mask<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<bool>> {
-        let mut mask = vec![false; self.now.rules().encoding().action_count()];
-        self.now.write_mask(&mut mask);
+        let mut mask = vec![false; self.0.end().rules().encoding().action_count()];
+        self.0.end().write_mask(&mut mask);
         mask.into_pyarray(py)
     }
 
     /// The picture, as an SVG document.
     fn svg(&self) -> String {
-        self.now.scene().svg(&self.now.standing(), None)
+        self.0.end().scene().svg(&self.0.end().standing(), None)
     }
 
     /// The picture, as rows × columns × RGB. Its size is the same throughout a game.
     fn image<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let svg = self.now.scene().svg(&self.now.standing(), Some(&self.now.rules().start().scene()));
+        let svg = self.0.end().scene().svg(&self.0.end().standing(), Some(&self.0.end().rules().start().scene()));
         py.import("tavola._paint")?.call_method1("paint", (svg,))
     }
 
@@ -152,7 +193,7 @@ impl Position {
     }
 
     fn __str__(&self) -> String {
-        format!("{}\n {}", self.now.scene(), self.now.standing())
+        format!("{}\n {}", self.0.end().scene(), self.0.standing())
     }
 
     fn __repr__(&self) -> String {
@@ -160,17 +201,17 @@ impl Position {
     }
 
     fn __eq__(&self, other: &Position) -> bool {
-        self.steps == other.steps && self.now.rules().spec() == other.now.rules().spec()
+        self.0 == other.0
     }
 
     fn __hash__(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        self.steps.hash(&mut hasher);
+        self.0.tokens().hash(&mut hasher);
         hasher.finish()
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (String, Vec<String>)) {
-        (py.get_type::<Position>(), (self.now.rules().spec().to_string(), self.steps.clone()))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (String,)) {
+        (py.get_type::<Position>(), (serde_json::json!(self.0).to_string(),))
     }
 }
 
@@ -181,9 +222,8 @@ impl Position {
             // A continuous step may have a token and no action.
             let token =
                 step.extract::<&str>().map(|token| token.trim().to_lowercase()).or_else(|_| self.token(&step))?;
-            let number = self.steps.len() + 1;
-            self.now.step(&token).map_err(|error| exception(error.at(format_args!("step {number}"))))?;
-            self.steps.push(token);
+            let number = self.0.steps().len() + 1;
+            self.0.push(&token).map_err(|error| exception(error.at(format_args!("step {number}"))))?;
         }
         Ok(self)
     }

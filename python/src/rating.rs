@@ -12,6 +12,7 @@ use crate::agent::Entrant;
 use crate::background::{self, Caller, GracePeriod};
 use crate::convert::{exception, plain};
 use crate::game::Game;
+use crate::records::OpeningsLike;
 
 #[derive(Serialize)]
 struct WithRecords<T> {
@@ -44,6 +45,7 @@ pub struct MatchSettings {
     sprt: Option<[f64; 2]>,
     clock: Option<[f64; 2]>,
     search_threads: Option<[usize; 2]>,
+    openings: Option<OpeningsLike>,
     records: bool,
     seed: Option<u64>,
     threads: Option<usize>,
@@ -56,10 +58,12 @@ pub fn play_match<'py>(
     entrants: [Entrant; 2],
     settings: MatchSettings,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let MatchSettings { games, sprt, clock, search_threads, records, seed, threads } = settings;
+    let MatchSettings { games, sprt, clock, search_threads, openings, records, seed, threads } = settings;
+    let openings = openings.map(Into::into);
     let sprt = sprt.map(|[elo0, elo1]| Sprt::new(elo0, elo1)).transpose().map_err(exception)?;
     let clock = clock.map(|[time, increment]| TimeControl::new(time, increment)).transpose().map_err(exception)?;
-    let options = MatchOptions { games, sprt, clock, search_threads, records, outputs: Vec::new(), seed, threads };
+    let options =
+        MatchOptions { games, sprt, clock, search_threads, openings, records, outputs: Vec::new(), seed, threads };
     let rules = game.0.clone();
     let result = background::run(py, GracePeriod::BRIEF, move |caller| {
         let agents = entrants.map(|entrant| entrant.for_caller(caller));
@@ -77,6 +81,7 @@ pub struct LadderSettings {
     top: u32,
     sims: Option<u32>,
     checkpoints: usize,
+    openings: Option<OpeningsLike>,
     records: bool,
     seed: Option<u64>,
     threads: Option<usize>,
@@ -89,10 +94,11 @@ pub fn ladder(
     entrants: Vec<Entrant>,
     settings: LadderSettings,
 ) -> PyResult<Bound<'_, PyAny>> {
-    let LadderSettings { out, games, seconds, top, sims, checkpoints, records, seed, threads } = settings;
+    let LadderSettings { out, games, seconds, top, sims, checkpoints, openings, records, seed, threads } = settings;
+    let openings = openings.map(Into::into);
     let time = seconds.map(Duration::from_secs_f64);
     let outputs = Vec::new();
-    let options = LadderOptions { out, games, time, top, sims, checkpoints, records, outputs, seed, threads };
+    let options = LadderOptions { out, games, time, top, sims, checkpoints, openings, records, outputs, seed, threads };
     let result = background::run(py, GracePeriod::WHILE_SAVING, move |caller| {
         let agents = entrants.into_iter().map(|entrant| entrant.for_caller(caller)).collect();
         let rated = with_records(caller, records, |monitor| tavola::ladder(&subject, agents, &options, monitor))?;

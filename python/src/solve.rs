@@ -1,7 +1,7 @@
 //! `tavola.solve`
 
 use pyo3::prelude::*;
-use tavola::{Record, SolveOptions};
+use tavola::SolveOptions;
 
 use crate::background::{self, GracePeriod};
 use crate::convert::plain;
@@ -10,9 +10,7 @@ use crate::position::Position;
 #[pyfunction]
 pub fn solve(py: Python<'_>, position: Position, each_step: bool, budget: Option<f64>) -> PyResult<Bound<'_, PyAny>> {
     let solution = background::run(py, GracePeriod::BRIEF, move |caller| {
-        let mut record = Record::new(position.now.rules());
-        position.steps.iter().try_for_each(|token| record.push(token))?;
-        caller.monitor(&|_| {}, |monitor| tavola::solve(&record, &SolveOptions { each_step, budget }, monitor))
+        caller.monitor(&|_| {}, |monitor| tavola::solve(&position.0, &SolveOptions { each_step, budget }, monitor))
     })?;
     plain(py, &solution)
 }

@@ -10,6 +10,7 @@ use tavola::{Checkpoint, Event, TrainOptions};
 
 use crate::background::{self, GracePeriod};
 use crate::convert::plain;
+use crate::records::OpeningsLike;
 use crate::worker_pool::PythonPool;
 
 #[derive(FromPyObject)]
@@ -18,6 +19,7 @@ pub struct Settings {
     /// Each is `KEY=VALUE`.
     settings: Vec<String>,
     start: Option<String>,
+    openings: Option<OpeningsLike>,
     out: Option<PathBuf>,
     seconds: Option<f64>,
     games: Option<u64>,
@@ -31,14 +33,15 @@ pub struct Settings {
 /// `listen` gets each notice as a string, and each checkpoint as a dictionary.
 #[pyfunction]
 pub fn train(py: Python<'_>, what: String, settings: Settings, listen: Py<PyAny>) -> PyResult<Bound<'_, PyAny>> {
-    let Settings { settings, start, out, seconds, games, seed, threads, device, worker_pool } = settings;
+    let Settings { settings, start, openings, out, seconds, games, seed, threads, device, worker_pool } = settings;
     let time = seconds.map(Duration::from_secs_f64);
     let device = Some(device);
+    let openings = openings.map(Into::into);
     let listen = Arc::new(listen);
     let summary = background::run(py, GracePeriod::WHILE_SAVING, move |caller| {
         let worker_pool = worker_pool
             .map(|(pool, size)| Arc::new(PythonPool { pool: Arc::new(pool), size, caller: caller.clone() }) as _);
-        let options = TrainOptions { out, games, time, settings, start, device, seed, threads, worker_pool };
+        let options = TrainOptions { out, games, time, settings, start, openings, device, seed, threads, worker_pool };
         let tell = |event: Event| {
             let Some(news) = news(event) else { return };
             let listen = Arc::clone(&listen);

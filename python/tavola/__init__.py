@@ -21,6 +21,7 @@ from ._export import Exported, export
 from ._gymnasium import GymEnv
 from ._native import Game, Position, games
 from ._rating import Estimate, MatchResult, Rating, Standings, ladder, match
+from ._records import Review, ReviewedStep, read, review, write
 from ._solve import Solution, solve
 from ._train import Checkpoint, Run, train
 from ._vector import TimeSteps, VecEnv
@@ -42,6 +43,8 @@ __all__ = [
     "MatchResult",
     "Position",
     "Rating",
+    "Review",
+    "ReviewedStep",
     "Run",
     "Solution",
     "Standings",
@@ -54,8 +57,11 @@ __all__ = [
     "gym_env",
     "ladder",
     "match",
+    "read",
+    "review",
     "solve",
     "train",
+    "write",
 ]
 
 

@@ -1,6 +1,7 @@
 """Agents: those that the command knows by name, and Python functions."""
 
 import os
+import warnings
 from collections.abc import Callable
 from typing import SupportsIndex, TypedDict, cast
 
@@ -98,6 +99,14 @@ AgentLike = str | os.PathLike[str] | Agent | Function
 
 def agent_of(agent: AgentLike, game: Game) -> Agent:
     return check_game(agent, game) if isinstance(agent, Agent) else Agent(agent, game)
+
+
+def house_agent(game: Game) -> Agent:
+    try:
+        return Agent("zoo", game)
+    except ValueError:
+        warnings.warn(f"the zoo has no agent for {game.spec}, so the agent is `mcts`", stacklevel=4)
+        return Agent("mcts", game)
 
 
 def check_game(agent: Agent, game: Game) -> Agent:

@@ -1,12 +1,15 @@
 """Checks of what users pass, with errors that say what would be right."""
 
 import operator
+import os
 import secrets
+from collections.abc import Iterable, Mapping
 from typing import SupportsIndex
 
-from ._native import Game
+from ._native import Game, Position
 
 GameLike = str | Game
+Openings = str | os.PathLike[str] | Iterable[str | Position]
 
 
 def game_of(game: GameLike) -> Game:
@@ -38,3 +41,23 @@ def seconds_of(minutes: float | None) -> float | None:
     if minutes is not None and not 0 < minutes <= most:
         raise ValueError(f"minutes must be above 0 and up to {most}, not {minutes}")
     return None if minutes is None else 60 * minutes
+
+
+def start_text(start: object) -> str | None:
+    if start is None or isinstance(start, str):
+        return start
+    if isinstance(start, Position):
+        return start.record
+    raise TypeError(f"a start is a Position or its text, not {type(start).__name__}")
+
+
+def start_in(options: Mapping[str, object] | None) -> str | None:
+    """Wrappers may pass options of their own, so the others are passed over."""
+    return start_text((options or {}).get("start"))
+
+
+def openings_of(openings: Openings | None) -> str | list[str | None] | None:
+    """A file's path, or the text of each opening."""
+    if isinstance(openings, str | os.PathLike):
+        return os.fspath(openings)
+    return None if openings is None else [start_text(opening) for opening in openings]

@@ -7,9 +7,9 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from ._agent import Agent, AgentLike, agent_of
-from ._arguments import GameLike, game_of, whole
-from ._native import Game, Position, games
+from ._agent import AgentLike, agent_of, house_agent
+from ._arguments import GameLike, game_of, start_in, whole
+from ._native import Position, games
 from ._table import METADATA, Frame, Table
 
 Observation = NDArray[np.float32]
@@ -35,7 +35,7 @@ class GymEnv(gymnasium.Env[Observation, Any]):
         self._table = Table(game, continuous, render_mode)
         self.game, self.render_mode = self._table.game, render_mode
         self._fixed_side = None if side is None else whole("side", side, 0, 1)
-        self.opponent = _house_agent(self.game) if opponent is None else agent_of(opponent, self.game)
+        self.opponent = house_agent(self.game) if opponent is None else agent_of(opponent, self.game)
         self.observation_space, self.action_space = self._table.observation_space(), self._table.action_space()
         self._side, self._is_playing = 0, False
 
@@ -50,6 +50,7 @@ class GymEnv(gymnasium.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
+        """With `options={"start": POSITION}`, this game begins there: at a `Position`, its text, or a record's end."""
         super().reset(seed=seed)
         if seed is not None:
             # With the same seed, the space would repeat the numbers that draw the side.
@@ -57,11 +58,13 @@ class GymEnv(gymnasium.Env[Observation, Any]):
         # Under a very low turn limit, a game can end before the caller's first step.
         for _ in range(100):
             self._side = int(self.np_random.integers(2)) if self._fixed_side is None else self._fixed_side
-            self._table.episode.restart(self._new_seed())
+            self._table.episode.restart(self._new_seed(), start_in(options))
             self._let_opponent_play()
             if self._is_playing:
                 return self._table.episode.observation(self._side), self._info()
-        raise ValueError(f"{self.game.spec} ends before player {self._side} has a step; raise its turn limit")
+        raise ValueError(
+            f"{self.game.spec} ends before player {self._side} has a step; raise its turn limit, or start earlier"
+        )
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """An action that the mask forbids loses the game, as Gymnasium lets a learner try any in its space."""
@@ -95,14 +98,6 @@ class GymEnv(gymnasium.Env[Observation, Any]):
     def _info(self, illegal: bool = False) -> dict[str, Any]:
         mask = {} if self._table.controls else {"action_mask": self._table.episode.mask(self._side)}
         return {**mask, "side": self._side, "illegal": illegal}
-
-
-def _house_agent(game: Game) -> Agent:
-    try:
-        return Agent("zoo", game)
-    except ValueError:
-        warnings.warn(f"the zoo has no agent for {game.spec}, so the opponent is `mcts`", stacklevel=4)
-        return Agent("mcts", game)
 
 
 def env_id(game: str) -> str:

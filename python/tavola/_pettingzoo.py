@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pettingzoo.utils.env import AECEnv
 
-from ._arguments import GameLike, seed_or_random, unsigned
+from ._arguments import GameLike, seed_or_random, start_in, unsigned
 from ._native import Position
 from ._table import METADATA, Frame, Table
 
@@ -38,8 +38,11 @@ class Env(AECEnv[str, dict[str, NDArray[Any]], Any]):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """With `options={"start": POSITION}`, this game begins there: at a `Position`, its text, or a record's end."""
         # Vector wrappers copy a new environment many times, and the copies must not share their dice.
-        self._table.episode.restart(unsigned("seed", seed) if self._is_seeded else seed_or_random(seed))
+        self._table.episode.restart(
+            unsigned("seed", seed) if self._is_seeded else seed_or_random(seed), start_in(options)
+        )
         self._is_seeded = True
         if seed is not None:
             for number, space in enumerate(self.action_spaces.values()):

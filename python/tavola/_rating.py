@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 
 from . import _native
 from ._agent import AgentLike, entrants, text_of
-from ._arguments import GameLike, game_of, seconds_of, unsigned
+from ._arguments import GameLike, Openings, game_of, openings_of, seconds_of, unsigned
 
 
 class Estimate(TypedDict):
@@ -86,6 +86,7 @@ def match(
     sprt: tuple[float, float] | None = None,
     clock: float | tuple[float, float] | None = None,
     search_threads: tuple[int, int] = (1, 1),
+    openings: Openings | None = None,
     records: bool = False,
     seed: int | None = None,
     threads: int | None = None,
@@ -96,11 +97,14 @@ def match(
 
     `clock` is each player's seconds for a game, or `(seconds, increment)`. An agent that has no budget of its own then
     plays by it. `search_threads` are the threads of `a`'s and of `b`'s search, out of `threads`.
+
+    Games start from `openings`: a file of records, or a list of positions or their texts. By default they are random.
     """
     settings = {
         "sprt": sprt,
         "clock": _clock(clock),
         "search_threads": [unsigned("search_threads", count) for count in _two("search_threads", search_threads)],
+        "openings": openings_of(openings),
         **_shared_settings(games, records, seed, threads),
     }
     result: MatchResult = _native.play_match(game_of(game), entrants(a, b), settings)
@@ -116,6 +120,7 @@ def ladder(
     top: int = 1000,
     sims: int | None = None,
     checkpoints: int = 100,
+    openings: Openings | None = None,
     records: bool = False,
     seed: int | None = None,
     threads: int | None = None,
@@ -125,7 +130,7 @@ def ladder(
     It plays `games` in all, or for `minutes`: by default 200 games an agent, within five minutes. They are kept in
     `out` or in the run's folder, and a later call goes on from them. `top` is the simulations of the strongest `mcts`
     level that it may add. Of a run, so many `checkpoints` play. They and any other network that
-    has no budget of its own get `sims` simulations a step.
+    has no budget of its own get `sims` simulations a step. `openings` are as in `match`.
     """
     settings = {
         "out": None if out is None else os.fspath(out),
@@ -133,6 +138,7 @@ def ladder(
         "top": unsigned("top", top, 32),
         "sims": unsigned("sims", sims, 32),
         "checkpoints": unsigned("checkpoints", checkpoints),
+        "openings": openings_of(openings),
         **_shared_settings(games, records, seed, threads),
     }
     text = subject.spec if isinstance(subject, _native.Game) else text_of(subject)

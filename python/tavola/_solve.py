@@ -6,12 +6,16 @@ from . import _native
 from ._native import Game, Position
 
 
-class EachStep(TypedDict, total=False):
+class Extras(TypedDict, total=False):
     values: dict[str, float]
     """With `each_step`, the value of each legal step for the player to move, the best first."""
+    margins: dict[str, int]
+    """Beside those, each step's final lead for that player, where the game has one."""
+    start: str
+    """The position that the steps began from, if it was set up."""
 
 
-class Solution(EachStep):
+class Solution(Extras):
     value: float
     """For player 0, from −1 to 1."""
     result: Literal["0", "1", "draw"] | None

@@ -9,7 +9,7 @@ from typing import TypedDict
 
 from . import _native
 from ._agent import text_of
-from ._arguments import GameLike, seconds_of, unsigned, whole
+from ._arguments import GameLike, Openings, openings_of, seconds_of, unsigned, whole
 from ._rating import Estimate
 
 
@@ -65,6 +65,7 @@ def train(
     out: str | os.PathLike[str] | None = None,
     settings: Mapping[str, int | float | str] | None = None,
     start: str | os.PathLike[str] | None = None,
+    openings: Openings | None = None,
     progress: Callable[[Checkpoint], object] | None = print_progress,
     seed: int | None = None,
     threads: int | None = None,
@@ -75,7 +76,8 @@ def train(
 
     It stops after `minutes`, or when the run has `games` in all; by default after five minutes. `settings` change a
     game's own, as in `{"self_play.sims": 16}`. A new run can `start` from the network of `zoo`, a run folder or a
-    model file. `progress` is called at each checkpoint.
+    model file. Self-play starts from `openings`, if there are any: a file of records, or a list of positions or their
+    texts. `progress` is called at each checkpoint.
 
     A run that is in the folder goes on. If you named it, as `what` or as `out`, it takes the settings and the seed that
     you give, prints each change, and keeps its other settings. If you did not, a change raises `ValueError`.
@@ -99,6 +101,7 @@ def train(
     checked: dict[str, object] = {
         "settings": assignments(settings or {}),
         "start": None if start is None else text_of(start),
+        "openings": openings_of(openings),
         "out": None if out is None else os.fspath(out),
         "seconds": seconds_of(minutes),
         "games": unsigned("games", games),

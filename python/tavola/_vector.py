@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import GameLike, game_of, seed_or_random, unsigned, whole
+from ._arguments import GameLike, game_of, seed_or_random, start_text, unsigned, whole
 from ._table import Controls
 
 
@@ -45,9 +45,13 @@ class VecEnv:
         self._batch = _native.Batch(self.game, self.count)
         self._is_seeded = False
 
-    def reset(self, seed: int | None = None) -> TimeSteps:
-        """Begins all the games anew. Without a seed, the dice go on from where they were."""
-        arrays = self._batch.reset(unsigned("seed", seed) if self._is_seeded else seed_or_random(seed))
+    def reset(self, seed: int | None = None, *, start: str | _native.Position | None = None) -> TimeSteps:
+        """Begins all the games anew. Without a seed, the dice go on from where they were.
+
+        With a `start`, every game begins there until the next reset: at a `Position`, its text, or a record's end.
+        """
+        checked = unsigned("seed", seed) if self._is_seeded else seed_or_random(seed)
+        arrays = self._batch.reset(checked, start_text(start))
         self._is_seeded = True
         return TimeSteps(*arrays)
 

@@ -1,27 +1,26 @@
 //! `tavola analyse`
 
-use std::num::NonZero;
-
 use clap::Args;
 use lru::LruCache;
 use tavola_arena::report::percent;
 use tavola_arena::{Agent, AnalysedStep, Analysis};
 use tavola_env::{Actor, Error, Record, Rng, derive_seed};
 
-use super::flags::{Judge, Seed, Threads};
-use super::{Output, output, records};
+use super::flags::{Judge, KEPT_AGENTS, Seed, Threads};
+use super::records::Game;
+use super::{Output, output};
 
-/// How many games' agents are kept ready, in a file that mixes games.
-const KEPT: NonZero<usize> = NonZero::new(32).unwrap();
 /// How many steps the text lists, and how many of each line.
 const SHOWN: usize = 8;
 const LINE_SHOWN: usize = 10;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A record such as `hex:size=7 d4 c5`; or a file with one on each line, or `-` for stdin
+    /// A record such as `hex:size=7 d4 c5`, or a position; or files in any format that `replay` reads, or `-` for stdin
     #[arg(required = true, value_name = "RECORD")]
     record: Vec<String>,
+    #[command(flatten)]
+    game: Game,
     #[command(flatten)]
     agent: Judge,
     #[command(flatten)]
@@ -35,15 +34,15 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
 }
 
 fn run_on_pool(arguments: &Arguments, output: &mut Output) -> Result<(), Error> {
-    let mut players = LruCache::new(KEPT);
+    let mut players = LruCache::new(KEPT_AGENTS);
     let seed = arguments.seed.or_random();
     let mut count = 0;
-    records::for_each_of(&arguments.record, |record| {
+    arguments.game.for_each_of(&arguments.record, |record| {
         let load = || arguments.agent.load(record.rules(), Agent::rollout_analyst).map(|agent| agent.sole_player());
         let player = players.try_get_or_insert_mut(record.rules().spec().to_string(), load)?;
         count += 1;
         let rng = &mut Rng::with_seed(derive_seed(seed, count));
-        let analysis = player.analyse(record.end(), record.steps(), rng, &|| false)?;
+        let analysis = player.analyse(record.end(), record.tokens(), rng, &|| false)?;
         output.result(&analysis, || text(&analysis, &record))
     })
 }

@@ -1,13 +1,31 @@
 //! The flags that several subcommands share.
 
+use std::num::NonZero;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use tavola_arena::Agent;
+use tavola_arena::{Agent, Openings};
 use tavola_env::{Error, Rules};
 
 use super::output;
 use crate::jobs::{load_agent, on_threads, seed_or_new};
+
+/// How many games' agents are kept ready, in a file that mixes games.
+pub const KEPT_AGENTS: NonZero<usize> = NonZero::new(32).unwrap();
+
+#[derive(Args)]
+pub struct OpeningsFile {
+    /// Start the games where the records of this file end; it may be in any format that `replay` reads
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+}
+
+impl OpeningsFile {
+    pub fn openings(&self) -> Option<Openings> {
+        self.openings.clone().map(Openings::File)
+    }
+}
 
 #[derive(Args)]
 pub struct Seed {

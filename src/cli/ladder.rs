@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::Args;
 use tavola_arena::report;
 
-use super::flags::{Seed, Threads, minutes};
+use super::flags::{OpeningsFile, Seed, Threads, minutes};
 use super::game_files::{GameFiles, file_to_write};
 use super::{Output, interrupt, output, progress};
 use crate::{Error, LadderOptions, Standings};
@@ -44,6 +44,8 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", value_parser = file_to_write)]
     svg: Option<PathBuf>,
     #[command(flatten)]
+    openings: OpeningsFile,
+    #[command(flatten)]
     files: GameFiles,
     #[command(flatten)]
     seed: Seed,
@@ -60,6 +62,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
         top: arguments.top,
         sims: arguments.sims,
         checkpoints: arguments.checkpoints,
+        openings: arguments.openings.openings(),
         records: files.are_wanted(),
         outputs: files.paths().into_iter().chain(csv.clone()).chain(svg.clone()).collect(),
         seed: arguments.seed.seed,

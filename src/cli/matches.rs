@@ -2,14 +2,14 @@
 
 use clap::Args;
 
-use super::flags::{Seed, Threads};
+use super::flags::{OpeningsFile, Seed, Threads};
 use super::game_files::GameFiles;
 use super::{Output, output, progress};
-use crate::{Error, MatchOptions, Rules, Sprt, TimeControl};
+use crate::{Error, MatchOptions, Openings, Record, Sprt, TimeControl};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The game and its options, such as `hex:size=7`
+    /// The game and its options, such as `hex:size=7`; perhaps with a position or steps that every game starts from
     spec: String,
     /// The agent whose results are given: random, mcts, perfect, zoo, a run folder or a model file, then optionally
     /// `:sims=N` or `:ms=N`; or an outside engine: gtp:COMMAND, gomocup:COMMAND or nboard:COMMAND
@@ -29,6 +29,8 @@ pub struct Arguments {
     #[arg(long, value_name = "A,B", value_parser = two_counts)]
     search_threads: Option<[usize; 2]>,
     #[command(flatten)]
+    openings: OpeningsFile,
+    #[command(flatten)]
     files: GameFiles,
     #[command(flatten)]
     seed: Seed,
@@ -42,13 +44,20 @@ fn two_counts(text: &str) -> Result<[usize; 2], &'static str> {
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
-    let Arguments { spec, a, b, games, sprt, clock, search_threads, files, seed, threads } = arguments;
-    let rules = Rules::parse(&spec)?;
+    let Arguments { spec, a, b, games, sprt, clock, search_threads, openings, files, seed, threads } = arguments;
+    let start = Record::parse(&spec)?;
+    let rules = start.rules().clone();
+    let openings = match openings.openings() {
+        openings if start.tokens().is_empty() => openings,
+        None => Some(Openings::Records(vec![spec])),
+        Some(_) => return Err(Error::input("the game has an opening, and so has --openings; give only one of them")),
+    };
     let options = MatchOptions {
         games,
         sprt,
         clock,
         search_threads,
+        openings,
         records: files.are_wanted(),
         outputs: files.paths(),
         seed: seed.seed,

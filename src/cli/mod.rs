@@ -19,6 +19,7 @@ mod matches;
 mod perft;
 mod play;
 mod replay;
+mod review;
 mod rules;
 mod serve;
 mod solve;
@@ -65,11 +66,13 @@ enum Command {
     Ladder(ladder::Arguments),
     /// Judge the position where each record ends
     Analyse(analyse::Arguments),
+    /// Judge every step of whole games, and name the mistakes
+    Review(review::Arguments),
     /// Speak GTP, Gomocup or NBoard on stdin and stdout, for other programs to play against
     Engine(engine::Arguments),
     /// Play every game in the browser, and watch runs
     Serve(serve::Arguments),
-    /// Check records, and show where each ends
+    /// Read games in any format, show where each ends, and save them in another
     Replay(replay::Arguments),
     /// Find the value of a game or a position with best play, or an agent's mistake rate
     Solve(solve::Arguments),
@@ -105,6 +108,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Match(arguments) => matches::run(arguments, output),
         Command::Ladder(arguments) => ladder::run(arguments, output),
         Command::Analyse(arguments) => analyse::run(arguments, output),
+        Command::Review(arguments) => review::run(arguments, output),
         Command::Engine(arguments) => engine::run(arguments, output),
         Command::Serve(arguments) => serve::run(arguments, output),
         Command::Replay(arguments) => replay::run(arguments, output),

@@ -2,14 +2,14 @@
 
 use clap::Args;
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
-use tavola_env::{Error, Rules};
+use tavola_env::{Error, Record};
 
 use super::Output;
 use super::flags::Threads;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The game and its options, such as `hex:size=7`
+    /// The game and its options, such as `hex:size=7`; perhaps with a position or steps to count from
     spec: String,
     /// How many steps; each throw of the dice is one
     #[arg(value_parser = clap::value_parser!(u32).range(0..=1000))]
@@ -19,7 +19,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
-    let start = Rules::parse(&arguments.spec)?.start();
+    let start = Record::parse(&arguments.spec)?.end().clone();
     let below = |action| {
         let mut position = start.clone();
         position.play(action);

@@ -6,27 +6,60 @@ use clap::Args;
 use serde::Serialize;
 use tavola_env::{Action, Actor, Cause, Error, Features, Outcome, Player, Position, Record};
 
-use super::{Output, output, records};
+use super::game_files::file_to_write;
+use super::records::{Game, Saved, files_in};
+use super::{Output, output};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A file with a record on each line, such as `hex:size=7 d4 c5`, or `-` for stdin
-    file: PathBuf,
+    /// Files of games, or `-` for stdin: lines such as `hex:size=7 d4 c5`, PGN, GGF, WTHOR, SGF, PSQ, board strings,
+    /// transcripts or HexWorld links. Or one such line
+    #[arg(required = true, value_name = "FILE")]
+    records: Vec<String>,
+    #[command(flatten)]
+    game: Game,
+    /// Keep only so many steps of each game
+    #[arg(long, value_name = "STEPS")]
+    first: Option<usize>,
+    /// Save the games in place of drawing them, in the format of the file's ending: .txt, .jsonl, .pgn, .ggf, .obf, .sgf,
+    /// .hexworld or .psq
+    #[arg(long, value_name = "FILE", value_parser = file_to_write)]
+    out: Option<PathBuf>,
     /// Add what a network is given where the record ends: the observation, and the legal actions' numbers
     #[arg(long, requires = "json")]
     observe: bool,
 }
 
 #[derive(Serialize)]
-struct Replay<'a> {
+struct Replay {
     #[serde(flatten)]
-    record: &'a Record,
+    game: serde_json::Map<String, serde_json::Value>,
     actors: Vec<Actor>,
     legal: Vec<Vec<String>>,
     result: Option<Outcome>,
     cause: Option<Cause>,
+    reason: Option<String>,
+    resigned: bool,
+    position: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     input: Option<Input>,
+}
+
+impl Replay {
+    fn of(record: &Record, observes: bool) -> Replay {
+        let (actors, legal) = record.course().map(|(position, _)| (position.actor(), position.legal_tokens())).unzip();
+        Replay {
+            game: record.game_keys(),
+            actors,
+            legal,
+            result: record.result(),
+            cause: record.cause(),
+            reason: record.reason(),
+            resigned: record.cause() == Some(Cause::Resignation),
+            position: record.end().text(),
+            input: observes.then(|| Input::of(record.end())).flatten(),
+        }
+    }
 }
 
 /// What the player to move sees.
@@ -56,24 +89,34 @@ impl Input {
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
-    records::for_each(&arguments.file, |record| {
-        let end = record.end();
-        if !output.json {
-            let drawing = output::drawing(&end.scene());
-            let standing = end.standing();
-            return output.line(format_args!("{record}\n\n{drawing}\n {standing}\n"));
+    let mut saved = arguments.out.as_ref().map(|path| Saved::new(path, &files_in(&arguments.records))).transpose()?;
+    let mut count = 0;
+    let read = arguments.game.for_each_of(&arguments.records, |mut record| {
+        if let Some(first) = arguments.first.filter(|&first| first < record.steps().len()) {
+            record = record.truncated(first);
         }
-        let mut position = record.rules().start();
-        let mut actors = Vec::new();
-        let mut legal = Vec::new();
-        for token in record.steps() {
-            actors.push(position.actor());
-            legal.push(position.legal_tokens());
-            position.step(token)?;
+        if let Some(saved) = &mut saved {
+            saved.text += &saved.format.write(&record)?;
+            count += 1;
         }
-        let result = end.outcome();
-        let cause = end.cause();
-        let input = arguments.observe.then(|| Input::of(end)).flatten();
-        output.result(&Replay { record: &record, actors, legal, result, cause, input }, || "")
-    })
+        match (output.json, &saved) {
+            (true, _) => output.result(&Replay::of(&record, arguments.observe), || ""),
+            (false, None) => output.line(text(&record)),
+            (false, Some(_)) => Ok(()),
+        }
+    });
+    saved.map_or(Ok(()), Saved::write)?;
+    if let Some(path) = arguments.out.filter(|_| count > 0) {
+        output::tell(format_args!(
+            "Saved {count} {} in {}.",
+            if count == 1 { "game" } else { "games" },
+            path.display()
+        ));
+    }
+    read
+}
+
+fn text(record: &Record) -> String {
+    let position = record.end().text().map_or(String::new(), |text| format!("\n The position: {text}"));
+    format!("{record}\n\n{}\n {}{position}\n", output::drawing(&record.end().scene()), record.standing())
 }

@@ -1,22 +1,23 @@
 //! `tavola solve`
 
-use std::path::Path;
-
 use clap::Args;
 use serde_json::json;
 use tavola_arena::{Sample, Truth};
 use tavola_search::Solver;
 
+use super::Output;
 use super::flags::{Seed, Threads};
-use super::{Output, records};
+use super::records::Game;
 use crate::{Agent, Error, Monitor, Outcome, Player, Record, Solution, SolveOptions};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A game such as `hex:size=4`, then any steps that lead to the position; or a file of records, or `-` for stdin
+    /// A game such as `hex:size=4`, then any position or steps; or a file of records, or `-` for stdin
     #[arg(required = true, value_name = "SPEC")]
     record: Vec<String>,
-    /// Give the value of each legal step too
+    #[command(flatten)]
+    game: Game,
+    /// Give the value of each legal step too, and its margin where the game has one
     #[arg(long, conflicts_with = "agent")]
     each_step: bool,
     /// The memory for building a table; the positions that a search may look at grow in proportion [default: 4]
@@ -44,7 +45,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
     let options = SolveOptions { each_step: arguments.each_step, budget: arguments.budget };
     let budget = options.solver_budget()?;
-    let mut answer = |record: Record| {
+    let answer = |record: Record| {
         if !arguments.agent.is_empty() {
             return measure(
                 &mut Solver::new(record.rules(), budget, crate::jobs::tables()),
@@ -56,11 +57,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
         let solution = crate::solve(&record, &options, Monitor::default())?;
         output.result(&solution, || text(&record, &solution))
     };
-    let text = arguments.record.join(" ");
-    match Record::parse(&text) {
-        Err(_) if text == "-" || Path::new(&text).is_file() => records::for_each(Path::new(&text), answer),
-        record => answer(record?),
-    }
+    arguments.game.for_each_of(&arguments.record, answer)
 }
 
 fn text(record: &Record, solution: &Solution) -> String {
@@ -71,9 +68,13 @@ fn text(record: &Record, solution: &Solution) -> String {
     if !solution.values.is_empty() {
         text += "\nEach step, for the player to move:";
     }
-    for equal in solution.values.chunk_by(|a, b| number(a.1) == number(b.1)) {
-        let tokens: Vec<&str> = equal.iter().map(|(token, _)| token.as_str()).collect();
-        text += &format!("\n{:>10}  {}", number(equal[0].1), tokens.join(" "));
+    let worths: Vec<(&str, String)> = match &solution.margins[..] {
+        [] => solution.values.iter().map(|(token, value)| (token.as_str(), number(*value))).collect(),
+        margins => margins.iter().map(|(token, margin)| (token.as_str(), format!("by {margin:+}"))).collect(),
+    };
+    for equal in worths.chunk_by(|a, b| a.1 == b.1) {
+        let tokens: Vec<&str> = equal.iter().map(|(token, _)| *token).collect();
+        text += &format!("\n{:>10}  {}", equal[0].1, tokens.join(" "));
     }
     text
 }
@@ -97,7 +98,7 @@ fn verdict(record: &Record, solution: &Solution) -> String {
 }
 
 fn measure(solver: &mut Solver, record: &Record, arguments: &Arguments, output: &mut Output) -> Result<(), Error> {
-    if !record.steps().is_empty() {
+    if !record.tokens().is_empty() {
         return Err(Error::input(
             "a mistake rate is over many games; give no steps, and use --after for late positions",
         ));

@@ -8,7 +8,7 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use tavola_arena::{RunFolder, StopCondition};
 
-use super::flags::{Seed, Threads, minutes};
+use super::flags::{OpeningsFile, Seed, Threads, minutes};
 use super::output::{shell_word, tell};
 use super::{Output, interrupt};
 use crate::{Assessment, Checkpoint, Comparison, Error, Event, Monitor, Strength, Summary, TrainOptions};
@@ -38,6 +38,8 @@ pub struct Arguments {
     #[arg(long, default_value = "cpu")]
     device: String,
     #[command(flatten)]
+    openings: OpeningsFile,
+    #[command(flatten)]
     seed: Seed,
     #[command(flatten)]
     threads: Threads,
@@ -50,6 +52,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
         time: arguments.minutes,
         settings: arguments.settings,
         start: arguments.from,
+        openings: arguments.openings.openings(),
         device: Some(arguments.device),
         seed: arguments.seed.seed,
         threads: arguments.threads.threads,

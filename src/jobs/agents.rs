@@ -21,15 +21,17 @@ impl<'a> Entrant<'a> {
         Entrant(Box::new(load))
     }
 
-    /// An agent that can play whole games by these rules.
-    pub(super) fn load(self, rules: &Rules, stop: Stop) -> Result<Agent, Error> {
+    /// An agent that plays by these rules, and if need be `from_the_start`.
+    pub(super) fn load(self, rules: &Rules, from_the_start: bool, stop: Stop) -> Result<Agent, Error> {
         let agent = (self.0)(rules)?;
         if agent.rules().spec() != rules.spec() {
             let own = agent.rules().spec();
             let wanted = rules.spec();
             return Err(Error::input(format!("the agent {} plays {own}, not {wanted}", agent.name())));
         }
-        agent.check_plays_whole_games(stop)?;
+        if from_the_start {
+            agent.check_plays_whole_games(stop)?;
+        }
         Ok(agent)
     }
 }

@@ -20,7 +20,10 @@ pub fn ladder(
 }
 
 fn rate(subject: &str, agents: Vec<Entrant>, options: &LadderOptions, monitor: Monitor) -> Result<Standings, Error> {
-    let loaders = agents.into_iter().map(|agent| |rules: &Rules| agent.load(rules, monitor.stop)).collect();
+    let loaders = agents
+        .into_iter()
+        .map(|agent| |rules: &Rules| agent.load(rules, options.openings.is_none(), monitor.stop))
+        .collect();
     let warn = |text| monitor.warn(text);
     let (mut ladder, until) = Ladder::prepare(subject, loaders, options, seed_or_new(options.seed), &warn)?;
     ladder.tables = tables();

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use tavola_arena::{Match, MatchSummary, Sprt, StopCondition, Tally, TimeControl, check_outputs};
+use tavola_arena::{Match, MatchSummary, Openings, Sprt, StopCondition, Tally, TimeControl, check_outputs};
 use tavola_env::{Error, InputError, OptionName, Rules};
 
 use super::{Entrant, Event, Monitor, on_threads, seed_or_new};
@@ -19,6 +19,8 @@ pub struct MatchOptions {
     pub clock: Option<TimeControl>,
     /// The threads of each agent's search, out of `threads`. By default one each.
     pub search_threads: Option<[usize; 2]>,
+    /// Where the games start. By default they have short random openings.
+    pub openings: Option<Openings>,
     /// Whether each game is reported, as an [`Event::Game`].
     pub records: bool,
     /// Files that the caller will write. They are refused at once if that would destroy what an agent or a run needs.
@@ -37,12 +39,20 @@ pub fn play_match(
 ) -> Result<MatchSummary, Error> {
     OptionName::new("games").check(options.games, 1..=StopCondition::MOST_RATED_GAMES)?;
     let search_threads = options.search_threads.unwrap_or([1; 2]);
-    let first = first.load(rules, monitor.stop)?;
-    let second = second.load(rules, monitor.stop)?;
-    check_outputs(&options.outputs, &[first.files(), second.files()].concat(), None)?;
+    let book = options.openings.as_ref().map(|openings| openings.read(rules)).transpose()?;
+    let first = first.load(rules, book.is_none(), monitor.stop)?;
+    let second = second.load(rules, book.is_none(), monitor.stop)?;
+    let book_file = options.openings.as_ref().and_then(Openings::file);
+    check_outputs(&options.outputs, &[first.files(), second.files(), book_file.as_slice()].concat(), None)?;
     let games = options.games.unwrap_or(if options.sprt.is_some() { 100_000 } else { 100 });
+    if let Some(count) = book.as_ref().map(|book| book.len() as u64).filter(|&count| 2 * count < games) {
+        monitor.warn(format_args!(
+            "the openings last for {} games; after that they come again, and the interval is too narrow if games repeat",
+            2 * count
+        ));
+    }
     let contest = Match::new(&first, &second, games, seed_or_new(options.seed)).with_sprt(options.sprt);
-    let contest = contest.with_clock(options.clock).with_search_threads(search_threads);
+    let contest = contest.with_clock(options.clock).with_search_threads(search_threads).with_book(book);
     let record: &(dyn Fn(_) + Sync) = &|game| (monitor.on_event)(Event::Game(game));
     on_threads(options.threads, || {
         check_search_threads(search_threads)?;

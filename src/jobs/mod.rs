@@ -6,6 +6,7 @@ mod compare;
 mod export;
 mod ladder;
 mod matches;
+mod review;
 mod solve;
 #[cfg(feature = "train")]
 mod train;
@@ -22,6 +23,7 @@ pub use compare::compare;
 pub use export::{ExportOptions, Exported, export, export_agent};
 pub use ladder::ladder;
 pub use matches::{MatchOptions, play_match};
+pub use review::{ReviewOptions, review};
 pub use solve::{Solution, SolveOptions, solve};
 #[cfg(feature = "train")]
 pub use train::train;

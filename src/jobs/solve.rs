@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
 use tavola_arena::as_map;
-use tavola_env::{Error, InputError, OptionName, Outcome, Record};
+use tavola_env::{Error, InputError, OptionName, Outcome, Record, Rules};
 use tavola_search::{Solver, SolverBudget};
 
 use super::{Monitor, tables};
@@ -34,23 +34,30 @@ pub struct Solution {
     /// The size of the table, if there is one.
     pub positions: Option<usize>,
     pub spec: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<String>,
     pub steps: Vec<String>,
     /// If they were asked for: each legal step with its value for the player to move, the best first.
     #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_map")]
     pub values: Vec<(String, f64)>,
+    /// Beside those, each step's final lead for that player, where there is a `margin` and these are within the budget.
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_map")]
+    pub margins: Vec<(String, i32)>,
 }
 
 /// Solves the position where a record ends. The last game's table stays in memory, so a loop loads it once.
 pub fn solve(record: &Record, options: &SolveOptions, monitor: Monitor) -> Result<Solution, Error> {
+    with_solver(record.rules(), options.solver_budget()?, |solver| solve_with(solver, record, options, monitor))
+}
+
+pub(super) fn with_solver<T>(rules: &Rules, budget: SolverBudget, work: impl FnOnce(&mut Solver) -> T) -> T {
     static KEPT: Mutex<Option<(Solver, SolverBudget)>> = Mutex::new(None);
     let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-    let budget = options.solver_budget()?;
-    let fitting =
-        kept().take().filter(|(solver, own)| solver.rules().spec() == record.rules().spec() && *own == budget);
-    let mut solver = fitting.map_or_else(|| Solver::new(record.rules(), budget, tables()), |(solver, _)| solver);
-    let solution = solve_with(&mut solver, record, options, monitor);
+    let fitting = kept().take().filter(|(solver, own)| solver.rules().spec() == rules.spec() && *own == budget);
+    let mut solver = fitting.map_or_else(|| Solver::new(rules, budget, tables()), |(solver, _)| solver);
+    let result = work(&mut solver);
     *kept() = Some((solver, budget));
-    solution
+    result
 }
 
 fn solve_with(
@@ -62,6 +69,11 @@ fn solve_with(
     let position = record.end();
     let found = solver.solve(position, monitor.stop)?;
     let mut values = if options.each_step { solver.values(position, monitor.stop)? } else { Vec::new() };
+    let has_margins = options.each_step && found.margin.is_some();
+    let mut margins =
+        if has_margins { solver.margins(position, monitor.stop)?.unwrap_or_default() } else { Vec::new() };
+    margins.sort_by_key(|&(_, margin)| -margin);
+    values.sort_by_key(|&(action, _)| margins.iter().position(|&(other, _)| other == action));
     values.sort_by(|a, b| b.1.total_cmp(&a.1));
     Ok(Solution {
         value: found.value,
@@ -71,7 +83,9 @@ fn solve_with(
         method: found.method.name(),
         positions: found.positions,
         spec: record.rules().spec().to_string(),
+        start: record.start_text(),
         steps: record.steps().to_vec(),
+        margins: margins.into_iter().map(|(action, margin)| (position.token(action), margin)).collect(),
         values: values.into_iter().map(|(action, value)| (position.token(action), value)).collect(),
     })
 }

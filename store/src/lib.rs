@@ -26,4 +26,4 @@ pub use durable::{
 pub use error::Error;
 pub use lock::Lock;
 pub use reading::read;
-pub use text::{Lines, decode, read_text};
+pub use text::{Lines, decode, open, read_text};

@@ -13,6 +13,14 @@ pub fn decode(source: impl Read) -> impl BufRead {
     BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(source))
 }
 
+/// A file, or stdin for `-`, and what messages call it.
+pub fn open(path: &Path) -> Result<(Box<dyn Read + Send>, &Path), Error> {
+    if path == Path::new("-") {
+        return Ok((Box::new(io::stdin()), Path::new("stdin")));
+    }
+    Ok((Box::new(File::open(path).map_err(|cause| Error::io("read", path, cause))?), path))
+}
+
 /// The whole text of a file of at most `limit` bytes, with each line ended by `\n`.
 pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
     let lines = Lines::new(io::Cursor::new(crate::read(path, limit)?), path);
@@ -35,11 +43,7 @@ impl Lines {
 
     /// Opens a file, or stdin for `-`.
     pub fn open(path: &Path) -> Result<Lines, Error> {
-        if path == Path::new("-") {
-            return Ok(Lines::new(io::stdin(), Path::new("stdin")));
-        }
-        let file = File::open(path).map_err(|cause| Error::io("read", path, cause))?;
-        Ok(Lines::new(file, path))
+        open(path).map(|(source, name)| Lines::new(source, name))
     }
 
     /// `path` is what messages call the source.

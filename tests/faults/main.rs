@@ -9,4 +9,5 @@ mod folders;
 mod formats;
 mod lab;
 mod model_files;
+mod openings;
 mod signals;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use tavola_env::{Action, Cause, Feature, Features, Outcome, Player, Position, Value};
+use tavola_env::diagram::is_position;
+use tavola_env::{Action, Cause, Feature, Features, Outcome, Player, Position, Rules, Value};
 use tavola_models::learn::Targets;
 
 /// A policy's probabilities are kept as whole numbers of this many parts, which rounds the tail to nothing.
@@ -23,6 +24,8 @@ pub struct Sample {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Episode {
+    /// The word of the position that it was set up in, if there is one.
+    pub start: Option<Box<str>>,
     /// Every step, dice and forced ones included.
     pub steps: Vec<Action>,
     pub samples: Vec<Sample>,
@@ -35,6 +38,28 @@ pub struct Episode {
 }
 
 impl Episode {
+    /// Begins a game with the legal [tokens](tavola_env::Record::tokens) of an opening, and gives where they lead.
+    pub fn open(&mut self, rules: &Rules, tokens: &[String]) -> Position {
+        self.clear();
+        let (start, steps) = tokens.split_at(usize::from(tokens.first().is_some_and(|first| is_position(first))));
+        let mut position = rules.after(start).expect("an opening is legal");
+        self.start = start.first().map(|word| word.as_str().into());
+        for token in steps {
+            let action = position.action(token);
+            position.step(token).expect("an opening is legal");
+            match action {
+                Ok(action) => self.steps.push(action),
+                // A continuous step may have no action, so the game begins anew after it.
+                Err(_) => {
+                    self.steps.clear();
+                    self.start = position.word().ok().map(Into::into);
+                    position = rules.after(&self.start).expect("a position reads back");
+                }
+            }
+        }
+        position
+    }
+
     /// Adds a sample of `position`, which the steps so far have reached. Its targets are set later.
     pub fn observe(
         &mut self,
@@ -83,6 +108,7 @@ impl Episode {
     /// The memory that it holds, were there no spare capacity.
     pub fn bytes(&self) -> usize {
         size_of::<Episode>()
+            + self.start.as_ref().map_or(0, |start| start.len())
             + size_of_val(&*self.steps)
             + size_of_val(&*self.samples)
             + size_of_val(&*self.features)
@@ -92,6 +118,7 @@ impl Episode {
 
     /// Empties it, and keeps its capacity.
     pub fn clear(&mut self) {
+        self.start = None;
         self.steps.clear();
         self.samples.clear();
         self.features.clear();

@@ -1,10 +1,11 @@
 //! One round: learn from the games so far, and play more.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use tavola_arena::Book;
 use tavola_env::{Error, Rng, Rules, derive_seed};
 use tavola_models::learn::{Batch, Setback};
 use tavola_search::Stop;
@@ -21,6 +22,7 @@ pub fn diverged() -> Error {
 pub struct Rounds {
     config: Config,
     rules: Rules,
+    book: Option<Arc<Book>>,
     self_play: SelfPlay,
     /// As many players leave their cores to these threads for as long as they work.
     learners: ThreadPool,
@@ -37,6 +39,7 @@ impl Rounds {
         Ok(Rounds {
             config: config.clone(),
             rules: request.rules.clone(),
+            book: request.book.clone(),
             self_play,
             learners: learners.map_err(|error| Error::Failure(format!("cannot start the threads: {error}")))?,
             numbers: GameNumbers::new(next_game..next_game.saturating_add(most_games.saturating_sub(games))),
@@ -70,6 +73,7 @@ impl Rounds {
         RoundState {
             numbers: &self.numbers,
             stage: Stage { age: self.config.age_at(steps), sims: self.config.sims_at(steps, self.self_play.surplus) },
+            book: self.book.as_deref(),
             wanted: self.size(state),
             fresh: state.progress.fresh.into(),
             learnt: OnceLock::new(),

@@ -80,6 +80,8 @@ impl<'a> Trainer<'a> {
     ) -> Result<Trainer<'a>, Error> {
         let (run, config) = Run::open(request)?;
         let mut state = run.resume(&config, request, &|notice| report(Report::Notice(notice)))?;
+        let book = run.settle_openings(request, &|notice| report(Report::Notice(notice)))?;
+        let request = &request.with_book(book);
         state.learner = state.learner.on(&request.device);
         Ok(Trainer {
             curves: run.curves(&state.progress)?,

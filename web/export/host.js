@@ -5,7 +5,7 @@
 /** @type {{site: Site, cards: Card[], worker: string, engine: PackedEngine}} */
 const bundle = JSON.parse(document.getElementById("bundle")?.textContent ?? "");
 const script = URL.createObjectURL(new Blob([bundle.worker], { type: "text/javascript" }));
-const SEARCHES = ["step", "judge"];
+const SEARCHES = ["step", "judge", "review"];
 
 export const { site } = bundle;
 

@@ -1,6 +1,6 @@
 // What the page asks of its host.
 
-/** @import {Card, Frame, Judgement, Offers, Opened, Run} from "./types.js" */
+/** @import {Card, Change, Edited, Frame, Judgement, Offers, Opened, Reviewed, Run, Source} from "./types.js" */
 import { ask } from "./host.js";
 
 /** @type {Card[] | null} */
@@ -23,11 +23,26 @@ export function runs() {
   return ask("runs");
 }
 
-/** @param {string} text A record, or a bare spec. @returns {Promise<Opened>} */
-export async function open(text) {
-  const opened = /** @type {Opened} */ (await ask("open", { text }));
-  await cardOf(opened.spec);
+/** @param {string} text A record, or a bare spec. */
+export function open(text) {
+  return read({ text });
+}
+
+/** @param {Source} source @returns {Promise<Opened>} */
+export async function read(source) {
+  const opened = /** @type {Opened} */ (await ask("open", source));
+  if (opened.games.length === 0) await cardOf(opened.spec);
   return opened;
+}
+
+/** @param {object} record In JSON's form. @returns {Promise<{format: string, text: string}[]>} */
+export function save(record) {
+  return ask("save", { text: JSON.stringify(record) });
+}
+
+/** @param {{spec: string, text: string, change?: Change}} question @returns {Promise<Edited>} */
+export function edit(question) {
+  return ask("edit", question);
 }
 
 /** @param {string} spec @returns {Promise<Offers>} */
@@ -53,4 +68,9 @@ export function step(question, signal) {
 /** @param {Line & {agent: string, deep: boolean}} question @param {AbortSignal} signal @returns {Promise<Judgement>} */
 export function judge(question, signal) {
   return ask("judge", question, signal);
+}
+
+/** Of the line's last step. @param {Line & {agent: string}} question @param {AbortSignal} signal @returns {Promise<Reviewed>} */
+export function review(question, signal) {
+  return ask("review", question, signal);
 }

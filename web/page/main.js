@@ -1,6 +1,7 @@
 // The frame of every page, and which page the address stands for.
 
 import { fill, html, messageOf } from "./dom.js";
+import { editorPage } from "./editor.js";
 import { galleryPage, onlyGamePage } from "./gallery.js";
 import { site } from "./host.js";
 import { playPage } from "./play/page.js";
@@ -16,6 +17,7 @@ import { prefer, preferences } from "./storage.js";
 const PAGES = {
   "": () => (site.spec ? onlyGamePage(site.spec) : galleryPage()),
   new: setupPage,
+  edit: editorPage,
   play: playPage,
   ...(site.hasRuns && { runs: runsPage }),
 };

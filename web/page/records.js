@@ -1,35 +1,75 @@
 // Games as records: saving one to a file, and loading one from a file or from pasted text.
 
-/** @import {Saved} from "./types.js" */
+/** @import {Opened, Saved, Source} from "./types.js" */
 import * as api from "./api.js";
-import { button, html, messageOf, openDialog, toast } from "./dom.js";
+import { button, fill, html, messageOf, openDialog } from "./dom.js";
+import { site } from "./host.js";
 import { person, toldApart } from "./seating.js";
-import { beginGame } from "./storage.js";
+import { beginGame, loadGame } from "./storage.js";
 
-/** Well under the server's limit, and far above any one game. */
-const MOST_BYTES = 900_000;
+/** In base 64 this is under the server's limit. It holds a year of WTHOR's games. */
+const MOST_BYTES = 750_000;
 
-/** @param {Saved} saved */
-export function openSaver({ spec, steps }) {
-  const record = [spec, ...steps].join(" ");
-  const text = html("textarea", { rows: 6, readonly: true, "aria-label": "Record" }, record);
-  const href = URL.createObjectURL(new Blob([`${record}\n`], { type: "text/plain" }));
-  const download = html("a", { class: "button primary", href, download: `${spec.split(":")[0]}.txt` }, "Download");
+/** @type {Record<string, string>} */
+const FORMATS = {
+  txt: "Tavola's record",
+  jsonl: "JSON",
+  pgn: "PGN",
+  ggf: "GGF",
+  obf: "Board string of the last position",
+  sgf: "SGF",
+  hexworld: "HexWorld link",
+  psq: "Piskvork",
+};
+
+/** @param {string} label @param {HTMLElement} input */
+function field(label, input) {
+  return html("label", { class: "field" }, html("span", {}, label), input);
+}
+
+/** @param {Saved} saved @param {string | null} position The text of the position on view. */
+export async function openSaver({ spec, steps, resigned, recorded, contestants, first }, position) {
+  const result = resigned === null ? recorded : String(1 - resigned);
+  const players = [first, 1 - first].map((index) => contestants[index].name);
+  const saved = await api.save({ spec, steps, result, resigned: resigned !== null, players });
+  const files = saved.map(({ format, text }) => ({ name: FORMATS[format], ending: format, text }));
+  if (position) files.push({ name: "The position on view", ending: "txt", text: `${position}\n` });
+
+  const format = html("select", {}, ...files.map(({ name }) => html("option", {}, name)));
+  const text = html("textarea", { rows: 8, readonly: true, "aria-label": "Record" });
+  const download = html("a", { class: "button primary" }, "Download");
   const copy = button("Copy", async () => {
     text.select();
     // The clipboard is closed to pages that come over a network without encryption.
-    const copied = await navigator.clipboard?.writeText(record).then(
+    const copied = await navigator.clipboard?.writeText(text.value).then(
       () => true,
       () => false,
     );
     copy.textContent = copied ? "Copied" : "Press Ctrl-C";
   });
-  const about = html("p", {}, "Load reads this line back, and so do the commands replay, analyse and play.");
-  const dialog = openDialog("Save the game", about, text, html("div", { class: "buttons" }, download, copy));
-  dialog.addEventListener("close", () => URL.revokeObjectURL(href));
+  const show = () => {
+    const file = files[format.selectedIndex];
+    URL.revokeObjectURL(download.href);
+    download.href = URL.createObjectURL(new Blob([file.text], { type: "text/plain" }));
+    download.download = `${spec.split(":")[0]}.${file.ending}`;
+    [text.value, copy.textContent] = [file.text.trimEnd(), "Copy"];
+  };
+  format.addEventListener("change", show);
+  show();
+  const about = html("p", {}, "Load reads each of these back, and so do the commands replay, analyse and review.");
+  const buttons = html("div", { class: "buttons" }, download, copy);
+  const dialog = openDialog("Save the game", about, field("Format", format), text, buttons);
+  dialog.addEventListener("close", () => URL.revokeObjectURL(download.href));
 }
 
-export function openLoader() {
+/** The game of the page on view, if it has one. */
+function specOnView() {
+  const [, page, argument = ""] = location.hash.split("/");
+  const named = ["new", "edit"].includes(page) ? decodeURIComponent(argument) : null;
+  return (page === "play" ? loadGame(argument)?.spec : named) ?? site.spec;
+}
+
+export async function openLoader() {
   const text = html("textarea", {
     rows: 6,
     "aria-label": "Record",
@@ -38,26 +78,58 @@ export function openLoader() {
   });
   const file = html("input", { type: "file", "aria-label": "A file of records" });
   const problem = html("p", { class: "problem", role: "alert" });
-  const load = async () => {
+  const game = html("select", {}, html("option", { value: "" }, "As the record says"));
+  const choice = html("div", { class: "seat" });
+  /** The file that was chosen, until the text is edited. @type {{bytes: string, isCut: boolean} | null} */
+  let chosen = null;
+
+  /** @param {number} [number] */
+  const load = async (number) => {
+    /** @type {Source} */
+    const source = chosen ? { bytes: chosen.bytes } : { text: text.value.slice(0, MOST_BYTES) };
     try {
-      const opened = await api.open(text.value.slice(0, MOST_BYTES));
-      if (opened.more) toast("There was more than one record, and this is the first.");
-      beginGame(opened, toldApart([person(), person()]), 0);
+      problem.textContent = "";
+      const opened = await api.read({ ...source, game: game.value || undefined, number });
+      if (opened.games.length > 0) offer(opened.games);
+      else begin(opened);
     } catch (error) {
       problem.textContent = messageOf(error);
     }
   };
+  /** @param {string[]} games */
+  const offer = (games) => {
+    const options = games.map((line, index) => html("option", {}, `${index + 1}. ${line}`));
+    const list = html("select", { "aria-label": "Which game" }, ...options);
+    const note = chosen?.isCut && html("small", {}, "These are the first games of the file. The commands read it all.");
+    const open = button("Open this game", () => load(list.selectedIndex), { class: "primary" });
+    fill(choice, field(`${games.length} games`, list), note, html("div", {}, open));
+  };
+  text.addEventListener("input", () => {
+    chosen = null;
+    fill(choice);
+  });
   file.addEventListener("change", async () => {
-    if (!file.files?.length) return;
-    text.value = decoded(new Uint8Array(await file.files[0].slice(0, MOST_BYTES).arrayBuffer()));
+    const [picked] = file.files ?? [];
+    if (!picked) return;
+    const bytes = new Uint8Array(await picked.slice(0, MOST_BYTES).arrayBuffer());
+    const binary = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+    [chosen, text.value] = [{ bytes: btoa(binary), isCut: picked.size > MOST_BYTES }, ""];
+    fill(choice);
     await load();
   });
+  const about = "Paste a record or a position, or choose a file: PGN, GGF, WTHOR, SGF, PSQ, a transcript or a link.";
   const buttons = html("div", { class: "buttons" }, button("Load", load, { class: "primary" }), file);
-  openDialog("Load a game", html("p", {}, "Paste a record, or choose a file."), text, problem, buttons);
+  openDialog("Load a game", html("p", {}, about), text, field("Game", game), problem, buttons, choice);
+
+  const spec = specOnView();
+  for (const { name, title } of await api.games()) {
+    const isOnView = spec?.split(":")[0] === name;
+    game.append(html("option", { value: isOnView ? spec : name, selected: isOnView }, title));
+  }
 }
 
-/** @param {Uint8Array} bytes */
-function decoded(bytes) {
-  const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8";
-  return new TextDecoder(encoding).decode(bytes);
+/** @param {Opened} opened */
+function begin(opened) {
+  const [zero, one] = [0, 1].map((player) => ({ ...person(), name: opened.players?.[player] ?? person().name }));
+  beginGame(opened, toldApart([zero, one]), 0);
 }

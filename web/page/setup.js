@@ -36,16 +36,18 @@ export async function setupPage(argument) {
   const side = html("select", {}, ...sides, html("option", { value: "random" }, "Either, at random"));
   const [figure, problem] = [html("div", { class: "figure" }), html("p", { class: "problem", role: "alert" })];
   const start = html("button", { class: "primary" }, "Play");
+  const edit = html("a", { hidden: true }, "Set up a position");
 
   let latest = 0;
   const refresh = async () => {
     const [request, spec] = [++latest, chosenSpec()];
     try {
-      const [{ scene }, offers] = await Promise.all([api.position({ spec, steps: [], known: 0 }), api.agents(spec)]);
+      const [{ scene, text }, offers] = await Promise.all([api.position({ spec, steps: [], known: 0 }), api.agents(spec)]);
       if (request !== latest) return;
       fill(figure, picture(scene));
       [you, opponent].forEach((seat) => seat.offer(offers));
       problem.textContent = "";
+      [edit.hidden, edit.href] = [!text, `#/edit/${text?.split(" ")[0]}`];
     } catch (error) {
       if (request === latest) problem.textContent = messageOf(error);
     }
@@ -65,7 +67,7 @@ export async function setupPage(argument) {
   const options = html("details", { open: given.size > 0 }, html("summary", {}, "Options"), ...fields);
   const sideField = html("label", { class: "field" }, html("span", {}, "Plays as"), side);
   const seats = [you.element, sideField, opponent.element];
-  const form = html("form", { class: "panel", submit }, ...seats, fields.length > 0 && options, problem, start);
+  const form = html("form", { class: "panel", submit }, ...seats, fields.length > 0 && options, problem, start, edit);
   await refresh();
   const aliases = card.aliases.length > 0 && html("p", { class: "muted" }, `Also called ${card.aliases.join(", ")}`);
   const title = html("header", {}, html("h1", {}, card.title), aliases);

@@ -78,17 +78,19 @@ export function savedGames() {
 
 /**
  * Stores a new game, and goes to it.
- * @param {Omit<Opened, "more">} record @param {[Contestant, Contestant]} contestants @param {Player} first
- * @param {Series} series
+ * @param {Pick<Opened, "spec" | "steps" | "seed"> & Partial<Opened>} record
+ * @param {[Contestant, Contestant]} contestants @param {Player} first @param {Series} series
  */
 export function beginGame(
-  { spec, steps, seed },
+  { spec, steps, seed, result, resigned: isResignation },
   contestants,
   first,
   series = { spec, results: [], opener: first, extra: false },
 ) {
   for (const { id } of savedGames().slice(MOST_GAMES - 1)) forgetGame(id);
   const id = Date.now().toString(36) + Math.random().toString(36).slice(2, 6);
-  saveGame({ id, spec, steps, seed, contestants, first, resigned: null, series, standing: "", time: 0 });
+  const resigned = isResignation ? (result === "0" ? 1 : 0) : null;
+  const recorded = (!isResignation && result) || undefined;
+  saveGame({ id, spec, steps, seed, contestants, first, resigned, recorded, series, standing: "", time: 0 });
   location.hash = `#/play/${id}`;
 }

@@ -1,6 +1,6 @@
 // The shapes of what the host sends, and of what the browser stores. Scenes are explained in env/src/scene/.
 
-import type { Actor, AnalysedStep, Outcome, Player, Scene } from "./scene.js";
+import type { Actor, AnalysedStep, Outcome, Player, Point, Scene } from "./scene.js";
 
 export type * from "./scene.js";
 
@@ -28,6 +28,7 @@ export type Frame = {
   outcome: Outcome | null;
   cause: string | null;
   score: [number, number];
+  text: string | null;
   turns_left: number | null;
   rematch: string | null;
 };
@@ -41,6 +42,17 @@ export type Judgement = {
   proven: boolean;
   moves: AnalysedStep[];
 };
+export type Mark = "inaccuracy" | "mistake" | "blunder";
+/** `value` and `loss` are the mover's. */
+export type ReviewedStep = {
+  best: string | null;
+  value: number;
+  loss: number;
+  mark: Mark | null;
+  margin: number | null;
+  margin_loss: number | null;
+};
+export type Reviewed = { step: ReviewedStep; before: Judgement; after: Judgement };
 export type Option = { name: string; about: string; default: string; range: [number, number] | null; choices: string[] };
 export type Card = {
   name: string;
@@ -53,7 +65,31 @@ export type Card = {
 };
 export type Offer = { id: string; name: string; about: string; has_levels: boolean; available: boolean };
 export type Offers = { agents: Offer[]; levels: string[] };
-export type Opened = { spec: string; steps: string[]; seed: number; more: boolean };
+/** Pasted text, or a file in base 64. `game` is for records that name none, and `number` picks one of several. */
+export type Source = { text?: string; bytes?: string; game?: string; number?: number };
+/** A position that was set up is the first of `steps`. `result` is one that the rules did not give. */
+export type Opened = {
+  spec: string;
+  steps: string[];
+  seed: number;
+  players: [string, string] | null;
+  result: Outcome | null;
+  resigned: boolean;
+  games: string[];
+};
+export type Change =
+  | { spot: [number, string | null] }
+  | { point: [Point, string | null] }
+  | { second_moves: boolean }
+  | "clear";
+export type Edited = {
+  word: string;
+  mover: Player;
+  kinds: { letter: string; name: string }[];
+  scene: Scene;
+  standing: string;
+  is_possible: boolean;
+};
 
 export type Training = { seconds: number; games: number; samples: number };
 export type Rating = {
@@ -91,6 +127,8 @@ export type Saved = {
   contestants: [Contestant, Contestant];
   first: Player;
   resigned: Player | null;
+  /** The result that a loaded record names, if that is no resignation. */
+  recorded?: Outcome;
   series: Series;
   standing: string;
   time: number;

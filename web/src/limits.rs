@@ -7,6 +7,8 @@ pub const BODY: usize = 1 << 20;
 pub const HEAD: usize = 64 << 10;
 /// The steps of a game.
 pub const STEPS: usize = 50_000;
+/// The games of a file that are listed.
+pub const GAMES: usize = 12_000;
 /// Connections at once. Further ones wait their turn.
 pub const CONNECTIONS: usize = 512;
 /// Searches that wait for a thread. Further ones are told to try again.

@@ -16,10 +16,14 @@ pub fn perfect(rules: &Rules, tables: Option<&Path>) -> Kind {
 }
 
 impl Agent {
+    pub(crate) fn is_perfect(&self) -> bool {
+        self.kind.identity == IDENTITY
+    }
+
     /// Refuses `perfect` for a game that it cannot solve from the start, where it could only forfeit.
     #[doc(hidden)]
     pub fn check_plays_whole_games(&self, stop: Stop) -> Result<(), Error> {
-        if self.kind.identity != IDENTITY {
+        if !self.is_perfect() {
             return Ok(());
         }
         let mut position = self.rules.start();

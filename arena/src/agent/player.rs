@@ -157,7 +157,7 @@ impl AgentPlayer {
 
     /// Adds the agent's step to a game in which a player is to move. It ends its search early if it is told to `stop`.
     pub fn play(&mut self, game: &mut Record, rng: &mut Rng, stop: Stop) -> Result<(), Error> {
-        let token = self.step(&mut game.end().clone(), game.steps(), rng, stop).map_err(|why| self.error(why))?;
+        let token = self.step(&mut game.end().clone(), game.tokens(), rng, stop).map_err(|why| self.error(why))?;
         Ok(game.push(&token)?)
     }
 }

@@ -11,8 +11,8 @@ use crate::Clock;
 pub struct Query<'a> {
     /// A player is to move in it.
     pub position: &'a Position,
-    /// The tokens that led to it from the start, chance's too. They need not continue those of the query before: a
-    /// strategy is not asked about forced steps, and it goes on to other games.
+    /// The [tokens](tavola_env::Record::tokens) that led to it, chance's too. They need not continue those of the query
+    /// before: a strategy is not asked about forced steps, and it goes on to other games.
     pub steps: &'a [String],
     pub budget: Budget,
     /// Its time for the rest of the game, for a strategy that takes no budget and spends that time itself.

@@ -3,7 +3,8 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use tavola_env::{Actor, InputError, Record, Rules};
+use tavola_env::diagram::{Sketch, is_position};
+use tavola_env::{Actor, InputError, Player, Record, Rules};
 use tavola_search::SearchResult;
 
 use super::command::Command;
@@ -11,8 +12,25 @@ use super::process::Process;
 use crate::agent::{Choice, Kind, Query};
 use crate::{Forfeit, Strategy};
 
-/// Steps in order, each with who made it.
+/// Steps in order, each with who made it. A position that was set up comes first, as chance's.
 pub type Moves = Vec<(Actor, String)>;
+
+/// The position that the game was set up in, if there is one.
+pub fn set_up_in(game: &Moves) -> Option<&str> {
+    game.first().map(|(_, token)| token.as_str()).filter(|token| is_position(token))
+}
+
+/// In a game of stones that stay where they are put, tells a position as moves: by turns, for as long as both sides have some.
+pub fn set_up_as_stones(rules: &Rules, game: &mut Moves) {
+    let Some(sketch) = set_up_in(game).and_then(|word| Sketch::parse(rules, word).ok()) else { return };
+    let grid = rules.encoding().layout().grid;
+    let sides = Player::BOTH.into_iter().zip(sketch.sides());
+    let mut stones: Vec<_> = sides
+        .flat_map(|(player, cells)| cells.into_iter().enumerate().map(move |(turn, cell)| (turn, player, cell)))
+        .collect();
+    stones.sort();
+    game.splice(..1, stones.into_iter().map(|(_, player, cell)| (player.into(), grid.name(cell))));
+}
 
 /// What one protocol says to one running engine.
 pub trait Session: Send + Sized + 'static {
@@ -106,9 +124,10 @@ impl<S: Session> Controller<S> {
 
     /// Who made each of these steps. Only those that are new are replayed.
     fn follow(&mut self, steps: &[String]) -> Result<Moves, InputError> {
-        if !steps.starts_with(self.game.steps()) {
-            self.game = Record::new(self.game.rules());
-            self.moves = Moves::new();
+        if self.moves.is_empty() || !steps.starts_with(self.game.tokens()) {
+            let start = steps.first().filter(|first| is_position(first));
+            self.game = Record::of(self.game.rules(), start)?;
+            self.moves = start.map(|word| (Actor::Chance, word.clone())).into_iter().collect();
         }
         for token in &steps[self.moves.len()..] {
             let actor = self.game.end().actor();

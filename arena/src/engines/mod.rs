@@ -14,7 +14,7 @@ use std::fmt;
 use std::io::Read;
 use std::str::FromStr;
 
-use tavola_env::{Error, InputError, Rules};
+use tavola_env::{Error, InputError, Record, Rules};
 
 use crate::Agent;
 use crate::agent::Kind;
@@ -39,22 +39,22 @@ pub struct Reply {
 impl Protocol {
     const ALL: [Protocol; 3] = [Protocol::Gtp, Protocol::Gomocup, Protocol::NBoard];
 
-    /// Answers commands until they end. `load` gives the agent for a game, and is asked again if the board's size changes.
+    /// Answers commands until they end. Each game begins where `opening` ends. `load` gives the agent for a game, and is asked again if the board's size changes.
     pub fn answer(
         self,
-        rules: &Rules,
+        opening: &Record,
         load: impl Fn(&Rules) -> Result<Agent, Error>,
         seed: u64,
         input: impl Read + Send,
         mut say: impl FnMut(Reply) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        self.check_carries(rules)?;
+        self.check_carries(opening.rules())?;
         let line = |text| Reply { text, note: None };
         match self {
-            Protocol::Gtp => gtp::Engine::new(rules, load, seed)?
+            Protocol::Gtp => gtp::Engine::new(opening, load, seed)?
                 .converse(input, |reply| say(Reply { text: reply.text + "\n", ..reply })),
-            Protocol::Gomocup => gomocup::converse(Host::new(rules, load, seed)?, input, |text| say(line(text))),
-            Protocol::NBoard => nboard::converse(Host::new(rules, load, seed)?, input, |text| say(line(text))),
+            Protocol::Gomocup => gomocup::converse(Host::new(opening, load, seed)?, input, |text| say(line(text))),
+            Protocol::NBoard => nboard::converse(Host::new(opening, load, seed)?, input, |text| say(line(text))),
         }
     }
 

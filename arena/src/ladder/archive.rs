@@ -79,7 +79,7 @@ impl Seen {
     fn new_pairs<'a>(&mut self, games: &'a [GameRecord]) -> impl Iterator<Item = [&'a GameRecord; 2]> {
         games.as_chunks().0.iter().map(<[_; 2]>::each_ref).filter(|pair| {
             let mut hasher = DefaultHasher::new();
-            pair.map(|game| (game.pair, &game.identities, &game.steps)).hash(&mut hasher);
+            pair.map(|game| (game.pair, &game.identities, &game.start, &game.steps)).hash(&mut hasher);
             self.0.insert(hasher.finish())
         })
     }

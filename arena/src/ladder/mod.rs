@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use tavola_env::{Error, Player, Rng, Rules, derive_seed};
 use tavola_models::Card;
 
-use crate::play::{MOST_FORFEITS_IN_A_ROW, Openings, Pairing, Thinking, half_points};
+use crate::play::{Book, MOST_FORFEITS_IN_A_ROW, Pairing, Thinking, UsedOpenings, half_points};
 use crate::statistics::{Fit, Results};
 use crate::{Agent, GameRecord, Pair};
 use archive::Archive;
@@ -39,7 +39,9 @@ pub struct Ladder {
     entrants: Vec<Entrant>,
     by_identity: HashMap<String, usize>,
     results: Results,
-    openings: HashMap<[usize; 2], Openings>,
+    openings: HashMap<[usize; 2], UsedOpenings>,
+    /// Without one, the openings are random.
+    book: Option<Book>,
     next_pair: u64,
     archive: Archive,
     pace: Pace,
@@ -86,6 +88,7 @@ impl Ladder {
             by_identity: HashMap::new(),
             results: Results::new(),
             openings: HashMap::new(),
+            book: None,
             next_pair: 0,
             archive: Archive::default(),
             pace: Pace::default(),
@@ -194,7 +197,7 @@ impl Ladder {
     /// The pair with this number. It depends only on the seed and on the earlier openings of these two agents.
     fn pairing(&mut self, couple: [usize; 2], number: u64) -> Pairing {
         let mut rng = Rng::with_seed(derive_seed(self.seed, number));
-        let opening = self.openings.entry(ordered(couple)).or_default().draw(&self.rules, &mut rng);
+        let opening = self.openings.entry(ordered(couple)).or_default().draw(&self.rules, self.book.as_ref(), &mut rng);
         Pairing {
             agents: self.agents(couple).map(Agent::clone),
             starts: vec![(opening, rng.u64(..)); 2],
@@ -241,7 +244,7 @@ impl Ladder {
                 *forfeits = (forfeits.0 + 1, reason.clone());
             }
         }
-        if let Ok(position) = self.rules.after(games[0].steps.iter().take(games[0].opening)) {
+        if let Ok(position) = self.rules.after(games[0].tokens(games[0].opening)) {
             self.openings.entry(couple).or_default().avoid(&position);
         }
         self.next_pair = self.next_pair.max(games[0].pair.saturating_add(1));

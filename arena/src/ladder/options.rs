@@ -9,7 +9,7 @@ use tavola_search::{Budget, Uct};
 
 use super::Ladder;
 use crate::agent::{Settings, budget_text, network};
-use crate::{Agent, RunFolder, StopCondition, check_outputs};
+use crate::{Agent, Openings, RunFolder, StopCondition, check_outputs};
 
 const GAMES_OF_AN_AGENT: u64 = 200;
 
@@ -27,6 +27,8 @@ pub struct LadderOptions {
     pub sims: Option<u32>,
     /// How many of a run's checkpoints play, evenly spread and ending with the newest.
     pub checkpoints: usize,
+    /// Where the games start. By default they have short random openings.
+    pub openings: Option<Openings>,
     /// Whether every game of the ladder is reported at the end.
     pub records: bool,
     /// Files that the caller will write. They are refused at once if that would destroy what the ladder needs.
@@ -45,6 +47,7 @@ impl Default for LadderOptions {
             top: 1000,
             sims: None,
             checkpoints: 100,
+            openings: None,
             records: false,
             outputs: Vec::new(),
             seed: None,
@@ -83,13 +86,17 @@ impl Ladder {
         let subject = Subject::find(subject, options, !agents.is_empty())?;
         let agents: Vec<Agent> = agents.into_iter().map(|load| load(&subject.rules)).collect::<Result<_, _>>()?;
         let folder = options.out.as_deref().or(subject.folder.as_deref());
-        let inputs: Vec<PathBuf> = agents.iter().flat_map(Agent::files).chain(&subject.checkpoints).cloned().collect();
+        let book = options.openings.as_ref().map(|openings| openings.read(&subject.rules)).transpose()?;
+        let mut inputs: Vec<PathBuf> =
+            agents.iter().flat_map(Agent::files).chain(&subject.checkpoints).cloned().collect();
+        inputs.extend(options.openings.as_ref().and_then(Openings::file));
         check_outputs(&options.outputs, &inputs, folder)?;
         let mut ladder = match folder {
             Some(folder) => Ladder::open(folder, &subject.rules, seed, warn)?,
             None => Ladder::new(&subject.rules, seed),
         };
         ladder.top = options.top;
+        ladder.book = book;
 
         let asked = options.sims.map(Budget::Sims);
         let default = if subject.checkpoints.is_empty() { network::DEFAULT_BUDGET } else { Ladder::CHECKPOINT_BUDGET };

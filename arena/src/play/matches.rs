@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use tavola_env::{Error, Rng};
 
-use super::{Conditions, MOST_FORFEITS_IN_A_ROW, Openings, Pair, Pairing, Thinking, play_in_order};
+use super::{Book, Conditions, MOST_FORFEITS_IN_A_ROW, Pair, Pairing, Thinking, UsedOpenings, play_in_order};
 use crate::{Agent, Sprt, Stop, Tally, TimeControl};
 
 pub struct Match {
@@ -13,6 +13,7 @@ pub struct Match {
     pub(super) seed: u64,
     pub(super) sprt: Option<Sprt>,
     pub(super) conditions: Conditions,
+    book: Option<Book>,
 }
 
 impl Match {
@@ -20,12 +21,24 @@ impl Match {
     /// If the agents were loaded for different games.
     pub fn new(first: &Agent, second: &Agent, games: u64, seed: u64) -> Match {
         assert_eq!(first.rules().spec(), second.rules().spec(), "the agents of a match play one game");
-        Match { agents: [first.clone(), second.clone()], games, seed, sprt: None, conditions: Conditions::default() }
+        Match {
+            agents: [first.clone(), second.clone()],
+            games,
+            seed,
+            sprt: None,
+            conditions: Conditions::default(),
+            book: None,
+        }
     }
 
     /// Ends the match as soon as the test decides.
     pub fn with_sprt(self, sprt: Option<Sprt>) -> Match {
         Match { sprt, ..self }
+    }
+
+    /// Starts the games from these openings, in place of random ones.
+    pub fn with_book(self, book: Option<Book>) -> Match {
+        Match { book, ..self }
     }
 
     /// Gives each player this clock in every game. One that runs out of time forfeits.
@@ -85,9 +98,9 @@ impl Match {
     }
 
     fn pairings(&self) -> impl Iterator<Item = Pairing> + Send {
-        let mut openings = Openings::default();
+        let mut openings = UsedOpenings::default();
         let mut rng = Rng::with_seed(self.seed);
-        let mut start = move || (openings.draw(self.agents[0].rules(), &mut rng), rng.u64(..));
+        let mut start = move || (openings.draw(self.agents[0].rules(), self.book.as_ref(), &mut rng), rng.u64(..));
         // From the same start, an agent's return game against itself would be the first one again.
         let [first, second] = self.identities();
         let is_mirror = first == second;

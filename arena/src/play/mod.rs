@@ -1,5 +1,6 @@
 //! Games between agents. They come in pairs: the same opening and the same dice, with the sides swapped.
 
+mod book;
 mod matches;
 mod openings;
 mod pair;
@@ -7,8 +8,9 @@ mod parallel;
 mod record;
 mod summary;
 
+pub use book::{Book, Openings};
 pub use matches::Match;
-pub(crate) use openings::{Opening, Openings};
+pub(crate) use openings::{Opening, UsedOpenings};
 pub(crate) use pair::{Conditions, Pairing, Thinking, half_points};
 pub use pair::{Pair, PlayedGame};
 pub(crate) use parallel::play_in_order;

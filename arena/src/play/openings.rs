@@ -1,8 +1,10 @@
-//! Short random openings, each unlike those before it, so that even agents without chance play new games.
+//! Short random openings, or those of a book, each unlike those before it, so that even agents without chance play new games.
 
 use std::collections::HashSet;
 
 use tavola_env::{Action, Outcome, Player, Position, Rng, Rules, derive_seed};
+
+use super::book::{self, Book};
 
 /// The fewest and the most free choices in an opening.
 const CHOICES: std::ops::RangeInclusive<u32> = 2..=24;
@@ -14,20 +16,42 @@ const MOST_SYMMETRIES: usize = 16;
 
 /// The openings of one couple of agents.
 #[derive(Default)]
-pub struct Openings {
+pub struct UsedOpenings {
     used: HashSet<u64>,
+    /// The same by a book's keys, since the last time that the book ran out.
+    of_book: HashSet<u64>,
+    book_ran_out: bool,
 }
 
 #[derive(Clone, Default)]
 pub struct Opening {
+    /// They may begin with a position.
     pub steps: Vec<String>,
     /// Whether the game had no new one left.
     pub is_repeat: bool,
 }
 
-impl Openings {
-    /// A new opening. They recur only in a game that has no more: a tiny one, or one with a swap rule.
-    pub fn draw(&mut self, rules: &Rules, rng: &mut Rng) -> Opening {
+impl UsedOpenings {
+    pub fn draw(&mut self, rules: &Rules, book: Option<&Book>, rng: &mut Rng) -> Opening {
+        match book {
+            Some(book) => self.draw_from(book, rng),
+            None => self.draw_at_random(rules, rng),
+        }
+    }
+
+    /// None comes again before all have been played.
+    fn draw_from(&mut self, book: &Book, rng: &mut Rng) -> Opening {
+        let first = rng.usize(..book.len());
+        let unused = (first..book.len()).chain(0..first).find(|&index| self.of_book.insert(book.key(index)));
+        if unused.is_none() {
+            self.of_book = HashSet::from([book.key(first)]);
+            self.book_ran_out = true;
+        }
+        Opening { steps: book.tokens(unused.unwrap_or(first)), is_repeat: self.book_ran_out }
+    }
+
+    /// They recur only in a game that has no more: a tiny one, or one with a swap rule.
+    fn draw_at_random(&mut self, rules: &Rules, rng: &mut Rng) -> Opening {
         // No opening may continue an earlier one, for the agents might have played just those steps. So each shuts out
         // a fraction of all games, and these fractions must shrink fast enough to sum to well under 1.
         let count = self.used.len() as f64 + 4.0;
@@ -50,6 +74,7 @@ impl Openings {
     /// Takes note of an opening that was drawn before, by the position that it leads to.
     pub fn avoid(&mut self, position: &Position) {
         self.used.insert(key(position));
+        self.of_book.insert(book::key(position));
     }
 }
 

@@ -10,7 +10,7 @@ const VARIED_STEPS: usize = 6;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PlayedGame {
-    /// Every token from the start.
+    /// Every token from the start, after the position that the game was set up in if there is one.
     pub steps: Vec<String>,
     /// How many of them are the opening.
     pub opening: usize,

@@ -1,6 +1,7 @@
 //! A rated game as a line of JSON. It is an ordinary record, with keys added.
 
 use serde::{Deserialize, Serialize};
+use tavola_env::diagram::is_position;
 use tavola_env::{Outcome, Player, Rules};
 
 use crate::Pair;
@@ -9,6 +10,9 @@ use crate::Pair;
 pub struct GameRecord {
     pub version: u32,
     pub spec: String,
+    /// The position that the game began from, if that is not the usual one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<String>,
     /// The two games of a pair have the same number.
     pub pair: u64,
     /// The names of player 0 and player 1, and their identities.
@@ -38,7 +42,8 @@ impl GameRecord {
         mut identities: [String; 2],
         pair: Pair,
     ) -> impl Iterator<Item = GameRecord> {
-        pair.games.into_iter().map(move |game| {
+        pair.games.into_iter().map(move |mut game| {
+            let start = game.steps.first().is_some_and(|first| is_position(first)).then(|| game.steps.remove(0));
             let mut record = GameRecord {
                 version: GameRecord::VERSION,
                 spec: rules.spec().to_string(),
@@ -48,7 +53,8 @@ impl GameRecord {
                 result: game.outcome.token().into(),
                 forfeit: game.forfeit,
                 resigned: game.resigned,
-                opening: game.opening,
+                opening: game.opening - start.iter().len(),
+                start: start.map(|word| format!("{} {word}", rules.spec())),
                 steps: game.steps,
                 checksum: 0,
             };
@@ -57,6 +63,12 @@ impl GameRecord {
             identities.reverse();
             record
         })
+    }
+
+    /// The first so many steps, after the start's word if it has one.
+    pub(crate) fn tokens(&self, steps: usize) -> impl Iterator<Item = &str> {
+        let word = self.start.iter().filter_map(|start| start.split(' ').next_back());
+        word.chain(self.steps.iter().take(steps).map(String::as_str))
     }
 
     /// Makes the checksum right.

@@ -3,12 +3,14 @@
 mod csv;
 mod pgn;
 mod plot;
+mod review;
 mod svg;
 mod table;
 
 pub use csv::csv;
 pub use pgn::pgn;
 pub use plot::{Curve, Plot, Point};
+pub use review::review;
 pub use svg::svg;
 pub use table::{aligned, percent, table};
 

@@ -19,10 +19,11 @@ pub fn pgn(game: &GameRecord) -> String {
     let tags = [("Event", &*game.spec), ("Site", "?"), ("Date", "????.??.??"), ("Round", &round)];
     let tags = tags.into_iter().chain([("White", &*white), ("Black", &black), ("Result", result)]);
     let forfeit = game.forfeit.iter().flat_map(|reason| [("Termination", "rules infraction"), ("Forfeit", reason)]);
+    let forfeit = forfeit.chain(game.resigned.then_some(("Termination", "resignation")));
     let mut text: String =
         tags.chain(forfeit).map(|(tag, value)| format!("[{tag} \"{}\"]\n", escaped(value))).collect();
     let mut line = String::from("\n{");
-    for word in game.steps.iter().map(String::as_str).chain(["}", result]) {
+    for word in game.tokens(usize::MAX).chain(["}", result]) {
         if line.len() + word.len() >= WIDTH {
             text += &(std::mem::take(&mut line) + "\n");
         }

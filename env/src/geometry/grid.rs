@@ -66,7 +66,14 @@ impl Grid {
 
     /// The cell with this name. For a game's own tables: it panics if there is none.
     pub fn at(self, name: &str) -> Cell {
-        self.cells().find(|&cell| self.name(cell) == name).unwrap_or_else(|| panic!("there is no cell `{name}`"))
+        self.find(name).unwrap_or_else(|| panic!("there is no cell `{name}`"))
+    }
+
+    /// The cell with this name, in lower case.
+    pub fn find(self, name: &str) -> Option<Cell> {
+        let file = usize::from(name.bytes().next()?.checked_sub(b'a')?);
+        let rank = name.get(1..)?.parse::<usize>().ok()?.checked_sub(1)?;
+        (file < self.files && rank < self.ranks).then(|| self.cell(file, rank)).filter(|&cell| self.name(cell) == name)
     }
 
     /// The cells with these names, which are separated by spaces.

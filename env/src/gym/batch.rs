@@ -73,8 +73,14 @@ impl VecEnv {
     /// Begins all the games anew. Game `i` has the dice of an [`crate::Env`] with the seed `derive_seed(seed, i)`, and
     /// with `None` for the seed they go on from where they were.
     pub fn reset(&mut self, seed: impl Into<Option<u64>>) -> &TimeSteps {
-        self.episodes.reset(seed.into(), &mut self.now);
+        self.episodes.reset(&Record::new(self.rules()).into(), seed.into(), &mut self.now);
         &self.now
+    }
+
+    /// The same, but until the next reset every game starts where `start` ends, which may be a position that was set up.
+    pub fn reset_from(&mut self, start: &Record, seed: impl Into<Option<u64>>) -> Result<&TimeSteps, InputError> {
+        self.episodes.reset(&Episode::opening_of(self.rules(), Some(start))?, seed.into(), &mut self.now);
+        Ok(&self.now)
     }
 
     /// Makes one step in each game. If any action is illegal, none is made.

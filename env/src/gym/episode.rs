@@ -1,6 +1,7 @@
 //! One game after another, with chance's steps made out of sight.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
 use crate::{Action, Actor, Cause, InputError, Player, Position, Record, Rng, Rules};
 
@@ -9,8 +10,9 @@ use crate::{Action, Actor, Cause, InputError, Player, Position, Record, Rng, Rul
 pub struct Episode {
     position: Position,
     viewer: Player,
-    start: Position,
-    /// Every step so far, chance's too. `None` stands for the next of `tokens`, as a continuous step has no action.
+    /// Each game goes on from where this ends.
+    opening: Arc<Record>,
+    /// Every step since then, chance's too. `None` stands for the next of `tokens`, as a continuous step has no action.
     steps: Vec<Option<Action>>,
     tokens: Vec<String>,
     dice: Rng,
@@ -19,34 +21,50 @@ pub struct Episode {
 
 impl Episode {
     pub fn new(rules: &Rules, seed: u64) -> Episode {
-        let position = rules.start();
-        let start = rules.start();
+        let opening = Arc::new(Record::new(rules));
         let dice = Rng::with_seed(seed);
         let (steps, tokens, legal) = Default::default();
-        let mut episode = Episode { position, viewer: Player::Zero, start, steps, tokens, dice, legal };
+        let mut episode =
+            Episode { position: rules.start(), viewer: Player::Zero, opening, steps, tokens, dice, legal };
         episode.restart(None);
         episode
     }
 
-    /// Goes on from these steps, chance's too, with the state that [`Episode::dice`] gave after them.
-    pub fn resume(rules: &Rules, steps: Vec<String>, dice: u64) -> Result<Episode, InputError> {
-        let mut position = rules.start();
+    /// Goes on from the [tokens](Record::tokens) of a game, of which so many are its opening, with the state that
+    /// [`Episode::dice`] gave after them.
+    pub fn resume(rules: &Rules, mut tokens: Vec<String>, opening: usize, dice: u64) -> Result<Episode, InputError> {
+        let opening = Arc::new(Record::of(rules, tokens.drain(..opening.min(tokens.len())))?);
+        let mut position = opening.end().clone();
         let mut viewer = Player::Zero;
-        for token in &steps {
+        for token in &tokens {
             viewer = position.actor().player().unwrap_or(viewer);
             position.step(token)?;
         }
-        let mut episode = Episode {
-            position,
-            viewer,
-            start: rules.start(),
-            steps: vec![None; steps.len()],
-            tokens: steps,
-            dice: Rng::with_seed(dice),
-            legal: Vec::new(),
-        };
+        let steps = vec![None; tokens.len()];
+        let mut episode =
+            Episode { position, viewer, opening, steps, tokens, dice: Rng::with_seed(dice), legal: Vec::new() };
         episode.throw_dice();
         Ok(episode)
+    }
+
+    /// A record as games of these rules can go on from it; or without one, the usual start.
+    pub fn opening_of(rules: &Rules, record: Option<&Record>) -> Result<Arc<Record>, InputError> {
+        let opening =
+            record.map_or_else(|| Record::new(rules), |record| record.truncated(usize::MAX)).of_game(rules)?;
+        match opening.end().outcome() {
+            Some(_) => Err(InputError::new("this game is over, so no game can start there; give an earlier position")),
+            None => Ok(Arc::new(opening)),
+        }
+    }
+
+    pub fn opening(&self) -> &Record {
+        &self.opening
+    }
+
+    /// Begins a new game where one of [`Episode::opening_of`] ends. So does every [`Episode::restart`] after it.
+    pub fn restart_from(&mut self, opening: Arc<Record>, seed: Option<u64>) {
+        self.opening = opening;
+        self.restart(seed);
     }
 
     /// The whole state of the dice.
@@ -62,7 +80,7 @@ impl Episode {
             self.dice.seed(seed);
         }
         for _ in 0..MOST_TRIES {
-            self.position.clone_from(&self.start);
+            self.position.clone_from(self.opening.end());
             self.steps.clear();
             self.tokens.clear();
             self.throw_dice();
@@ -198,14 +216,14 @@ impl Episode {
     }
 
     pub fn record(&self) -> Record {
-        let mut record = Record::new(self.position.rules());
+        let mut record = self.opening().clone();
         self.complete(&mut record);
         record
     }
 
     /// Adds the steps that an earlier record of this same game lacks.
     pub fn complete(&self, record: &mut Record) {
-        let (known, new) = self.steps.split_at(record.steps().len());
+        let (known, new) = self.steps.split_at(record.tokens().len() - self.opening.tokens().len());
         let mut tokens = self.tokens.iter().skip(known.iter().filter(|step| step.is_none()).count());
         for step in new {
             let token = step.map(|action| record.end().token(action)).or_else(|| tokens.next().cloned());

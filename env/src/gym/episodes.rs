@@ -1,11 +1,12 @@
 //! Many games in step, whatever arrays they are shown in.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
 use ndarray::ArrayView2;
 
 use super::Episode;
-use crate::{Action, InputError, Rules, derive_seed};
+use crate::{Action, InputError, Record, Rules, derive_seed};
 
 /// Where [`Episodes`] writes. Each call hands it every game once, in order: first the result, then the turn.
 pub trait Sheet {
@@ -47,9 +48,10 @@ impl Episodes {
         &self.0
     }
 
-    pub fn reset(&mut self, seed: Option<u64>, sheet: &mut impl Sheet) {
+    /// `opening` is from [`Episode::opening_of`].
+    pub fn reset(&mut self, opening: &Arc<Record>, seed: Option<u64>, sheet: &mut impl Sheet) {
         for (game, episode) in self.0.iter_mut().enumerate() {
-            episode.restart(seed.map(|seed| derive_seed(seed, game as u64)));
+            episode.restart_from(Arc::clone(opening), seed.map(|seed| derive_seed(seed, game as u64)));
             show(game, episode, sheet);
         }
     }

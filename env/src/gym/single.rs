@@ -74,8 +74,21 @@ impl Env {
 
     /// Begins a new game. With `None` for the seed, the dice go on from where they were.
     pub fn reset(&mut self, seed: impl Into<Option<u64>>) -> &TimeStep {
-        self.episode.restart(seed.into());
+        self.episode.restart_from(Record::new(self.rules()).into(), seed.into());
         self.show()
+    }
+
+    /// Begins a game where `start` ends, which may be a position that was set up.
+    ///
+    /// ```
+    /// let mut env = tavola_env::Env::new("hex:size=3")?;
+    /// let now = env.reset_from(&"hex:size=3 @x2/x2/1oo:x".parse()?, 1)?;
+    /// assert_eq!(now.legal().count(), 5);
+    /// # Ok::<(), tavola_env::InputError>(())
+    /// ```
+    pub fn reset_from(&mut self, start: &Record, seed: impl Into<Option<u64>>) -> Result<&TimeStep, InputError> {
+        self.episode.restart_from(Episode::opening_of(self.rules(), Some(start))?, seed.into());
+        Ok(self.show())
     }
 
     /// Makes a step for the player to move. An illegal action is refused, and changes nothing.

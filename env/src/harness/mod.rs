@@ -19,6 +19,7 @@ macro_rules! ensure {
 mod declarations;
 mod endgames;
 mod observations;
+mod positions;
 mod scenes;
 mod steps;
 mod symmetries;
@@ -26,7 +27,7 @@ mod variants;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::{Actor, Entry, Rng, Rules, Spec};
+use crate::{Actor, Entry, Position, Record, Rng, Rules, Spec};
 use observations::Sightings;
 
 /// A property that a game lacks, and where to see it.
@@ -79,18 +80,34 @@ pub fn check_rules(rules: &Rules, steps: usize, seed: u64) -> Result<(), Fault> 
         let mut sightings = Sightings::default();
         let mut left = steps;
         while left > 0 {
-            check_game(rules, trail, &mut sightings, left, rng)?;
+            trail.clear();
+            check_game(rules.start(), trail, &mut sightings, left, rng)?;
             left = left.saturating_sub(trail.len());
         }
         Ok(())
     })
 }
 
+/// Checks one random game from where a record ends, such as a position that was set up by hand.
+pub fn check_from(record: &Record, seed: u64) -> Result<(), Fault> {
+    const WATCHED: usize = 12;
+    guarded(record.rules().spec(), |trail| {
+        *trail = record.tokens().to_vec();
+        let watched = trail.len() + WATCHED;
+        check_game(record.end().clone(), trail, &mut Sightings::default(), watched, &mut Rng::with_seed(seed))
+    })
+}
+
 /// Plays one game, writing its tokens to `trail`. Beyond `watched` steps, only the cheap checks go on.
-fn check_game(rules: &Rules, trail: &mut Vec<String>, seen: &mut Sightings, watched: usize, rng: &mut Rng) -> Verdict {
-    let mut position = rules.start();
+fn check_game(
+    mut position: Position,
+    trail: &mut Vec<String>,
+    seen: &mut Sightings,
+    watched: usize,
+    rng: &mut Rng,
+) -> Verdict {
     let mut scratch = Vec::new();
-    trail.clear();
+    let first = trail.len();
     loop {
         let over = position.outcome().is_some();
         let watching = trail.len() < watched;
@@ -98,11 +115,13 @@ fn check_game(rules: &Rules, trail: &mut Vec<String>, seen: &mut Sightings, watc
         if over || watching {
             observations::check_features(&position)?;
             seen.check(&position, trail)?;
+            positions::check_text(&position)?;
         }
-        if over || trail.is_empty() || (watching && rng.u32(..CLOSE_LOOK_EVERY) == 0) {
+        if over || trail.len() == first || (watching && rng.u32(..CLOSE_LOOK_EVERY) == 0) {
             steps::check_tokens(&position, rng)?;
             steps::check_refusals(&position, rng)?;
             scenes::check(&position)?;
+            positions::check_spelling(&position, rng)?;
             symmetries::check_position(&position, rng)?;
         }
         if watching {

@@ -9,7 +9,7 @@ pub use states::{StateKey, States};
 pub(crate) use typed::{Playing, Typed};
 
 use crate::scene::Scene;
-use crate::{Action, Actor, Cause, EndgameBudget, Features, Goal, Outcome, Player, Rng, Rules};
+use crate::{Action, Actor, Cause, Diagram, EndgameBudget, Features, Goal, InputError, Outcome, Player, Rng, Rules};
 
 /// A position, with as much of its past as the rules need.
 ///
@@ -224,11 +224,29 @@ impl Position {
         scene
     }
 
+    /// The position as one line, such as `hex:size=3 @3/1x1/3:o`, which is a record too. `None` if the game is one that
+    /// writes no positions.
+    pub fn text(&self) -> Option<String> {
+        Some(format!("{} {}", self.rules.spec(), self.word().ok()?))
+    }
+
+    /// The same without the spec.
+    #[doc(hidden)]
+    pub fn word(&self) -> Result<String, InputError> {
+        let mut diagram = Diagram::new(self.rules.legend()?);
+        self.playing.write(&mut diagram);
+        Ok(diagram.to_string())
+    }
+
     /// How the game has ended, or who is to act, in a few words.
     #[doc(hidden)]
     pub fn standing(&self) -> String {
+        self.standing_with(self.outcome(), self.cause())
+    }
+
+    pub(crate) fn standing_with(&self, outcome: Option<Outcome>, cause: Option<Cause>) -> String {
         let sides = self.scene().sides;
-        let result = match (self.outcome(), self.actor().player()) {
+        let result = match (outcome, self.actor().player()) {
             (Some(Outcome::Win(winner)), _) => {
                 format!("Won by {} (player {})", sides[winner.index()].name, winner.index())
             }
@@ -236,11 +254,18 @@ impl Position {
             (None, Some(mover)) => format!("{} (player {}) to move", sides[mover.index()].name, mover.index()),
             (None, None) => "Chance to act".into(),
         };
-        match self.cause() {
+        match cause {
             Some(Cause::Repetition) => result + " by repetition",
             Some(Cause::TurnLimit) => result + " at the turn limit",
+            Some(Cause::Resignation) => result + " by resignation",
+            Some(Cause::Recorded) => result + ", as the record says",
             _ => result,
         }
+    }
+
+    /// The game's own [words](crate::Game::reason) for how its rules have ended it.
+    pub(crate) fn reason(&self) -> Option<String> {
+        self.playing.reason(self.outcome()?)
     }
 
     /// Converts an action between the mover's view and the board's, in either direction.

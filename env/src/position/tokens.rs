@@ -36,7 +36,7 @@ impl Position {
             Actor::Player(_) => self.rules.action_of(&wanted).map(|action| self.turned(action)),
             _ => self.rules.throws().iter().position(|throw| *throw == wanted).map(|index| index as Action),
         };
-        action.filter(|action| self.legal().contains(action)).ok_or_else(|| self.refusal(&InputError::quote(token)))
+        action.filter(|action| self.legal().contains(action)).ok_or_else(|| self.token_refusal(token))
     }
 
     /// Makes the step that `token` names. An illegal one changes nothing.
@@ -73,6 +73,26 @@ impl Position {
         Ok(())
     }
 
+    /// The tokens that a word stands for as the game's players write it, if it is no legal token itself.
+    pub(crate) fn read_spelling(&self, word: &str) -> Result<Vec<String>, InputError> {
+        if self.actor().player().is_none() { Ok(Vec::new()) } else { self.playing.read_spelling(word) }
+    }
+
+    /// A legal token as the game's players write it.
+    pub(crate) fn spelling(&self, token: &str) -> String {
+        let action = self.actor().player().and_then(|_| self.rules.action_of(token));
+        action.and_then(|action| self.playing.spelling(action)).unwrap_or_else(|| token.into())
+    }
+
+    fn token_refusal(&self, token: &str) -> InputError {
+        let refusal = self.refusal(&InputError::quote(token));
+        let legal = if self.rules.controls().is_empty() { self.legal_tokens() } else { Vec::new() };
+        match nearest(token, &legal).filter(|_| legal.len() > 1) {
+            Some(nearest) => InputError::new(format!("{refusal}; the nearest is {nearest}")),
+            None => refusal,
+        }
+    }
+
     fn refusal(&self, step: &str) -> InputError {
         const SHOWN: usize = 24;
         let mut legal = self.legal_tokens();
@@ -89,4 +109,13 @@ impl Position {
         legal.truncate(SHOWN);
         InputError::new(format!("{step} is not legal here; the legal steps are {}{more}", legal.join(" ")))
     }
+}
+
+/// The token that the fewest changes make of `typed`, and of those the one whose letters and digits are the least far off.
+fn nearest<'a>(typed: &str, tokens: &'a [String]) -> Option<&'a String> {
+    let typed: String = typed.trim().to_lowercase().chars().take(32).collect();
+    tokens.iter().min_by_key(|token| {
+        let apart: u32 = typed.bytes().zip(token.bytes()).map(|(a, b)| u32::from(a.abs_diff(b))).sum();
+        (strsim::osa_distance(&typed, token), apart, *token)
+    })
 }

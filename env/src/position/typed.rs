@@ -8,8 +8,8 @@ use super::states::{List, States};
 use crate::referee::Referee;
 use crate::scene::Scene;
 use crate::{
-    Action, Actor, Cause, EndgameBudget, Features, Game, Goal, InputError, Limits, Outcome, Player, Rng, Rules,
-    Symmetry,
+    Action, Actor, Cause, Diagram, EndgameBudget, Features, Game, Goal, InputError, Limits, Outcome, PieceKind, Player,
+    Rng, Rules, Symmetry,
 };
 
 /// A game in progress, in board coordinates.
@@ -39,6 +39,13 @@ pub(crate) trait Playing: Any + Send + Sync {
     fn observe(&self, viewer: Player, features: &mut Features);
     fn transform(&mut self, symmetry: &Symmetry);
     fn scene(&self) -> Scene;
+    fn reason(&self, outcome: Outcome) -> Option<String>;
+    fn piece_kinds(&self) -> Vec<PieceKind>;
+    fn write(&self, diagram: &mut Diagram);
+    /// Another position of the same game.
+    fn read(&self, diagram: Diagram) -> Result<Box<dyn Playing>, InputError>;
+    fn read_spelling(&self, word: &str) -> Result<Vec<String>, InputError>;
+    fn spelling(&self, action: Action) -> Option<String>;
 }
 
 pub(crate) struct Typed<G: Game> {
@@ -165,5 +172,30 @@ impl<G: Game> Playing for Typed<G> {
 
     fn scene(&self) -> Scene {
         self.game.scene(&self.referee.state)
+    }
+
+    fn reason(&self, outcome: Outcome) -> Option<String> {
+        self.game.reason(&self.referee.state, outcome)
+    }
+
+    fn piece_kinds(&self) -> Vec<PieceKind> {
+        self.game.piece_kinds()
+    }
+
+    fn write(&self, diagram: &mut Diagram) {
+        self.referee.write(&*self.game, diagram);
+    }
+
+    fn read(&self, diagram: Diagram) -> Result<Box<dyn Playing>, InputError> {
+        let referee = Referee::read(&*self.game, diagram)?;
+        Ok(Box::new(Typed { game: Arc::clone(&self.game), own_globals: self.own_globals, referee }))
+    }
+
+    fn read_spelling(&self, word: &str) -> Result<Vec<String>, InputError> {
+        self.game.read_spelling(&self.referee.state, word)
+    }
+
+    fn spelling(&self, action: Action) -> Option<String> {
+        self.game.spelling(&self.referee.state, action)
     }
 }

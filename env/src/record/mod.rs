@@ -1,58 +1,115 @@
-//! A game as one line of text: its spec and its steps.
+//! A game as its spec and its steps, in Tavola's own line of text and in other programs' formats.
 
+mod ending;
+pub mod formats;
+mod parser;
+mod reader;
 mod typed;
 
-use std::collections::HashMap;
 use std::fmt;
 
-use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::{InputError, Position, Rules, Spec};
+use ending::Claim;
+pub use formats::{Format, Note};
+pub use parser::RecordParser;
+pub use reader::RecordReader;
 
-/// A spec and legal steps from its start. It prints as `hex:size=7 d4 c5`, and serialises as
-/// `{"spec": "hex:size=7", "steps": ["d4", "c5"]}`; both forms parse.
+use crate::diagram::is_position;
+use crate::{InputError, Position, Rules};
+
+/// A spec, perhaps a position to start from, legal steps, and perhaps a result that the rules did not give. It prints as
+/// `hex:size=7 d4 c5`, and serialises as `{"spec": "hex:size=7", "steps": ["d4", "c5"]}`; both forms parse.
 #[derive(Clone, Debug)]
 pub struct Record {
-    steps: Vec<String>,
+    /// The steps, after the position's word if there is one.
+    tokens: Vec<String>,
     end: Position,
+    claim: Option<Claim>,
+    players: Option<Box<[String; 2]>>,
 }
 
 impl Record {
     /// A game with no steps yet.
     pub fn new(rules: &Rules) -> Record {
-        Record { steps: Vec::new(), end: rules.start() }
+        Record::of_parts(Vec::new(), rules.start())
     }
 
+    /// The game of these steps. In front of them may stand a position to start from, without its spec.
     pub fn of<T: AsRef<str>>(rules: &Rules, steps: impl IntoIterator<Item = T>) -> Result<Record, InputError> {
-        let mut record = Record::new(rules);
-        steps.into_iter().try_for_each(|token| record.push_numbered(token.as_ref()))?;
+        let mut steps = steps.into_iter().peekable();
+        let start = steps.next_if(|first| is_position(first.as_ref()));
+        let mut record = start.map_or_else(|| Ok(Record::new(rules)), |word| Record::set_up(rules, word.as_ref()))?;
+        steps.try_for_each(|token| record.push_written(token.as_ref()))?;
         Ok(record)
     }
 
-    /// Reads one record in either form. For many, a [`RecordParser`] is quicker.
-    pub fn parse(line: &str) -> Result<Record, InputError> {
-        let blank = || InputError::new("the record is empty; write a game and then its steps, such as `hex d4 c5`");
-        RecordParser::default().parse(line)?.ok_or_else(blank)
+    /// From [`Record::tokens`], and the position that they are known to lead to.
+    #[doc(hidden)]
+    pub fn of_parts(tokens: Vec<String>, end: Position) -> Record {
+        Record { tokens, end, claim: None, players: None }
     }
 
-    /// Adds a step. An illegal one changes nothing.
+    fn set_up(rules: &Rules, word: &str) -> Result<Record, InputError> {
+        let word = rules.after([word])?.word()?;
+        // The word that is kept is read again later, so it must be possible too.
+        let start = rules.after([&word])?;
+        // The usual start needs no set-up, and other programs can then be told the game.
+        let tokens = if word == rules.start().word()? { Vec::new() } else { vec![word] };
+        Ok(Record::of_parts(tokens, start))
+    }
+
+    /// Reads the one record of a text, in any format. For many, a [`RecordReader`] is quicker.
+    pub fn parse(text: &str) -> Result<Record, InputError> {
+        RecordParser::default().only(text)
+    }
+
+    /// Adds a step. An illegal one changes nothing. A game that was resigned goes on.
     pub fn push(&mut self, token: &str) -> Result<(), InputError> {
-        // Word processors turn hyphens into dashes.
-        let token = token.trim().replace(['\u{2010}', '\u{2011}', '\u{2013}', '\u{2014}', '\u{2212}'], "-");
+        let token = with_plain_hyphens(token);
         self.end.step(&token)?;
         // A continuous step may end in a bare decimal point, which the typed form would take for a full stop.
-        self.steps.push(token.trim_end_matches('.').to_lowercase());
+        self.tokens.push(token.trim_end_matches('.').to_lowercase());
+        self.claim = None;
         Ok(())
     }
 
-    fn push_numbered(&mut self, token: &str) -> Result<(), InputError> {
-        self.push(token).map_err(|error| error.at(format_args!("step {}", self.steps.len() + 1)))
+    /// Adds a step as records write it: perhaps in the game's usual spelling, and with forced passes left out before it.
+    pub(crate) fn push_written(&mut self, word: &str) -> Result<(), InputError> {
+        if self.push(word).is_ok() {
+            return Ok(());
+        }
+        let spelt = with_plain_hyphens(word).to_lowercase();
+        let mut longer = self.clone();
+        loop {
+            let number = longer.steps().len() + 1;
+            let numbered = |error: InputError| error.at(format_args!("step {number}"));
+            let tokens =
+                longer.end.read_spelling(&spelt).map_err(|error| numbered(error.at(InputError::quote(word))))?;
+            if !tokens.is_empty() && longer.end.action(&tokens[0]).is_ok() {
+                tokens.iter().try_for_each(|token| longer.push(token)).map_err(numbered)?;
+                break;
+            }
+            match longer.push(word) {
+                Ok(()) => break,
+                Err(_) if longer.must_pass() => longer.push("pass")?,
+                Err(refusal) => return Err(numbered(refusal)),
+            }
+        }
+        *self = longer;
+        Ok(())
+    }
+
+    fn must_pass(&self) -> bool {
+        matches!(self.end.legal()[..], [only] if self.end.token(only) == "pass")
     }
 
     /// The same game, up to its first `steps` steps.
     #[doc(hidden)]
     pub fn truncated(&self, steps: usize) -> Record {
-        Record::of(self.rules(), self.steps.iter().take(steps)).expect("a record's steps are legal")
+        let tokens = self.tokens.iter().take(steps.saturating_add(self.set_up_word().iter().len()));
+        let record = Record::of(self.rules(), tokens).expect("a record's steps are legal");
+        Record { players: self.players.clone(), ..record }
     }
 
     pub fn rules(&self) -> &Rules {
@@ -61,28 +118,87 @@ impl Record {
 
     /// The tokens, chance's too.
     pub fn steps(&self) -> &[String] {
-        &self.steps
+        &self.tokens[self.set_up_word().iter().len()..]
+    }
+
+    /// The steps, after the word of the position that they start from if that is not the usual one. [`Record::of`] and
+    /// [`Rules::after`] take them.
+    pub fn tokens(&self) -> &[String] {
+        &self.tokens
+    }
+
+    fn set_up_word(&self) -> Option<&str> {
+        self.tokens.first().map(String::as_str).filter(|first| is_position(first))
+    }
+
+    /// The [text](Position::text) of the position that it starts from, if that is not the usual one.
+    pub fn start_text(&self) -> Option<String> {
+        self.set_up_word().map(|word| format!("{} {word}", self.rules().spec()))
+    }
+
+    /// The position before the first step.
+    pub fn start(&self) -> Position {
+        self.rules().after(self.set_up_word()).expect("a record's start is possible")
     }
 
     /// The position after the last step.
     pub fn end(&self) -> &Position {
         &self.end
     }
+
+    /// The position before each step, and that step.
+    #[doc(hidden)]
+    pub fn course(&self) -> impl Iterator<Item = (Position, &str)> {
+        self.steps().iter().scan(self.start(), |position, token| {
+            let before = position.clone();
+            position.step(token).expect("a record's steps are legal");
+            Some((before, token.as_str()))
+        })
+    }
+
+    /// The names of player 0 and player 1, if its file gave them.
+    pub fn players(&self) -> Option<&[String; 2]> {
+        self.players.as_deref()
+    }
+
+    fn name_players(&mut self, names: [Option<&str>; 2]) {
+        let printable = |name: &str| name.trim().replace(char::is_control, " ");
+        let names = names.map(|name| name.map(printable).filter(|name| !name.is_empty() && name != "?"));
+        self.players = (names != [None, None]).then(|| Box::new(names.map(|name| name.unwrap_or_else(|| "?".into()))));
+    }
+
+    /// The keys that say which game this is: `spec`, `start` and `players` where there are such, and `steps`.
+    #[doc(hidden)]
+    pub fn game_keys(&self) -> serde_json::Map<String, serde_json::Value> {
+        let mut keys = serde_json::Map::new();
+        keys.insert("spec".into(), self.rules().spec().to_string().into());
+        keys.extend(self.start_text().map(|start| ("start".into(), start.into())));
+        keys.insert("steps".into(), self.steps().into());
+        keys.extend(self.players().map(|players| ("players".into(), players[..].into())));
+        keys
+    }
+}
+
+/// Word processors turn hyphens into dashes.
+fn with_plain_hyphens(word: &str) -> String {
+    word.trim().replace(['\u{2010}', '\u{2011}', '\u{2013}', '\u{2014}', '\u{2212}'], "-")
 }
 
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.rules().spec())?;
-        self.steps.iter().try_for_each(|token| write!(f, " {token}"))
+        f.write_str(&typed::write(self, &[]))
     }
 }
 
 impl Serialize for Record {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut record = serializer.serialize_struct("Record", 2)?;
-        record.serialize_field("spec", &self.rules().spec().to_string())?;
-        record.serialize_field("steps", &self.steps)?;
-        record.end()
+        let mut map = serializer.serialize_map(None)?;
+        self.game_keys().iter().try_for_each(|(key, value)| map.serialize_entry(key, value))?;
+        if let Some(Claim { outcome, is_resignation }) = self.open_claim() {
+            map.serialize_entry("result", &outcome)?;
+            map.serialize_entry("resigned", &is_resignation)?;
+        }
+        map.end()
     }
 }
 
@@ -94,75 +210,12 @@ impl std::str::FromStr for Record {
     }
 }
 
+/// The players' names do not count.
 impl PartialEq for Record {
     fn eq(&self, other: &Record) -> bool {
-        self.rules().spec() == other.rules().spec() && self.steps == other.steps
-    }
-}
-
-/// Reads records line by line, and builds each spec's tables once.
-#[derive(Default)]
-pub struct RecordParser {
-    rules: HashMap<String, Rules>,
-}
-
-#[derive(serde::Deserialize)]
-struct Json {
-    #[serde(alias = "Spec", alias = "SPEC")]
-    spec: String,
-    #[serde(alias = "Steps", alias = "STEPS")]
-    steps: Vec<String>,
-}
-
-impl RecordParser {
-    /// How many specs' tables are kept.
-    const KEPT: usize = 64;
-
-    /// The record on a line, or `None` if the line is blank or a comment.
-    pub fn parse(&mut self, line: &str) -> Result<Option<Record>, InputError> {
-        let line = line.trim_start();
-        if line.starts_with(['{', '[']) {
-            let Json { spec, steps } = parse_json(line)?;
-            return Record::of(&self.rules(Spec::parse(&spec)?)?, steps).map(Some);
-        }
-        let line = typed::without_comment(line);
-        if line.chars().all(crate::spec::is_separator) {
-            return Ok(None);
-        }
-        let (spec, steps) = Spec::parse_start(line)?;
-        typed::read_steps(Record::new(&self.rules(spec)?), steps).map(Some)
-    }
-
-    fn rules(&mut self, spec: Spec) -> Result<Rules, InputError> {
-        let name = spec.to_string();
-        if let Some(rules) = self.rules.get(&name) {
-            return Ok(rules.clone());
-        }
-        if self.rules.len() == RecordParser::KEPT {
-            self.rules.clear();
-        }
-        let rules = Rules::new(spec)?;
-        self.rules.insert(name, rules.clone());
-        Ok(rules)
-    }
-}
-
-fn parse_json(line: &str) -> Result<Json, InputError> {
-    let refusal = |cause: &str| {
-        let form = r#"a record is one line, such as {"spec": "hex", "steps": ["d4", "c5"]}"#;
-        InputError::new(format!("this is no JSON record ({cause}); {form}"))
-    };
-    let mut values = serde_json::Deserializer::from_str(line).into_iter();
-    match values.next().filter(|_| line.starts_with('{')) {
-        None => Err(refusal("it is a list")),
-        Some(Ok(json)) => match typed::without_comment(&line[values.byte_offset()..]).trim() {
-            "" | "," => Ok(json),
-            more => Err(refusal(&format!("{} follows it", InputError::quote(more)))),
-        },
-        Some(Err(error)) => {
-            let cause: String = error.to_string().replace(" at line 1 ", " at ").chars().take(120).collect();
-            Err(refusal(&cause))
-        }
+        self.rules().spec() == other.rules().spec()
+            && self.tokens == other.tokens
+            && self.open_claim() == other.open_claim()
     }
 }
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::{Rng, entries};
+use crate::{Rng, Spec, entries};
 
 fn random_game(rules: &Rules, rng: &mut Rng, most_steps: usize) -> Record {
     let mut record = Record::new(rules);
@@ -42,7 +42,7 @@ fn a_record_as_people_type_it_equals_the_clean_one() {
 #[test]
 fn blank_lines_and_comments_hold_no_record() {
     for line in ["", " \t", "# hex d4", "  // hex", ",,,"] {
-        assert_eq!(RecordParser::default().parse(line), Ok(None));
+        assert!(RecordReader::of_text(line, RecordParser::default()).next().is_none());
     }
 }
 

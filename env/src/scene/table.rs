@@ -9,6 +9,9 @@ use crate::Control;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Table {
+    /// The length of a cell, in the unit of the places in a position.
+    #[serde(skip)]
+    pub unit: f64,
     /// The lower left and the upper right corner of the surface.
     pub corners: [Point; 2],
     /// The width of the frame around it.

@@ -8,10 +8,13 @@ use super::{Method, Solution};
 /// The margin of a position is all but sure to take less than this many times the typical cost of its outcome.
 const MARGIN_FACTOR: u64 = 100;
 
+pub fn has_cheap_margin(position: &Position, budget: &EndgameBudget) -> bool {
+    position.endgame_cost().is_some_and(|cost| cost < budget.left() / MARGIN_FACTOR)
+}
+
 pub fn solve(position: &Position, budget: &mut EndgameBudget) -> Option<Solution> {
     // The margin gives the outcome too, but must not use up a budget that would do for the outcome alone.
-    let is_cheap = position.endgame_cost()? < budget.left() / MARGIN_FACTOR;
-    let margin = if is_cheap { margin(position, budget) } else { None };
+    let margin = if has_cheap_margin(position, budget) { margin(position, budget) } else { None };
     let outcome = margin.map(|margin| Outcome::by_score([margin, 0])).or_else(|| outcome(position, budget))?;
     Some(Solution { margin, ..solution(position, outcome, budget)? })
 }
@@ -39,7 +42,28 @@ pub fn best(position: &Position, budget: &mut EndgameBudget) -> Option<(Vec<Acti
 
 /// Also `None` if the game has no margin.
 pub fn margin(position: &Position, budget: &mut EndgameBudget) -> Option<i32> {
-    Some(position.solve_endgame_for(Goal::Margin, budget)?.0)
+    let at_end = position.outcome().and_then(|_| position.margin());
+    at_end.or_else(|| Some(position.solve_endgame_for(Goal::Margin, budget)?.0))
+}
+
+/// The final lead of `mover` after each step.
+pub fn margins(position: &Position, mover: Player, budget: &mut EndgameBudget) -> Option<Vec<(Action, i32)>> {
+    let sign = worth(Outcome::Win(mover)) as i32;
+    children(position).map(|(action, child)| Some((action, sign * margin(&child, budget)?))).collect()
+}
+
+pub fn best_by_margin(
+    position: &Position,
+    mover: Player,
+    budget: &mut EndgameBudget,
+) -> Option<(Vec<Action>, Solution)> {
+    let margins = margins(position, mover, budget)?;
+    let highest = margins.iter().map(|&(_, margin)| margin).max()?;
+    let best = margins.into_iter().filter(|&(_, margin)| margin == highest).map(|(action, _)| action).collect();
+    let margin = highest * worth(Outcome::Win(mover)) as i32;
+    let outcome = Outcome::by_score([margin, 0]);
+    let (value, method) = (worth(outcome), Method::Search);
+    Some((best, Solution { value, outcome: Some(outcome), turns: None, margin: Some(margin), method, positions: None }))
 }
 
 fn outcome(position: &Position, budget: &mut EndgameBudget) -> Option<Outcome> {

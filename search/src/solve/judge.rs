@@ -101,8 +101,24 @@ impl Judge<'_> {
         children(position).map(|(action, child)| Ok((action, sign * self.value(&child)? + 0.0))).collect()
     }
 
-    /// The steps that win soonest, keep the draw, or lose latest; or with dice, those of the highest value.
+    pub fn margins(&mut self, position: &Position, mover: Player) -> Result<Option<Vec<(Action, i32)>>, Refusal> {
+        self.by_endgame(position, |budget| endgame::margins(position, mover, budget))
+    }
+
     pub fn best(&mut self, position: &Position, mover: Player) -> Result<(Vec<Action>, Solution), Refusal> {
+        // The margin must not use up a budget that would do for the result alone.
+        let by_margin = |budget: &mut EndgameBudget| endgame::best_by_margin(position, mover, budget);
+        let if_cheap =
+            |budget: &mut EndgameBudget| endgame::has_cheap_margin(position, budget).then(|| by_margin(budget))?;
+        if let Some(best) = self.by_endgame(position, if_cheap)? {
+            return Ok(best);
+        }
+        let by_result = self.best_by_result(position, mover)?;
+        Ok(self.by_endgame(position, by_margin)?.unwrap_or(by_result))
+    }
+
+    /// The steps that win soonest, keep the draw, or lose latest; or with dice, those of the highest value.
+    pub fn best_by_result(&mut self, position: &Position, mover: Player) -> Result<(Vec<Action>, Solution), Refusal> {
         if let Some(best) = self.in_place_of_search(position, |budget| endgame::best(position, budget))? {
             return Ok(best);
         }

@@ -171,23 +171,34 @@ impl Solver {
         self.answer(position, stop, |judge| judge.values(position, mover))
     }
 
-    /// The steps that win soonest, keep the draw or lose latest, or with dice have the highest value. The solution has
-    /// no margin.
+    /// The steps that attain the best margin, where the game has one that is within the budget. Otherwise those that win
+    /// soonest, keep the draw or lose latest, or with dice have the highest value. The solution lacks its turns or its margin.
     pub fn best(&mut self, position: &Position, stop: Stop) -> Result<(Vec<Action>, Solution), Error> {
         let mover = mover(position)?;
         self.answer(position, stop, |judge| judge.best(position, mover))
     }
 
+    /// The final lead of the player to move after each legal step, if the game has one and it is within the budget.
+    pub fn margins(&mut self, position: &Position, stop: Stop) -> Result<Option<Vec<(Action, i32)>>, Error> {
+        let mover = mover(position)?;
+        self.answer(position, stop, |judge| judge.margins(position, mover))
+    }
+
+    /// Whether a table that is cached, or made in a moment, answers every question about the game.
+    pub fn has_cheap_table(&self, stop: Stop) -> bool {
+        let rules = self.rules();
+        // A score at the limit is left to the search, which may not get so far.
+        let is_enough = |table: Arc<Table>| {
+            !rules.limits().by_score || !table.limit_can_give_a_win() || table.expectation(&rules.start()).is_some()
+        };
+        rules.controls().is_empty() && self.game.cheap_table(stop).is_ok_and(is_enough)
+    }
+
     /// Whether the whole game is solved already, or can be in a second or so. Finding out takes no longer.
     pub fn is_cheap(&mut self, stop: Stop) -> bool {
-        let rules = self.rules().clone();
-        let start = rules.start();
-        if !rules.controls().is_empty() {
-            return false;
-        }
-        if let Ok(table) = self.game.cheap_table(stop) {
-            // A score at the limit is left to the search, which may not get so far.
-            return !rules.limits().by_score || !table.limit_can_give_a_win() || table.expectation(&start).is_some();
+        let start = self.rules().start();
+        if !self.rules().controls().is_empty() || self.game.cheap_table(stop).is_ok() {
+            return self.has_cheap_table(stop);
         }
         self.prover.nodes_left = self.game.most_searched(&start) / 8;
         !self.game.may_cycle() && Judge { table: None, prover: &mut self.prover, stop }.solve(&start).is_ok()

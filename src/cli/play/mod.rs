@@ -8,7 +8,7 @@ use std::path::{Path, is_separator};
 use clap::Args;
 use tavola_arena::Agent;
 use tavola_env::scene::Side;
-use tavola_env::{Error, InputError, Player, Record, Rng, Spec};
+use tavola_env::{Error, InputError, Player, Record, RecordReader, Rng, Spec};
 use tavola_store::Lines;
 
 use super::flags::{Seed, Threads, default_agent, mcts};
@@ -17,7 +17,7 @@ use table::Table;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The game and its options, such as `hex:size=7`; a whole record, to go on from its end; or a run's
+    /// The game and its options, such as `hex:size=7`; a position, a record or a file of one, to go on from there; or a run's
     /// folder or a model file, to play its game against it
     #[arg(required = true)]
     spec: Vec<String>,
@@ -54,7 +54,7 @@ fn run_on_pool(arguments: &Arguments, output: &mut Output) -> Result<(), Error> 
     };
     opponent
         .iter()
-        .filter(|_| record.steps().is_empty())
+        .filter(|_| record.tokens().is_empty())
         .try_for_each(|agent| agent.check_plays_whole_games(&|| false))?;
     let opponent = opponent.map(|agent| (side.other(), agent));
     let mut table = Table::new(record, opponent, default, seed);
@@ -66,9 +66,14 @@ fn run_on_pool(arguments: &Arguments, output: &mut Output) -> Result<(), Error> 
 
 /// The game to play and, if the first word is a run or a model that stands for its game, that agent's name.
 fn subject(words: &[String]) -> Result<(Record, Option<&str>), Error> {
-    let Some(path) = path_in(&words[0]) else { return Ok((Record::parse(&words.join(" "))?, None)) };
+    let Some(path) = path_in(&words[0]) else {
+        return Ok((Record::parse(&words.join(" "))?.truncated(usize::MAX), None));
+    };
     if !path.exists() {
         return Err(InputError::new("there is no such run or model file; check the path").at(path.display()).into());
+    }
+    if let Some(Ok(record)) = path.is_file().then(|| RecordReader::open(path, None).ok()?.next()).flatten() {
+        return Ok((record.truncated(usize::MAX), None));
     }
     let spec = Agent::from_file(path)?.rules().spec().to_string();
     let record = Record::parse(&format!("{spec} {}", words[1..].join(" ")))?;
@@ -79,7 +84,9 @@ fn subject(words: &[String]) -> Result<(Record, Option<&str>), Error> {
 fn path_in(word: &str) -> Option<&Path> {
     let without_budget = word.rsplit_once(':').map_or(word, |(path, _)| path);
     // A game's name ignores punctuation, so `./hex` would pass for one. A record's later words may hold anything.
-    let has_folder = |text: &str| text.split([' ', ',']).next().is_some_and(|start| start.contains(is_separator));
+    let has_folder = |text: &str| {
+        text.split([' ', ',']).next().is_some_and(|start| start.contains(is_separator) && !start.contains(['@', '#']))
+    };
     match [word, without_budget].into_iter().find(|path| Path::new(path).exists()) {
         // A game wins over a folder of its name.
         Some(path) => (has_folder(path) || Spec::parse(path).is_err()).then_some(Path::new(path)),

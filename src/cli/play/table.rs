@@ -82,7 +82,7 @@ impl Table {
         let news = match (position.actor(), &mut self.opponent) {
             (Actor::Chance, _) => self.throw()?,
             (Actor::Player(mover), Some(Opponent { side, name, player })) if mover == *side => {
-                let step = player.step(&mut position.clone(), self.record.steps(), &mut rng, &|| false);
+                let step = player.step(&mut position.clone(), self.record.tokens(), &mut rng, &|| false);
                 let token = step.map_err(|forfeit| Error::Failure(format!("{name} cannot go on: {forfeit}")))?;
                 let described = position.action(&token).map_or_else(|_| token.clone(), |action| self.describe(action));
                 let news = format!("{}: {described}", self.name(mover));
@@ -161,7 +161,7 @@ impl Table {
 
     fn hint(&mut self) -> String {
         let mut rng = self.rng();
-        match self.helper.think(self.record.end(), self.record.steps(), &mut rng, &|| false) {
+        match self.helper.think(self.record.end(), self.record.tokens(), &mut rng, &|| false) {
             Ok(result) => {
                 let score = 50.0 * (result.value.0 + 1.0);
                 let doubt = match result.rivals.len() {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf, is_separator};
 use std::sync::Arc;
 use std::time::Duration;
 
-use tavola_arena::{Agent, RunFolder, StopCondition};
+use tavola_arena::{Agent, Book, Openings, RunFolder, StopCondition};
 use tavola_env::{Error, InputError, OptionName, Rules};
 use tavola_models::Model;
 use tavola_models::learn::Device;
@@ -25,6 +25,8 @@ pub struct TrainOptions {
     pub settings: Vec<String>,
     /// The agent whose network a new run starts from.
     pub start: Option<String>,
+    /// Where the games of self-play start. The run keeps a copy, and goes on with that.
+    pub openings: Option<Openings>,
     /// `wgpu` or `cuda`, in a build with that feature.
     pub device: Option<String>,
     /// By default a new seed, and every core.
@@ -44,12 +46,13 @@ pub struct Request {
     pub device: Device,
     pub worker_pool: Option<Arc<dyn WorkerPool>>,
     pub(crate) start: Option<Start>,
+    pub(crate) book: Option<Arc<Book>>,
     /// The user's file. A bare spec has none, and resumes a run with the settings that the run has.
     pub(super) file: Option<ConfigFile>,
     pub(super) overrides: Overrides,
     pub(super) seed: Option<u64>,
     /// False where the folder is only the default one, so that the user may not know of a run that is there.
-    pub(super) may_change_run: bool,
+    pub(crate) may_change_run: bool,
 }
 
 /// The network that a new run starts from.
@@ -75,6 +78,7 @@ impl Request {
             worker_pool: options.worker_pool.clone(),
             overrides: Overrides::parse(&options.settings)?,
             start: options.start.as_ref().map(start).transpose()?,
+            book: options.openings.as_ref().map(|openings| openings.read(&rules).map(Arc::new)).transpose()?,
             // TOML's integers are signed.
             seed: options.seed.map(|seed| seed & i64::MAX as u64),
             file,
@@ -88,6 +92,10 @@ impl Request {
 
     pub(crate) fn with_settings(self, settings: &[String]) -> Result<Request, InputError> {
         Ok(Request { overrides: Overrides::parse(settings)?, ..self })
+    }
+
+    pub(crate) fn with_book(&self, book: Option<Arc<Book>>) -> Request {
+        Request { book, ..self.clone() }
     }
 
     pub(crate) fn sets_the_seed(&self) -> bool {

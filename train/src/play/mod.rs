@@ -10,7 +10,8 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use tavola_env::Error;
+use tavola_arena::Book;
+use tavola_env::{Error, derive_seed};
 use tavola_search::Stop;
 
 use crate::config::Auto;
@@ -101,6 +102,7 @@ impl GameNumbers {
 pub struct RoundState<'a> {
     pub numbers: &'a GameNumbers,
     pub stage: Stage,
+    pub book: Option<&'a Book>,
     /// The samples that a round needs, and those that it has.
     pub wanted: u64,
     pub fresh: AtomicU64,
@@ -124,6 +126,10 @@ impl GameSource for RoundState<'_> {
 
     fn stage(&self) -> Stage {
         self.stage
+    }
+
+    fn opening(&self, number: u64) -> Vec<String> {
+        self.book.map_or_else(Vec::new, |book| book.tokens((derive_seed(0, number) % book.len() as u64) as usize))
     }
 
     fn is_paused(&self) -> bool {

@@ -1,7 +1,6 @@
 //! Self-play on other machines. An order and a model go out as bytes, and games come back as bytes. Where an order is
 //! played, and what happens when that machine fails, is the business of the [`WorkerPool`].
 
-use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
@@ -37,7 +36,8 @@ struct Order {
     config: Config,
     scale: LeadScale,
     stage: Stage,
-    games: Range<u64>,
+    /// Each game's number and opening.
+    games: Vec<(u64, Vec<String>)>,
 }
 
 /// Plays an order's games on the calling thread. The result is the number of simulations, then a Parquet file.
@@ -53,7 +53,10 @@ pub fn play_order(order: &str, model: &[u8]) -> Result<Vec<u8>, Error> {
     let rules = network.model.rules();
     let mut worker = Worker::new(&config, rules, scale);
     let mut network = network.inference();
-    let played: Vec<_> = games.filter_map(|number| worker.play(&mut network, &OneGame { number, stage })).collect();
+    let played: Vec<_> = games
+        .into_iter()
+        .filter_map(|(number, opening)| worker.play(&mut network, &OneGame { number, stage, opening }))
+        .collect();
     let simulations: u64 = played.iter().map(|game| game.simulations).sum();
     let file = parquet::write(rules, played.iter().map(|game| (game.number, &game.episode)));
     let file = file.map_err(|error| Error::Failure(format!("cannot encode a worker's games: {error}")))?;
@@ -78,6 +81,7 @@ impl Remote {
 
     fn order(&self, round: &RoundState) -> Option<String> {
         let games = Some(round.numbers.take(self.games_in_an_order.load(Relaxed))).filter(|games| !games.is_empty())?;
+        let games = games.map(|number| (number, round.opening(number))).collect();
         let order = Order { config: self.config.clone(), scale: self.scale, stage: round.stage, games };
         Some(format!("{RELEASE} {}", serde_json::to_string(&order).expect("an order is JSON")))
     }

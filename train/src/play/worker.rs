@@ -29,6 +29,11 @@ pub trait GameSource {
 
     fn stage(&self) -> Stage;
 
+    /// The [tokens](tavola_env::Record::tokens) that the game with this number begins with.
+    fn opening(&self, _number: u64) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Whether to put the game aside before the next search.
     fn is_paused(&self) -> bool {
         false
@@ -44,6 +49,7 @@ pub trait GameSource {
 pub struct OneGame {
     pub number: u64,
     pub stage: Stage,
+    pub opening: Vec<String>,
 }
 
 impl GameSource for OneGame {
@@ -53,6 +59,10 @@ impl GameSource for OneGame {
 
     fn stage(&self) -> Stage {
         self.stage
+    }
+
+    fn opening(&self, _: u64) -> Vec<String> {
+        self.opening.clone()
     }
 }
 
@@ -165,7 +175,7 @@ impl Worker {
         let Stage { age, sims } = source.stage();
         let halt: Stop = if sims > QUICK_SIMS { source.halt() } else { &|| false };
         if self.game.is_none() && !source.is_paused() {
-            self.game = source.next_game().map(|number| self.new_game(number));
+            self.game = source.next_game().map(|number| self.new_game(number, &source.opening(number)));
         }
         while let Some(game) = &mut self.game {
             if game.is_searching {
@@ -199,15 +209,14 @@ impl Worker {
         Pending::Nothing
     }
 
-    fn new_game(&mut self, number: u64) -> Game {
-        self.episode.clear();
+    fn new_game(&mut self, number: u64, opening: &[String]) -> Game {
         self.traces.clear();
         let mut rng = Rng::with_seed(derive_seed(self.config.seed, 2 * number + 1));
         Game {
             number,
             opening: rng.u32(..=self.config.self_play.opening_steps),
             rng,
-            position: self.rules.start(),
+            position: self.episode.open(&self.rules, opening),
             is_searching: false,
             solved: None,
             simulations_before: self.search.simulations(),
@@ -270,7 +279,8 @@ mod tests {
     fn games(config: &Config, rules: &Rules, sims: u32, count: u64) -> Vec<Episode> {
         let mut worker = Worker::new(config, rules, LeadScale::measure(rules));
         let mut network = PlayingNetwork::new(Model::untrained(rules, 1)).inference();
-        let play = |number| worker.play(&mut network, &OneGame { number, stage: Stage { age: 0, sims } });
+        let play =
+            |number| worker.play(&mut network, &OneGame { number, stage: Stage { age: 0, sims }, opening: Vec::new() });
         (0..count).filter_map(play).map(|played| played.episode).collect()
     }
 

@@ -12,6 +12,7 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::reader::{FileReader, RowGroupReader, SerializedFileReader};
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use parquet::schema::parser::parse_message_type;
+use tavola_env::diagram::is_position;
 use tavola_env::{Action, Actor, Features, Rules, Value};
 use tavola_models::learn::Targets;
 
@@ -102,18 +103,21 @@ fn identity(rules: &Rules, encoding: u32) -> [(&'static str, String); 3] {
 
 impl Rows {
     fn add(&mut self, rules: &Rules, number: u64, episode: &Episode, texts: &mut HashMap<String, ByteArray>) {
-        let mut position = rules.start();
+        let mut position = rules.after(&episode.start).expect("a game's start is possible");
         let mut samples = episode.samples.iter().peekable();
         let constant = |text: &'static str| ByteArray::from(bytes::Bytes::from_static(text.as_bytes()));
-        for (ply, &action) in (0..).zip(&episode.steps) {
+        let set_up = episode.start.iter().map(|_| (0, None));
+        for (ply, action) in set_up.chain((0..).zip(episode.steps.iter().copied().map(Some))) {
+            let actor = position.actor().player().map_or("chance", |mover| ["0", "1"][mover.index()]);
+            let token = action
+                .map_or_else(|| episode.start.as_deref().unwrap_or_default().into(), |action| position.token(action));
             self.games.push(number as i64);
             self.plies.push(ply as i32);
-            self.texts[0].push(constant(position.actor().player().map_or("chance", |mover| ["0", "1"][mover.index()])));
-            self.texts[1]
-                .push(texts.entry(position.token(action)).or_insert_with_key(|token| token.as_str().into()).clone());
+            self.texts[0].push(constant(if action.is_some() { actor } else { "start" }));
+            self.texts[1].push(texts.entry(token).or_insert_with_key(|token| token.as_str().into()).clone());
             self.texts[2].push(constant(episode.ending.map_or("", |(outcome, _)| outcome.token())));
 
-            let sample = samples.next_if(|sample| sample.ply == ply);
+            let sample = samples.next_if(|sample| action.is_some() && sample.ply == ply);
             let first_entry = self.listed.len();
             self.searched.push(sample.is_some().into());
             if let Some(sample) = sample {
@@ -133,7 +137,7 @@ impl Rows {
                 self.continued.push(0);
                 self.listed.push(0);
             }
-            position.play(action);
+            action.into_iter().for_each(|action| position.play(action));
         }
     }
 
@@ -207,10 +211,14 @@ impl Rows {
                 episode.observe(&position, mover, Value(value), policy, &mut features).targets =
                     Targets { outcome: [win, draw, loss], lead };
             }
-            let action = position.action(self.texts[1][row].as_utf8()?);
-            let action = action.map_err(|error| ParquetError::General(format!("in game {game}, {error}")))?;
-            episode.steps.push(action);
-            position.play(action);
+            let token = self.texts[1][row].as_utf8()?;
+            let in_game = |error| ParquetError::General(format!("in game {game}, {error}"));
+            if episode.steps.is_empty() && is_position(token) {
+                position = rules.after([token]).map_err(in_game)?;
+                episode.start = Some(token.into());
+            } else {
+                position.play(*episode.steps.push_mut(position.action(token).map_err(in_game)?));
+            }
             if self.games.get(row + 1) != Some(&game) {
                 episode.end(&position, &mut features);
                 each(game as u64, episode.clone());

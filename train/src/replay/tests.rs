@@ -13,7 +13,12 @@ fn games(rules: &Rules, count: u64) -> Vec<Episode> {
     let mut worker = Worker::new(&config, rules, LeadScale::measure(rules));
     let mut network = PlayingNetwork::new(Model::untrained(rules, 1)).inference();
     (0..count)
-        .map(|number| worker.play(&mut network, &OneGame { number, stage: Stage { age: 0, sims: 4 } }).unwrap().episode)
+        .map(|number| {
+            worker
+                .play(&mut network, &OneGame { number, stage: Stage { age: 0, sims: 4 }, opening: Vec::new() })
+                .unwrap()
+                .episode
+        })
         .collect()
 }
 

@@ -3,6 +3,7 @@
 mod checkpoint;
 mod events;
 mod keeping;
+mod openings;
 mod origin;
 mod published;
 mod resume;
@@ -54,6 +55,9 @@ impl Run {
         }
         let has_network = !run.folder.numbers(CheckpointFile::Model)?.is_empty();
         let (config, changes) = request.settle(&ConfigFile::read(&stored)?, has_network)?;
+        if has_network {
+            run.check_openings(request)?;
+        }
         Ok((Run { changes, ..run }, config))
     }
 
@@ -102,14 +106,15 @@ fn store_config(path: &Path, config: &Config) -> Result<(), Error> {
     Ok(tavola_store::write(path, config.to_toml().as_bytes())?)
 }
 
-/// A run starts only in a folder that holds nothing, or just a config and a model. Once it has begun, the user may keep
+/// A run starts only in a folder that holds nothing, or just a config, a model and openings. Once it has begun, the user may keep
 /// what they like beside it.
 fn refuse_foreign(run: &RunFolder) -> Result<(), Error> {
     const HARMLESS: [&str; 5] = [Lock::FILE, ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"];
     let path = run.path();
     let config = run.config();
     let is_ours = |name: &str| {
-        [RunFolder::CONFIG, RunFolder::MODEL].contains(&name) || name.starts_with(&format!("_{}.", RunFolder::CONFIG))
+        [RunFolder::CONFIG, RunFolder::MODEL, RunFolder::OPENINGS].contains(&name)
+            || name.starts_with(&format!("_{}.", RunFolder::CONFIG))
     };
     let is_harmless = |name: &&String| {
         HARMLESS.contains(&name.as_str()) || tavola_store::is_partial(name) || (config.exists() && is_ours(name))

@@ -1,17 +1,17 @@
 // An agent's opinion of the game: the win estimate, the policy, hints, and the review.
 
-/** @import {Judgement, Offers, Player} from "../types.js" */
+/** @import {Judgement, Offers, Player, ReviewedStep} from "../types.js" */
 /** @import {Pointer} from "../board/marks.js" */
 /** @import {Game} from "./game.js" */
 import * as api from "../api.js";
 import { messageOf, toast } from "../dom.js";
 import { preferences } from "../storage.js";
 
-/** By the share of a win that a step gives away, the gravest first. */
+/** The marks of a review, the gravest first. */
 export const FAULTS = [
-  { loss: 0.3, name: "blunder", plural: "blunders", sign: "??" },
-  { loss: 0.2, name: "mistake", plural: "mistakes", sign: "?" },
-  { loss: 0.1, name: "inaccuracy", plural: "inaccuracies", sign: "?!" },
+  { name: "blunder", plural: "blunders", sign: "??" },
+  { name: "mistake", plural: "mistakes", sign: "?" },
+  { name: "inaccuracy", plural: "inaccuracies", sign: "?!" },
 ];
 const MOST_POINTERS = 8;
 const REVIEWERS = 2;
@@ -37,7 +37,7 @@ export class Analysis {
     this.asked = new WeakSet();
     this.isAsking = false;
     this.isHinting = false;
-    /** @type {{of: object, done: number, total: number} | null} */
+    /** `steps` are by their numbers. @type {{of: object, steps: Map<number, ReviewedStep>, total: number} | null} */
     this.review = null;
   }
 
@@ -86,25 +86,29 @@ export class Analysis {
   }
 
   get isReviewing() {
-    return this.review?.of === this.game.log && this.game.outcome !== null;
+    return this.review?.of === this.game.log;
   }
 
-  /** Judges the position before and after each step of a player. */
+  /** Has each step of a player judged. Each reviewer takes a run of steps, as one's end is the next one's start. */
   async beginReview() {
     const { log } = this.game;
-    const around = log.flatMap(({ actor }, index) => (actor === "chance" ? [] : [index, index + 1]));
-    const lengths = [...new Set([...around, log.length])];
-    const review = (this.review = { of: log, done: 0, total: lengths.length });
+    const indices = [...log.keys()].filter((index) => log[index].actor !== "chance");
+    const review = (this.review = { of: log, steps: new Map(), total: indices.length });
     const isCurrent = () => this.review === review && this.isReviewing;
-    const work = async () => {
-      for (let length = lengths.shift(); length !== undefined && isCurrent(); length = lengths.shift()) {
-        if (!this.at(length)) await this.ask(length, false);
-        review.done++;
+    const share = Math.ceil(indices.length / REVIEWERS);
+    const work = async (/** @type {number} */ first) => {
+      for (const index of indices.slice(first, first + share)) {
+        const question = { ...this.game.line(index + 1), agent: this.judge.id };
+        const { step, before, after } = await api.review(question, this.game.left);
+        if (!isCurrent()) return;
+        this.judgements.set(this.key(index), before).set(this.key(index + 1), after);
+        review.steps.set(index, step);
         this.changed();
       }
     };
-    await Promise.all(Array.from({ length: REVIEWERS }, work)).catch((error) => {
-      this.review = null;
+    this.changed();
+    await Promise.all(Array.from({ length: REVIEWERS }, (_, reviewer) => work(reviewer * share))).catch((error) => {
+      if (isCurrent()) this.review = null;
       this.report(error);
     });
     this.changed();
@@ -112,20 +116,15 @@ export class Analysis {
 
   /** What the review holds against a step. @param {number} index */
   fault(index) {
-    const [step, before, after] = [this.game.log[index], this.at(index), this.at(index + 1)];
-    if (
-      !this.isReviewing ||
-      !step ||
-      step.actor === "chance" ||
-      !before?.sure ||
-      !before.best ||
-      !after?.sure ||
-      before.best === step.token
-    )
-      return null;
-    const [from, to] = [chances(before, step.actor), chances(after, step.actor)];
-    const fault = FAULTS.find(({ loss }) => from - to >= loss);
-    return fault ? { ...fault, from, to, better: before.best } : null;
+    const step = this.isReviewing ? this.review?.steps.get(index) : undefined;
+    const fault = step && FAULTS.find(({ name }) => name === step.mark);
+    if (!step || !fault) return null;
+    const { value, loss, margin, margin_loss } = step;
+    const [from, to] =
+      margin !== null && margin_loss !== null
+        ? [margin, margin - margin_loss].map((lead) => (lead > 0 ? `+${lead}` : String(lead).replace("-", "−")))
+        : [value, value - loss].map((worth) => percent((1 + worth) / 2));
+    return { ...fault, loss, cost: `from ${from} to ${to}`, better: step.best };
   }
 
   /** The step that is advised in the position on view, if advice was asked for. */

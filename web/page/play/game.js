@@ -40,8 +40,8 @@ export class Game {
 
   /** @returns {Outcome | null} */
   get outcome() {
-    const { resigned } = this.saved;
-    return this.end.outcome ?? (resigned === null ? null : resigned === 0 ? "1" : "0");
+    const { resigned, recorded } = this.saved;
+    return this.end.outcome ?? recorded ?? (resigned === null ? null : resigned === 0 ? "1" : "0");
   }
 
   get isAtEnd() {
@@ -176,7 +176,7 @@ export class Game {
     const { people } = this;
     const isChoice = (/** @type {Step} */ { actor, forced }) =>
       actor !== "chance" && !forced && (people.length === 0 || people.includes(actor));
-    return this.saved.resigned === null ? this.log.findLastIndex(isChoice) : this.log.length;
+    return this.outcome && !this.end.outcome ? this.log.length : this.log.findLastIndex(isChoice);
   }
 
   undo() {
@@ -185,7 +185,7 @@ export class Game {
     this.isPaused = this.people.length === 0;
     this.proceed(async (signal) => {
       const frame = await api.position({ ...this.line(length), known: length }, signal);
-      this.saved.resigned = null;
+      [this.saved.resigned, this.saved.recorded] = [null, undefined];
       this.settle(this.log.slice(0, length), frame);
       await this.view(frame, length, false);
     });

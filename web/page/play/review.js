@@ -13,8 +13,8 @@ const [WIDTH, HEIGHT] = [300, 80];
 export function reviewPanel(analysis) {
   const { game, review } = analysis;
   if (!review || !analysis.isReviewing) return [];
-  const progress =
-    review.done < review.total && html("progress", { max: review.total, value: review.done, "aria-label": "Review" });
+  const [value, max] = [review.steps.size, review.total];
+  const progress = value < max && html("progress", { max, value, "aria-label": "Review" });
   const rows = /** @type {Player[]} */ ([0, 1]).map((player) => {
     const counts = FAULTS.toReversed().map(({ name, plural }) => {
       const found = () =>
@@ -48,7 +48,7 @@ function graph(analysis) {
   });
   const dots = points.map(({ length, ...centre }) => {
     const fault = analysis.fault(length - 1);
-    return fault && svg("circle", { class: fault.name, r: 2 + 5 * fault.loss, ...centre });
+    return fault && svg("circle", { class: fault.name, r: 2.5 + 2.5 * fault.loss, ...centre });
   });
   const curve = points.map(({ cx, cy }) => `L${cx} ${cy}`).join("");
   const chart = svg(

@@ -5,7 +5,7 @@
 /** @import {Game} from "./game.js" */
 import { sideIcon } from "../board/pieces.js";
 import { button, capitalised, html } from "../dom.js";
-import { chances, percent } from "./analysis.js";
+import { chances } from "./analysis.js";
 import { ownerOf } from "./moves.js";
 import { headline, instruction, sideName } from "./wording.js";
 
@@ -65,8 +65,7 @@ export function statusLines(analysis) {
   const mover = turn.length > 0 && !scene.table ? ownerOf(turn[0]) : null;
   const story =
     mover !== null && `${sideName(game, mover)}: ${turn.map((step) => step.caption ?? step.token).join("; ")}`;
-  const drop = fault && `from ${percent(fault.from)} to ${percent(fault.to)}`;
-  const verdict = fault && `${capitalised(fault.name)}: ${caption(game.log[game.cursor].token)}, ${drop}.`;
+  const verdict = fault && `${capitalised(fault.name)}: ${caption(game.log[game.cursor].token)}, ${fault.cost}.`;
   const rivals = analysis.at(game.cursor)?.rivals.length ?? 0;
   const label = fault ? "Better" : game.outcome && rivals === 0 ? "Best" : "Hint";
   const doubt = fault || rivals === 0 ? "" : `, or ${rivals === 1 ? "one other" : `${rivals} others`} as good`;

@@ -50,6 +50,8 @@ export class Tools {
       { label: "End", icon: "»", key: "End", enabled: hasFuture, use: () => game.visit(game.log.length) },
     ]);
     const canHint = () => typeof game.shown.actor === "number" && !analysis.isHinting;
+    // A game that was loaded has people on both sides, and may have stopped anywhere.
+    const canReview = () => game.outcome || (game.people.length === 2 && game.undoLength >= 0);
     this.main = this.row("buttons", [
       {
         label: () => (game.end.rematch ? "Rematch" : "Next game"),
@@ -57,7 +59,7 @@ export class Tools {
         shown: () => game.outcome,
         use: () => beginNextGame(game),
       },
-      { label: "Review", shown: () => game.outcome && !analysis.isReviewing, use: () => analysis.beginReview() },
+      { label: "Review", shown: () => canReview() && !analysis.isReviewing, use: () => analysis.beginReview() },
       {
         label: () => (game.isPaused ? "Resume" : "Pause"),
         key: "p",
@@ -80,7 +82,12 @@ export class Tools {
     this.more = this.row("buttons", [
       { label: "Flip", key: "f", use: flip },
       { label: "Players", use: () => openSeating(game, offers) },
-      { label: "Save", use: () => openSaver(game.saved) },
+      { label: "Save", use: () => openSaver(game.saved, game.shown.text) },
+      {
+        label: "Edit",
+        shown: () => game.shown.text,
+        use: () => (location.hash = `#/edit/${game.shown.text?.replace(" ", "/")}`),
+      },
     ]);
     this.settings = html(
       "div",

@@ -20,7 +20,8 @@ export function winnerOf({ outcome }) {
 export function standing(game) {
   const winner = winnerOf(game);
   if (!game.outcome) return `move ${Math.floor((game.log.at(-1)?.turn ?? 0) / 2) + 1}`;
-  const cause = game.end.outcome ? CAUSES[game.end.cause ?? ""] : "by resignation";
+  const claim = game.saved.recorded ? "as the record says" : "by resignation";
+  const cause = game.end.outcome ? CAUSES[game.end.cause ?? ""] : claim;
   const result = winner === null ? "Drawn" : `${game.contestant(winner).name} (${sideName(game, winner)}) won`;
   return cause ? `${result} ${cause}` : result;
 }

@@ -1,6 +1,7 @@
 //! All that the page needs to show a position.
 
 use serde::Serialize;
+use tavola_env::diagram::is_position;
 use tavola_env::scene::{Scene, SpotId, Throw};
 use tavola_env::{Actor, Cause, InputError, Outcome, Position, Spec};
 
@@ -13,6 +14,8 @@ pub struct Frame {
     outcome: Option<Outcome>,
     cause: Option<Cause>,
     score: [i32; 2],
+    /// The position as text, if the game writes any.
+    text: Option<String>,
     turns_left: Option<u32>,
     /// The spec of the extra game that a series plays after this one.
     rematch: Option<String>,
@@ -46,6 +49,7 @@ impl Frame {
             outcome: position.outcome(),
             cause: position.cause(),
             score: position.score(),
+            text: position.text(),
             turns_left: rules.limits().max_turns.map(|most| most.saturating_sub(position.turns())),
             rematch: rematch.map(|spec| spec.to_string()),
         })
@@ -57,7 +61,8 @@ impl Frame {
         let token = token.trim().to_lowercase();
         let choice = scene.choices.iter().find(|choice| choice.token == token);
         LoggedStep {
-            actor: position.actor(),
+            // A position that is set up is nobody's step, like a deal.
+            actor: if is_position(&token) { Actor::Chance } else { position.actor() },
             turn: position.turns(),
             clicks: choice.map(|choice| choice.clicks.clone()).unwrap_or_default(),
             any_order: choice.is_some_and(|choice| choice.any_order),

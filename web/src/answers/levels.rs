@@ -1,11 +1,10 @@
 //! How hard an agent tries. A request picks one of these, and never a budget of its own.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
-use serde::Serialize;
-use tavola_arena::{Agent, AnalysedStep, Analysis, Forfeit, Stop};
-use tavola_env::{Action, Actor, InputError, Player, Position, Rng, Value, random_index};
+use tavola_arena::{Agent, Forfeit, Judge, Judgement, Stop};
+use tavola_env::diagram::is_position;
+use tavola_env::{Action, InputError, Position, Rng, random_index};
 use tavola_search::{Budget, SearchResult};
 use web_time::Instant;
 
@@ -35,27 +34,8 @@ const DEEP_JUDGE: Level = Level::new("", 0.0, [8000, 200_000], 1200);
 
 /// Below full strength, a network varies its steps in so many first turns. It would otherwise play one game for ever.
 const OPENING_TURNS: u32 = 4;
-/// Where chance has more steps than this, only some of them are judged.
-const MOST_THROWS: usize = 6;
-const MOST_MOVES: usize = 4;
 /// Without a network, a value is the mean of the best step's rollouts. Fewer than this leave it 10% or more astray.
 const FEWEST_ROLLOUTS: f32 = 25.0;
-
-#[derive(Default, Serialize)]
-pub struct Judgement {
-    /// For player 0.
-    value: Value,
-    /// Whether the search was long enough for the value to mean something.
-    sure: bool,
-    /// These are empty unless a player is to move.
-    best: Option<String>,
-    /// The steps that the search cannot tell from `best`.
-    rivals: Vec<String>,
-    policy: BTreeMap<String, f32>,
-    proven: bool,
-    /// The best few, with values for the player to move.
-    moves: Vec<AnalysedStep>,
-}
 
 impl Level {
     const fn new(name: &'static str, epsilon: f32, sims: [u32; 2], ms: u64) -> Level {
@@ -95,7 +75,8 @@ impl Level {
             return Ok(position.token(legal[random_index(rng, legal.len())]));
         }
         let (SearchResult { best, policy, .. }, _) = self.think(opponent, position, steps, rng, stop)?;
-        if agent.model().is_none() || self.sims.is_none() || position.turns() >= OPENING_TURNS {
+        let is_opening = position.turns() < OPENING_TURNS && !steps.first().is_some_and(|first| is_position(first));
+        if agent.model().is_none() || self.sims.is_none() || !is_opening {
             return Ok(position.token(best));
         }
         let top = top_probability(&policy);
@@ -103,50 +84,22 @@ impl Level {
         Ok(position.token(if good.is_empty() { best } else { good[random_index(rng, good.len())] }))
     }
 
-    /// Judges any position. Where chance is to act, it averages over the throws, so that luck is never a mistake.
+    /// Judges any position, and if it `solves` then exactly where the solver reaches.
     pub fn judge(
         self,
         opponent: &Opponent,
         position: &Position,
         steps: &[String],
+        solves: bool,
         rng: &mut Rng,
         stop: Stop,
     ) -> Result<Judgement, Forfeit> {
-        let bare = |value, sure| Judgement { value, sure, ..Judgement::default() };
-        if let Some(outcome) = position.outcome() {
-            return Ok(bare(outcome.value_for(Player::Zero), true));
-        }
-        if let Some(mover) = position.actor().player() {
-            let (result, sims) = self.think(opponent, position, steps, rng, stop)?;
+        let think = &mut |position: &Position, steps: &[String], share, rng: &mut Rng| {
+            let (result, sims) = self.shortened(share).think(opponent, position, steps, rng, stop)?;
             let sure = opponent.agent.model().is_some() || top_probability(&result.policy) * sims >= FEWEST_ROLLOUTS;
-            let value = result.value.handed(mover, Player::Zero);
-            let Analysis { best, rivals, policy, proven, mut moves, .. } = Analysis::of(position, result);
-            moves.truncate(MOST_MOVES);
-            return Ok(Judgement { value, sure, best, rivals, policy: policy.into_iter().collect(), proven, moves });
-        }
-        let mut throws = position.legal();
-        rng.shuffle(&mut throws);
-        throws.truncate(MOST_THROWS);
-        let part = self.shortened(1.0 / throws.len() as f32);
-        let mut sum = 0.0;
-        let mut weight = 0.0;
-        let mut sure = true;
-        for throw in throws {
-            let mut after = position.clone();
-            let mut steps = steps.to_vec();
-            let mut next = Some(throw);
-            while let Some(throw) = next {
-                steps.push(after.token(throw));
-                after.play(throw);
-                next = (after.actor() == Actor::Chance).then(|| after.random_action(rng, &mut Vec::new()));
-            }
-            let odds = position.odds(throw) as f32;
-            let judgement = part.judge(opponent, &after, &steps, rng, stop)?;
-            sum += odds * judgement.value.0;
-            weight += odds;
-            sure &= judgement.sure;
-        }
-        Ok(bare(Value(sum / weight), sure))
+            Ok((result, sure))
+        };
+        Judge { think, solves, table: None, stop }.judge(position, steps, rng)
     }
 
     /// The result, and about how many simulations are behind it, if that is known to be limited.

@@ -1,5 +1,7 @@
 //! The answers to the page's requests, wherever they are worked out. They block, and know nothing of HTTP.
 
+mod editor;
+mod files;
 mod frame;
 mod levels;
 mod positions;
@@ -9,13 +11,17 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tavola_arena::{Agent, Forfeit, Stop};
-use tavola_env::{Actor, Error, InputError, Position, RecordParser, Rng, Rules, derive_seed};
+use tavola_arena::{Agent, Forfeit, Judgement, ReviewedStep, Stop};
+use tavola_env::{Actor, Error, InputError, Position, Rng, Rules, derive_seed};
 
+use editor::{Edit, Edited};
+use files::{Opened, Source};
 use frame::Frame;
-use levels::{Judgement, Level};
+use levels::Level;
 use positions::Positions;
 pub use roster::{Listing, ZOO, no_such_agent};
+
+use crate::cache::Cache;
 
 /// What differs between the server and the engine in a browser.
 pub trait Host {
@@ -54,14 +60,11 @@ pub struct Query {
     deep: bool,
 }
 
-#[derive(Deserialize)]
-pub struct Text {
-    text: String,
-}
-
 pub struct Answers<H> {
     pub host: H,
     pub positions: Positions,
+    /// A review judges each position for the step before it, and for the one after.
+    reviewed: Cache<String, Judgement>,
     /// From which each new game's seed is derived.
     seed: u64,
     games_opened: AtomicU64,
@@ -69,21 +72,23 @@ pub struct Answers<H> {
 
 impl<H: Host> Answers<H> {
     pub fn new(seed: u64, host: H) -> Answers<H> {
-        Answers { host, positions: Positions::new(), seed, games_opened: AtomicU64::new(0) }
+        Answers { host, positions: Positions::new(), reviewed: Cache::new(32), seed, games_opened: AtomicU64::new(0) }
     }
 
-    /// Reads the first record of a text, and deals it a seed. A bare spec is a new game.
-    pub fn open(&self, Text { text }: Text, _: Stop) -> Result<Value, H::Refusal> {
-        let mut parser = RecordParser::default();
-        let mut lines = text.lines();
-        let record = lines.find_map(|line| parser.parse(line).transpose());
-        let empty = || InputError::new("there is no record here; write a game and then its steps, such as `hex d4 c5`");
-        let record = record.ok_or_else(empty)??;
-        Positions::check_length(record.steps())?;
-        let mut opened = json!(record);
-        opened["seed"] = json!(derive_seed(self.seed, self.games_opened.fetch_add(1, Ordering::Relaxed)) as u32);
-        opened["more"] = json!(lines.any(|line| !line.trim().is_empty()));
+    /// Reads a record, and deals it a seed. A bare spec is a new game.
+    pub fn open(&self, source: Source, _: Stop) -> Result<Opened, H::Refusal> {
+        let mut opened = source.open(source.game.as_deref().map(|spec| self.positions.rules(spec)).transpose()?)?;
+        opened.seed = derive_seed(self.seed, self.games_opened.fetch_add(1, Ordering::Relaxed)) as u32;
         Ok(opened)
+    }
+
+    pub fn save(&self, source: Source, _: Stop) -> Result<Value, H::Refusal> {
+        Ok(source.saved()?)
+    }
+
+    pub fn edit(&self, edit: Edit, _: Stop) -> Result<Edited, H::Refusal> {
+        let rules = self.positions.rules(&edit.spec)?;
+        Ok(edit.apply(&rules)?)
     }
 
     pub fn position(&self, query: Query, _: Stop) -> Result<Frame, H::Refusal> {
@@ -124,8 +129,29 @@ impl<H: Host> Answers<H> {
         let (agent, _) = roster::find(&self.host, &query.agent, position.rules())?;
         let level = Level::of_judge(query.deep);
         let rng = &mut stream(query.seed, &query.steps);
-        let judge = |fraction| level.shortened(fraction).judge(&agent, &position, &query.steps, rng, stop);
+        let judge = |fraction| level.shortened(fraction).judge(&agent, &position, &query.steps, false, rng, stop);
         self.host.search(stop, judge)
+    }
+
+    /// What a review says of the last step, and the judgements before and after it.
+    pub fn review(&self, query: Query, stop: Stop) -> Result<Value, H::Refusal> {
+        let (step, earlier) = query.steps.split_last().ok_or_else(|| InputError::new("there is no step to review"))?;
+        let position = self.positions.after(&query.spec, earlier, usize::MAX, |_, _| {})?;
+        let end = self.end_of(&query)?;
+        let (opponent, _) = roster::find(&self.host, &query.agent, position.rules())?;
+        let judged = |position: &Position, steps: &[String]| {
+            let key = format!("{} {} {}", opponent.agent.identity(), query.spec, steps.join(" "));
+            let rng = &mut stream(query.seed, steps);
+            let whole = |fraction| {
+                let level = Level::of_judge(false).shortened(fraction);
+                let judgement = level.judge(&opponent, position, steps, true, rng, stop)?;
+                // A search that was cut short is not to be kept.
+                if stop() { Err(Forfeit::Stopped) } else { Ok(judgement) }
+            };
+            self.reviewed.get_or_make(key, || self.host.search(stop, whole))
+        };
+        let (before, after) = (judged(&position, earlier)?, judged(&end, &query.steps)?);
+        Ok(json!({"step": ReviewedStep::of(&position, step, [&before, &after]), "before": before, "after": after}))
     }
 
     fn end_of(&self, query: &Query) -> Result<Position, InputError> {

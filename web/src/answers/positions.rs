@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
+use tavola_env::diagram::is_position;
 use tavola_env::{InputError, Position, Rules, Spec};
 use web_time::Instant;
 
@@ -35,7 +36,7 @@ impl Positions {
         }
     }
 
-    /// The position after `steps`. `visit` sees each step after the first `known`, and the position before it.
+    /// The position after `steps`, of which the first may be a position. `visit` sees each step after the first `known`, and the position before it.
     pub fn after(
         &self,
         spec: &str,
@@ -58,7 +59,11 @@ impl Positions {
             if index >= known {
                 visit(&position, token);
             }
-            position.step(token).map_err(|error| error.at(format_args!("step {}", index + 1)))?;
+            if index == 0 && is_position(token) {
+                position = rules.after([token])?;
+            } else {
+                position.step(token).map_err(|error| error.at(format_args!("step {}", index + 1)))?;
+            }
         }
         self.recent.lock().put(keys[steps.len()], position.clone());
         Ok(position)

@@ -52,10 +52,13 @@ impl Engine {
         let stop: Stop = &|| false;
         match route {
             "open" => json(self.answers.open(parse(question)?, stop)?),
+            "save" => json(self.answers.save(parse(question)?, stop)?),
+            "edit" => json(self.answers.edit(parse(question)?, stop)?),
             "position" => json(self.answers.position(parse(question)?, stop)?),
             "agents" => json(self.answers.agents(parse(question)?, stop)?),
             "step" => json(self.answers.step(parse(question)?, stop)?),
             "judge" => json(self.answers.judge(parse(question)?, stop)?),
+            "review" => json(self.answers.review(parse(question)?, stop)?),
             _ => self.module_route(route, parse(question)?),
         }
     }

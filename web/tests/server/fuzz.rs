@@ -8,7 +8,8 @@ use tavola_env::{Record, Rng, Rules, Spec, entries};
 
 use crate::client::{Client, Reply, posting};
 
-const KEYS: [&str; 9] = ["spec", "steps", "seed", "known", "throw", "agent", "level", "deep", "text"];
+const KEYS: [&str; 12] =
+    ["spec", "steps", "seed", "known", "throw", "agent", "level", "deep", "text", "change", "bytes", "number"];
 const ODD_VALUES: &str = r#"[null, true, 0, 1, -1, 0.5, 1e300, 4294967296, 18446744073709551615, "", " ",
     "\u0000\u001b[2J", "pass", "roll2", "x0a1e9f-0", "hex:size=2", "konane:files=5,ranks=5", "碁", "run:", "guest:0", "zoo",
     [], [[]], [""], {}]"#;
@@ -21,8 +22,10 @@ fn requests() -> Vec<(&'static str, Value)> {
         while record.steps().len() < 6 && record.end().outcome().is_none() {
             let mut question = json!(record);
             (question["agent"], question["level"], question["throw"]) = (json!("random"), json!(1), json!(true));
-            requests.extend(["position", "agents", "step", "judge"].map(|route| (route, question.clone())));
-            requests.push(("open", json!({"text": record.to_string()})));
+            requests.extend(["position", "agents", "step", "judge", "review"].map(|route| (route, question.clone())));
+            requests.extend(["open", "save"].map(|route| (route, json!({"text": record.to_string()}))));
+            let change = json!({"spot": [rng.u8(..20), "x"]});
+            requests.push(("edit", json!({"spec": entry.name, "text": record.end().text(), "change": change})));
             record.push(&record.end().token(record.end().random_action(rng, &mut Vec::new()))).unwrap();
         }
     }

@@ -28,7 +28,7 @@ pub fn converse<Load: Fn(&Rules) -> Result<Agent, Error>>(
     input: impl Read,
     mut say: impl FnMut(String) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let game = Record::new(host.agent.rules());
+    let game = host.opening.clone();
     let mut brain = Brain { host, game, rule: EXACTLY_FIVE, turn: None, whole: None, left: None };
     let mut input = tavola_store::decode(input);
     while let Some(line) = read_command(&mut input, Protocol::Gomocup)? {
@@ -73,7 +73,7 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Brain<Load> {
             "START" => self.start(argument.parse().ok().map(|size| (size, size))),
             "RECTSTART" => self.start(pair(argument)),
             "RESTART" => Ok(self.restart()),
-            "BEGIN" if self.game.steps().is_empty() => self.answer(self.game.clone()),
+            "BEGIN" if self.game == self.host.opening => self.answer(self.game.clone()),
             "BEGIN" => Err(Error::input("the board is not empty; send RESTART first")),
             "TURN" => self.answer(self.with_stone(self.game.clone(), argument)?),
             "PLAY" => {
@@ -98,7 +98,7 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Brain<Load> {
     }
 
     fn restart(&mut self) -> String {
-        self.game = Record::new(self.host.agent.rules());
+        self.game = self.host.opening.clone();
         self.left = None;
         "OK".into()
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{EXACTLY_FIVE, pair, point, token};
 use crate::engines::command::Command;
-use crate::engines::controller::{Moves, Session, thinking_time};
+use crate::engines::controller::{Moves, Session, set_up_as_stones, thinking_time};
 use crate::engines::line::{Line, first_word};
 use crate::engines::process::{Breakdown, Process, Response, granted};
 use crate::{Forfeit, Query};
@@ -33,10 +33,11 @@ impl Session for GomocupSession {
         &mut self,
         process: &mut Process,
         board: Option<Moves>,
-        game: Moves,
+        mut game: Moves,
         query: &Query,
     ) -> Result<Moves, Forfeit> {
         let rules = query.position.rules();
+        set_up_as_stones(rules, &mut game);
         // Rapfi drops what it is sent just after a move, as it still takes itself to be thinking.
         if let Some(about) = self.about.as_ref().filter(|_| self.has_moved) {
             process.insist("ABOUT", about, query.stop)?;

@@ -1,5 +1,6 @@
 //! How the programs that already play a game speak of it over GTP.
 
+use tavola_env::formats::mirrored;
 use tavola_env::{Player, Position, Rules};
 
 use crate::engines::controller::Moves;
@@ -13,6 +14,8 @@ pub struct Dialect {
     pub game: Option<&'static str>,
     /// Whether `boardsize` has two numbers even for a square board.
     pub two_sizes: bool,
+    /// Whether a position can be told as moves, since its stones stay where they are put.
+    pub has_stones: bool,
     /// Commands that a controller needs, and that may be answered with nothing.
     pub empty_commands: &'static [&'static str],
     /// Tokens, and the words that stand for them.
@@ -39,6 +42,7 @@ impl Dialect {
         match rules.spec().entry().name {
             "hex" => &HEX,
             "othello" => &OTHELLO,
+            "gomoku" => &Dialect { has_stones: true, ..Dialect::PLAIN },
             _ => &Dialect::PLAIN,
         }
     }
@@ -46,6 +50,7 @@ impl Dialect {
     const PLAIN: Dialect = Dialect {
         game: None,
         two_sizes: false,
+        has_stones: false,
         empty_commands: &[],
         words: &[],
         unspoken: None,
@@ -81,6 +86,7 @@ static OTHELLO: Dialect = Dialect {
 static HEX: Dialect = Dialect {
     game: Some("Hex"),
     two_sizes: true,
+    has_stones: true,
     empty_commands: &["hexgui-analyze_commands"],
     words: &[("swap", "swap-pieces")],
     when_over: "resign",
@@ -95,15 +101,10 @@ static HEX: Dialect = Dialect {
         }
     },
     out_of_turn: |position, _, stone| {
-        let may_swap = position.turns() == 0 && position.rules().spec().options().flag("swap");
+        let may_swap = position.turns() == 0
+            && position.key() == position.rules().start().key()
+            && position.rules().spec().options().flag("swap");
         Some(vec![mirrored(position.rules(), stone).filter(|_| may_swap)?, "swap".into()])
     },
     ..Dialect::PLAIN
 };
-
-/// The name of the cell with file and rank exchanged.
-fn mirrored(rules: &Rules, name: &str) -> Option<String> {
-    let grid = rules.encoding().layout().grid;
-    let cell = grid.cells().find(|&cell| grid.name(cell) == name)?;
-    Some(grid.name(grid.cell(grid.rank(cell), grid.file(cell))))
-}

@@ -4,17 +4,17 @@ use std::fmt::Display;
 use std::io::Read;
 use std::time::Duration;
 
-use tavola_env::{Actor, Error, InputError, Outcome, Player, Record, Rules, Spec};
+use tavola_env::{Actor, Error, InputError, Outcome, Player, Record, RecordParser, Rules, Spec};
 
 use super::dialect::Dialect;
-use super::{colour, game_name};
+use super::{SET_UP, colour, game_name};
 use crate::clock::{self, Clock, Period};
 use crate::engines::host::Host;
 use crate::engines::line::{LONGEST, read_command};
 use crate::engines::{Protocol, Reply};
 use crate::{Agent, Forfeit};
 
-const COMMANDS: [&str; 23] = [
+const COMMANDS: [&str; 24] = [
     "protocol_version",
     "name",
     "version",
@@ -38,6 +38,7 @@ const COMMANDS: [&str; 23] = [
     "tavola-actor",
     "tavola-legal",
     "tavola-record",
+    SET_UP,
 ];
 
 /// `load` gives the agent for a game, and is asked again when `boardsize` changes it.
@@ -82,10 +83,11 @@ fn because<T: Display>(message: &'static str) -> impl Fn(T) -> Refusal {
 }
 
 impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
-    pub fn new(rules: &Rules, load: Load, seed: u64) -> Result<Self, Error> {
+    pub fn new(opening: &Record, load: Load, seed: u64) -> Result<Self, Error> {
+        let host = Host::new(opening, load, seed)?;
         Ok(Engine {
-            host: Host::new(rules, load, seed)?,
-            game: Record::new(rules),
+            game: host.opening.clone(),
+            host,
             history: Vec::new(),
             exchanged_at: None,
             new_clock: None,
@@ -136,7 +138,7 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
             ["boardsize", size] => self.resize([size, size]).map(done),
             ["boardsize", files, ranks] => self.resize([files, ranks]).map(done),
             ["clear_board", ..] => {
-                self.restart(&rules);
+                self.restart();
                 Ok(String::new())
             }
             ["komi", komi] if komi.parse::<f64>().is_ok() => Ok(String::new()),
@@ -188,6 +190,13 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
                 let word = |token: String| Dialect::of(&rules).word(&self.frame().token(&rules, token));
                 Ok(end.legal_tokens().into_iter().map(word).collect::<Vec<_>>().join(" "))
             }
+            [SET_UP, ref text @ ..] if !text.is_empty() => {
+                let start =
+                    RecordParser::default().start(&rules, &text.join(" ")).map_err(because("illegal position"))?;
+                self.restart();
+                self.game = start.truncated(usize::MAX);
+                Ok(String::new())
+            }
             ["tavola-record", ..] => Ok(self.game.to_string()),
             [name, ..] if Dialect::of(&rules).empty_commands.contains(&name) => Ok(String::new()),
             [name, ..] if COMMANDS.contains(&name) => {
@@ -197,8 +206,8 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
         }
     }
 
-    fn restart(&mut self, rules: &Rules) {
-        self.game = Record::new(rules);
+    fn restart(&mut self) {
+        self.game = self.host.opening.clone();
         self.history.clear();
         self.exchanged_at = None;
         self.clocks = [self.new_clock; 2];
@@ -240,7 +249,7 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
             return Err(Refusal("syntax error", "a size is a whole number".into()));
         };
         self.host.resize(files, ranks).map_err(because("unacceptable size"))?;
-        self.restart(&self.host.agent.rules().clone());
+        self.restart();
         Ok(())
     }
 
@@ -249,7 +258,7 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
         if !name.eq_ignore_ascii_case(&game_name(&rules)) && Spec::parse(name).as_ref() != Ok(rules.spec()) {
             return Err(Refusal("unsupported game", format!("this engine was started for {}", rules.spec())));
         }
-        self.restart(&rules);
+        self.restart();
         Ok(())
     }
 

@@ -11,6 +11,9 @@ use tavola_env::{Actor, Player, Rules};
 
 use dialect::Dialect;
 pub use engine::Engine;
+
+/// Tavola's own command that starts a game from a position.
+const SET_UP: &str = "tavola-setup";
 pub(super) use session::GtpSession;
 
 fn colour(actor: Actor) -> &'static str {

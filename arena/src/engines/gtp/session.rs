@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use tavola_env::InputError;
+use tavola_env::diagram::is_position;
 
 use super::dialect::Dialect;
-use super::{colour, game_name};
+use super::{SET_UP, colour, game_name};
 use crate::engines::command::Command;
-use crate::engines::controller::{Moves, Session, thinking_time};
+use crate::engines::controller::{Moves, Session, set_up_as_stones, set_up_in, thinking_time};
 use crate::engines::line::{LONGEST, Line};
 use crate::engines::process::{Breakdown, Process, Response, granted};
 use crate::{Forfeit, Query, Stop};
@@ -15,6 +16,15 @@ use crate::{Forfeit, Query, Stop};
 pub struct GtpSession {
     /// How many forms of `time_left` the engine has refused.
     refused_forms: usize,
+    /// Whether it takes a position, once it has been asked.
+    sets_up: Option<bool>,
+}
+
+impl GtpSession {
+    fn can_set_up(&mut self, process: &mut Process, stop: Stop) -> Result<bool, Forfeit> {
+        let known = self.sets_up.map_or_else(|| knows(process, SET_UP, stop), Ok)?;
+        Ok(*self.sets_up.insert(known))
+    }
 }
 
 impl Session for GtpSession {
@@ -32,7 +42,7 @@ impl Session for GtpSession {
             // Another engine may have a command of that name with other settings, and play by the rules all the same.
             let _ = ask(process, setup, stop)?;
         }
-        Ok(GtpSession { refused_forms: 0 })
+        Ok(GtpSession { refused_forms: 0, sets_up: None })
     }
 
     fn tell(
@@ -44,13 +54,20 @@ impl Session for GtpSession {
     ) -> Result<Moves, Forfeit> {
         let dialect = Dialect::of(position.rules());
         game.retain(|(_, token)| Some(&**token) != dialect.unspoken);
+        if set_up_in(&game).is_some() && !self.can_set_up(process, stop)? {
+            if !dialect.has_stones {
+                return Err(Forfeit::Fault(format!("it cannot be told a position, as it lacks `{SET_UP}`")));
+            }
+            set_up_as_stones(position.rules(), &mut game);
+        }
         (dialect.retell)(position.rules(), &mut game);
         let told = board.filter(|board| game.starts_with(board)).map(|board| board.len());
         if told.is_none() {
             demand(process, "clear_board", stop)?;
         }
         for (actor, token) in &game[told.unwrap_or(0)..] {
-            demand(process, &format!("play {} {}", colour(*actor), dialect.word(token)), stop)?;
+            let command = if is_position(token) { SET_UP.into() } else { format!("play {}", colour(*actor)) };
+            demand(process, &format!("{command} {}", dialect.word(token)), stop)?;
         }
         let Some(clock) = clock else { return Ok(game) };
         // The protocol has whole seconds and no increment, but many engines take more.

@@ -6,11 +6,11 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Instant;
 
+use tavola_env::formats::ggf::word;
 use tavola_env::{Error, InputError, Player, Record, Rules};
 use tavola_search::Budget;
 
 use super::ggf::Game;
-use super::word;
 use crate::engines::Protocol;
 use crate::engines::host::Host;
 use crate::engines::line::{first_word, read_command};
@@ -37,7 +37,7 @@ pub fn converse<Load: Fn(&Rules) -> Result<Agent, Error>>(
     input: impl Read + Send,
     mut say: impl FnMut(String) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let mut engine = Engine { game: Some(Game::new(host.agent.rules())), host };
+    let mut engine = Engine { game: Some(Game::new(host.opening.clone())), host };
     let pings = &AtomicUsize::new(0);
     thread::scope(|scope| {
         let (queue, commands) = mpsc::sync_channel(QUEUE);
@@ -109,7 +109,7 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
 
     fn hint(&mut self, moves: u32, stop: Stop, say: Say) -> Result<(), Error> {
         let Game { record, .. } = self.game.as_ref().ok_or_else(no_game)?;
-        let analysis = self.host.player.analyse(record.end(), record.steps(), &mut self.host.rng, stop)?;
+        let analysis = self.host.player.analyse(record.end(), record.tokens(), &mut self.host.rng, stop)?;
         for step in analysis.moves.iter().take(moves as usize) {
             let line = step.line.iter().map(|token| word(token)).collect::<Vec<_>>().join("-");
             // This depth is the GUI's sign that the result is known, though not the margin.
@@ -131,8 +131,9 @@ impl<Load: Fn(&Rules) -> Result<Agent, Error>> Engine<Load> {
     /// For the player whose turn it is. A pass is a step, so the players alternate.
     fn value(&mut self, record: &Record, stop: Stop) -> Result<f32, Error> {
         let Host { player, rng, .. } = &mut self.host;
-        let analysis = player.analyse(record.end(), record.steps(), rng, stop)?;
-        let mover = Player::BOTH[record.steps().len() % 2];
+        let analysis = player.analyse(record.end(), record.tokens(), rng, stop)?;
+        let first = record.start().actor().player().unwrap_or(Player::Zero);
+        let mover = if record.steps().len().is_multiple_of(2) { first } else { first.other() };
         Ok(analysis.result.map(|outcome| outcome.value_for(mover).0).or(analysis.value).unwrap_or_default())
     }
 }
@@ -143,5 +144,5 @@ fn count(text: &str) -> Result<u32, InputError> {
 }
 
 fn no_game() -> Error {
-    Error::input("the position could not be followed; send `set game` with legal moves from the standard start")
+    Error::input("the position could not be followed; send `set game` with a possible board and legal moves")
 }

@@ -2,13 +2,10 @@
 
 use std::time::Duration;
 
-use tavola_env::{InputError, Player, Record, Rules};
+use tavola_env::formats::ggf;
+use tavola_env::{InputError, Player, Position, Record, Rules};
 
-use super::token;
 use crate::clock::{Clock, seconds};
-
-/// The size, the cells from a1 by ranks, and who moves.
-const START: &str = "8 ---------------------------O*------*O--------------------------- *";
 
 #[derive(Clone)]
 pub struct Game {
@@ -17,48 +14,31 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(rules: &Rules) -> Game {
-        Game { record: Record::new(rules), clocks: [None; 2] }
+    pub fn new(record: Record) -> Game {
+        Game { record, clocks: [None; 2] }
     }
 
     pub fn parse(rules: &Rules, text: &str) -> Result<Game, InputError> {
-        let malformed = || InputError::new("a game is in GGF, as in (;GM[Othello]B[F5]W[F6];)");
-        let tags = text.trim().strip_prefix("(;").and_then(|text| text.strip_suffix(";)")).ok_or_else(malformed)?;
-        let mut game = Game::new(rules);
-        for tag in tags.trim().split_terminator(']') {
-            let (name, value) = tag.split_once('[').ok_or_else(malformed)?;
-            match name.trim() {
+        let tags = ggf::tags(text)?;
+        let mut game = Game::new(ggf::start(rules, &tags)?);
+        for (name, value) in tags {
+            match name {
                 "B" => game.play(Some(Player::Zero), value)?,
                 "W" => game.play(Some(Player::One), value)?,
                 "TI" => game.clocks = [clock(value)?; 2],
                 "TB" => game.clocks[0] = clock(value)?,
                 "TW" => game.clocks[1] = clock(value)?,
-                "BO" if value.replace(' ', "") != START.replace(' ', "") => {
-                    return Err(InputError::new("only the standard start can be set up; give the moves from there"));
-                }
-                // The letter is that of the game in which fewer discs win.
-                "TY" if value.contains('a') => return Err(InputError::new("anti-Othello is not played")),
                 _ => {}
             }
         }
         Ok(game)
     }
 
-    /// Makes a move such as `F5/-1.5/2.25`, whose last part is its time. A pass before it may have been left out.
+    /// Makes a move such as `F5/-1.5/2.25`, whose last part is its time.
     pub fn play(&mut self, player: Option<Player>, item: &str) -> Result<(), InputError> {
-        let token = token(item);
-        if token != "pass" && self.record.end().legal_tokens() == ["pass"] {
-            self.record.push("pass")?;
-        }
-        let Some(mover) = self.record.end().actor().player() else {
-            // Some programs end a game with two passes.
-            return if token == "pass" { Ok(()) } else { self.record.push(&token) };
-        };
-        if player.is_some_and(|player| player != mover) {
-            return Err(InputError::new(format!("{} is out of turn", InputError::quote(item))));
-        }
-        self.record.push(&token)?;
-        if let Some(clock) = &mut self.clocks[mover.index()] {
+        if let Some(mover) = ggf::play(&mut self.record, player, item)?
+            && let Some(clock) = &mut self.clocks[mover.index()]
+        {
             clock.spend(item.split('/').nth(2).and_then(|time| seconds(time.trim())).unwrap_or_default());
         }
         Ok(())
@@ -66,10 +46,10 @@ impl Game {
 }
 
 /// A game with no moves yet, in which both players have this clock. The format has only whole seconds.
-pub fn start(clock: Option<Clock>) -> String {
+pub fn start(position: &Position, clock: Option<Clock>) -> Result<String, InputError> {
     let text = |time: Duration| format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60);
     let time = clock.map(|clock| format!("TI[{}/{}]", text(clock.left()), text(clock.increment())));
-    format!("(;GM[Othello]PC[Tavola]{}TY[8]BO[{START}];)", time.unwrap_or_default())
+    Ok(format!("(;GM[Othello]PC[Tavola]{}{};)", time.unwrap_or_default(), ggf::board(position)?))
 }
 
 /// Main time, increment and a grace period, which is not drawn on. No main time is no limit.
@@ -101,6 +81,7 @@ mod tests {
         assert_eq!(left("(;TI[1:00:00//2:00]B[F5//1.5]W[f6/-2.00/60]B[E6];)"), [Some(3_598_500), Some(3_540_000)]);
         assert_eq!(left("(;TB[10/2]TW[0]B[F5//3];)"), [Some(9000), None]);
         let clock = Clock::new(Duration::from_secs(61), Duration::from_secs(2));
-        assert_eq!(left(&start(Some(clock)).replace(";)", "B[F5];)")), [Some(63_000), Some(61_000)]);
+        let start = start(&Rules::parse("othello").unwrap().start(), Some(clock)).unwrap();
+        assert_eq!(left(&start.replace(";)", "B[F5];)")), [Some(63_000), Some(61_000)]);
     }
 }

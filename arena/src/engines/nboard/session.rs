@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
-use super::{ggf, token, word};
+use tavola_env::formats::ggf::{token, word};
+
+use super::ggf;
 use crate::clock::Clock;
 use crate::engines::command::Command;
-use crate::engines::controller::{Moves, Session, thinking_time};
+use crate::engines::controller::{Moves, Session, set_up_in, thinking_time};
 use crate::engines::line::{Line, first_word};
 use crate::engines::process::{Breakdown, Process};
 use crate::{Forfeit, Query};
@@ -36,13 +38,16 @@ impl Session for NBoardSession {
         // A move's time can only put the engine's clock back, so one that is behind needs the game anew.
         let is_behind =
             self.clock.zip(query.clock).is_some_and(|(told, real)| told.left() + told.increment() < real.left());
-        let board = board.filter(|board| !is_behind && board.len() < game.len() && game.starts_with(board));
+        let board = board.filter(|board| {
+            !is_behind && board.len() < game.len() && game.starts_with(board) && set_up_in(board) == set_up_in(&game)
+        });
         let told = board.map(|board| board.len());
         if told.is_none() {
             self.clock = query.clock.map(in_whole_seconds);
-            process.send(&format!("set game {}", ggf::start(self.clock)));
+            let start = query.position.rules().after(set_up_in(&game)).and_then(|start| ggf::start(&start, self.clock));
+            process.send(&format!("set game {}", start.map_err(|error| Forfeit::Fault(error.to_string()))?));
         }
-        for (actor, token) in &game[told.unwrap_or(0)..] {
+        for (actor, token) in &game[told.unwrap_or(set_up_in(&game).iter().len())..] {
             let mut time = String::new();
             if let Some((told, real)) = self.clock.as_mut().zip(query.clock)
                 && *actor == query.position.actor()

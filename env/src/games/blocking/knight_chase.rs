@@ -1,8 +1,12 @@
 //! Knight chase: the white knight hunts the black one, on a board that fills with markers.
 
+use crate::diagram::{impossible, require};
 use crate::geometry::{Cell, CellSet, Direction, Grid, Routes};
 use crate::scene::{Colour, Form, Scene, Shape, Side, Tone};
-use crate::{Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Player, Step, Symmetry};
+use crate::{
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Outcome, PieceKind, Player, Step,
+    Symmetry,
+};
 
 pub static KNIGHT_CHASE: Entry = Entry {
     name: "knight-chase",
@@ -48,6 +52,11 @@ impl State {
         self.markers.insert(cell);
         self.markers_left -= 1;
     }
+}
+
+/// White's moves that are left when these markers have just been put down. Its leap puts the third of each four.
+fn moves_left_with(markers: CellSet) -> u8 {
+    WHITE_MOVES - (markers.len() as u8 + 1) / 4
 }
 
 impl KnightChase {
@@ -170,6 +179,53 @@ impl Game for KnightChase {
     fn transform(&self, state: &State, symmetry: &Symmetry) -> State {
         let knights = state.knights.map(|cell| symmetry.cell(cell.into()) as u8);
         State { markers: symmetry.set(state.markers), knights, ..*state }
+    }
+
+    fn piece_kinds(&self) -> Vec<PieceKind> {
+        PieceKind::plain_and([PieceKind::new('m', None, "Marker")])
+    }
+
+    fn reason(&self, state: &State, outcome: Outcome) -> Option<String> {
+        let reason = match outcome {
+            _ if state.knight(BLACK) == state.knight(WHITE) => "the black knight is taken",
+            Outcome::Win(WHITE) => "the black knight has no move",
+            _ if state.white_moves_left == 0 => "White has used up its moves",
+            _ => "the white knight has no move",
+        };
+        Some(reason.into())
+    }
+
+    fn write_position(&self, state: &State, diagram: &mut Diagram) {
+        // A captured knight lies under the other.
+        diagram.set_sides(Player::BOTH.map(|player| [state.knight(player)]), state.mover);
+        diagram.put('m', state.markers);
+        diagram
+            .set_numbers("moves", Some(state.white_moves_left).filter(|&left| left != moves_left_with(state.markers)));
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(State, Flow), InputError> {
+        let ([black, white], markers): ([CellSet; 2], CellSet) = (diagram.sides(), diagram.cells_with('m'));
+        let hunter = white.first().filter(|_| white.len() == 1 && black.len() <= 1);
+        let hunter = hunter.ok_or_else(|| impossible("each side has one knight, unless Black's has been taken"))?;
+        require(markers.len() <= MARKERS.into(), format_args!("there are {MARKERS} markers"))?;
+        let moves = diagram.number("moves", WHITE_MOVES.into())?;
+        let mut state = State {
+            markers,
+            knights: [black.first().unwrap_or(hunter) as u8, hunter as u8],
+            markers_left: MARKERS - markers.len() as u8,
+            white_moves_left: moves.map_or(moves_left_with(markers), |moves| moves as u8),
+            mover: diagram.mover(),
+            marking: markers.len() % 2 == 1,
+        };
+        let flow = if black.is_empty() {
+            Flow::win(WHITE)
+        } else if state.marking {
+            Flow::SameTurn
+        } else {
+            state.mover = state.mover.other();
+            self.end_turn(&mut state)
+        };
+        Ok((state, flow))
     }
 
     fn scene(&self, state: &State) -> Scene {

@@ -1,9 +1,11 @@
 //! The L game: leave the other L nowhere to go.
 
+use crate::diagram::impossible;
 use crate::geometry::{Cell, CellSet, Grid, ORTHOGONAL, Routes};
 use crate::scene::{Form, Scene, Shape, Side, Tone};
 use crate::{
-    Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Limits, Opt, Options, Player, Step, Symmetry,
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
+    PieceKind, Player, Step, Symmetry,
 };
 
 pub static L_GAME: Entry = Entry {
@@ -255,6 +257,43 @@ impl Game for LGame {
                 self.starts.iter().position(|&start| start == restart).expect("an image of the start") as u8;
         }
         image
+    }
+
+    fn piece_kinds(&self) -> Vec<PieceKind> {
+        PieceKind::plain_and([PieceKind::new('n', None, "Neutral piece")])
+    }
+
+    fn reason(&self, _: &State, _: Outcome) -> Option<String> {
+        Some(if self.target == 0 { "the other L has no move" } else { "it has the points to win" }.into())
+    }
+
+    fn write_position(&self, state: &State, diagram: &mut Diagram) {
+        diagram.set_sides(self.cells(state.pieces), state.mover);
+        diagram.put('n', state.pieces.neutrals());
+        diagram.set_flag("laid", state.laid);
+        diagram.set_counts("points", state.points);
+        diagram.set_count("restart", state.restart);
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(State, Flow), InputError> {
+        let ell = |cells| self.ells.iter().position(|ell| ell.cells == cells).map(|ell| ell as u8);
+        let [Some(zero), Some(one)] = diagram.sides().map(ell) else {
+            return Err(impossible("each side covers four cells, in the shape of an L"));
+        };
+        let neutrals = Vec::from_iter(diagram.cells_with::<1>('n')).try_into();
+        let pieces = Pieces::new([zero, one], neutrals.map_err(|_| impossible("there are two neutral pieces"))?);
+        let mut state = State { pieces, mover: diagram.mover(), laid: diagram.flag("laid")?, ..self.start() };
+        let won = if self.target == 0 {
+            let is_blocked = !state.laid && self.moves(pieces, state.mover).is_empty();
+            is_blocked.then_some(Flow::win(state.mover.other()))
+        } else {
+            // A last turn can score a block and two corners.
+            let most = self.target + POINTS_FOR_A_BLOCK + 1;
+            state.points = diagram.counts("points", most.into())?.map(|points| points as u8);
+            state.restart = diagram.count("restart", self.starts.len() - 1)? as u8;
+            diagram.won(state.points.map(|points| points >= self.target), "the points to win")?
+        };
+        Ok((state, won.unwrap_or(Flow::NextTurn)))
     }
 
     fn scene(&self, state: &State) -> Scene {

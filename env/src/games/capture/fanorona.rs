@@ -2,10 +2,12 @@
 
 use super::lattice::{Lattice, Segments};
 use super::{material, pursuit};
+use crate::diagram::require;
 use crate::geometry::{Cell, CellSet, Grid, Routes};
 use crate::scene::{Scene, Shape, Side, Tone};
 use crate::{
-    Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Limits, Opt, Options, Player, Step, Symmetry,
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
+    Player, Step, Symmetry,
 };
 
 pub static FANORONA: Entry = Entry {
@@ -163,6 +165,22 @@ impl Fanorona {
     }
 }
 
+/// The two or more points of a word such as `e2-e3a-d3w`, each with how the piece captures on its way there.
+fn spelt_points(word: &str) -> Option<Vec<(Cell, Option<Kind>)>> {
+    let point = |text: &str| GRID.find(text.get(..2)?);
+    let mut points = Vec::new();
+    let mut rest = word;
+    while !rest.is_empty() {
+        let cell = point(rest)?;
+        rest = &rest[2..];
+        let kinds = [('a', Kind::Approach), ('w', Kind::Withdrawal)];
+        let kind = kinds.into_iter().find(|&(letter, _)| rest.starts_with(letter) && point(rest).is_none());
+        rest = rest[usize::from(kind.is_some())..].trim_start_matches('-');
+        points.push((cell, kind.map(|(_, kind)| kind)));
+    }
+    (points.len() > 1).then_some(points)
+}
+
 impl Game for Fanorona {
     type State = State;
 
@@ -272,6 +290,73 @@ impl Game for Fanorona {
 
     fn second_view(&self) -> Option<Symmetry> {
         Some(Symmetry::half_turn(GRID))
+    }
+
+    fn reason(&self, state: &State, _: Outcome) -> Option<String> {
+        Some(material::defeat(state.pieces).into())
+    }
+
+    fn write_position(&self, state: &State, diagram: &mut Diagram) {
+        diagram.set_sides(state.pieces, state.mover);
+        diagram.set_cells("chain", state.chain.piece);
+        diagram.set_cells("visited", state.chain.visited);
+        diagram.set_cells("ahead", state.chain.ahead);
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(State, Flow), InputError> {
+        let (pieces, mover) = (diagram.sides(), diagram.mover());
+        material::check(pieces, self.start().pieces[0].len())?;
+        let chain = Chain {
+            piece: diagram.cells("chain")?,
+            visited: diagram.cells("visited")?,
+            ahead: diagram.cells("ahead")?,
+        };
+        let state = State { pieces, mover, chain };
+        let own = pieces[mover.index()];
+        if chain != Chain::default() {
+            let is_piece = chain.piece.len() == 1 && own.covers(chain.piece) && chain.ahead.len() <= 1;
+            require(is_piece, "`chain` names one piece of the side to move, and `ahead` at most one point")?;
+            require(self.empty(pieces).covers(chain.visited), "the `visited` points are empty")?;
+            let can_capture = !self.handicapped(&state) && !self.targets(self.forces(&state)).is_empty();
+            require(can_capture, "a chain goes on only if its piece can capture")?;
+        }
+        let is_stuck = !self.pairs.any([own, self.empty(pieces)]);
+        let won = diagram.won([1, 0].map(|enemy| pieces[enemy].is_empty()), "taken every piece")?;
+        Ok((state, won.unwrap_or(if is_stuck { Flow::win(mover.other()) } else { Flow::NextTurn })))
+    }
+
+    /// `e2-e3A` or `e2e3a`, and a whole chain as `e2-e3A-d3W`. The letter may be left out where there is no choice,
+    /// and nobody writes that a chain stops.
+    fn read_spelling(&self, state: &State, word: &str) -> Result<Vec<String>, InputError> {
+        let mut state = *state;
+        let mut tokens = Vec::new();
+        let Some(points) = spelt_points(word) else { return Ok(tokens) };
+        if !state.chain.piece.is_empty() && !state.chain.piece.contains(points[0].0) {
+            tokens.push("stop".into());
+            self.play(&mut state, self.stop());
+        }
+        for &[(from, _), (to, kind)] in points.array_windows() {
+            let mut legal = Vec::new();
+            self.legal(&state, &mut legal);
+            legal.retain(|&action| {
+                let fits =
+                    |step: &Move| (step.from, step.to) == (from, to) && kind.is_none_or(|kind| kind == step.kind);
+                self.moves.get(usize::from(action)).is_some_and(fits)
+            });
+            match legal[..] {
+                [] => return Ok(Vec::new()),
+                [action] => {
+                    tokens.push(self.token(action));
+                    self.play(&mut state, action);
+                }
+                _ => return Err(InputError::new("it could capture either way; add A to approach, or W to withdraw")),
+            }
+        }
+        Ok(tokens)
+    }
+
+    fn spelling(&self, _: &State, action: Action) -> Option<String> {
+        (action != self.stop()).then(|| self.token(action).replace(":a", "A").replace(":w", "W"))
     }
 
     fn scene(&self, state: &State) -> Scene {

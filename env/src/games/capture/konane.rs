@@ -1,8 +1,12 @@
 //! Kōnane: jump and capture on a full board, until one side cannot.
 
+use crate::diagram::require;
 use crate::geometry::{Cell, CellSet, Grid, ORTHOGONAL, Routes};
 use crate::scene::{Scene, Shape, Side};
-use crate::{Action, Actor, AnyGame, Entry, Features, Flow, Game, InputError, Layout, Opt, Player, Step, Symmetry};
+use crate::{
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Opt, Outcome, Player, Step,
+    Symmetry,
+};
 
 pub static KONANE: Entry = Entry {
     name: "konane",
@@ -206,6 +210,30 @@ impl<const WORDS: usize> Game for Konane<WORDS> {
     fn second_view(&self) -> Option<Symmetry> {
         let mirrors = [Symmetry::mirror_files(self.grid), Symmetry::mirror_ranks(self.grid)];
         mirrors.into_iter().find(|mirror| !self.keeps_colours(mirror))
+    }
+
+    fn reason(&self, _: &Self::State, _: Outcome) -> Option<String> {
+        Some("the other side has no jump".into())
+    }
+
+    fn write_position(&self, state: &Self::State, diagram: &mut Diagram) {
+        diagram.set_sides(state.pieces, state.mover);
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(Self::State, Flow), InputError> {
+        let (pieces, mover) = (diagram.sides(), diagram.mover());
+        let on_colours = [0, 1].iter().all(|&owner| self.colours[owner].covers(pieces[owner]));
+        require(on_colours, "a piece stays on the colour of cell that it starts on")?;
+        let gaps = self.board - pieces[0] - pieces[1];
+        let phase = [Phase::FirstRemoval, Phase::SecondRemoval, Phase::Jumping][gaps.len().min(2)];
+        let state = State { pieces, mover, phase };
+        let is_opening = gaps.len() == mover.index() && self.removals(&self.start()).covers(gaps);
+        require(
+            phase == Phase::Jumping || is_opening,
+            "Black removes the first piece, near the centre or in a corner, and White the second",
+        )?;
+        let is_stuck = phase == Phase::Jumping && self.jumpers(&state, mover).is_empty();
+        Ok((state, if is_stuck { Flow::win(mover.other()) } else { Flow::NextTurn }))
     }
 
     fn scene(&self, state: &Self::State) -> Scene {

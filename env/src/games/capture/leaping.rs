@@ -2,9 +2,12 @@
 
 use super::lattice::{Lattice, Segments};
 use super::{material, pursuit};
+use crate::diagram::require;
 use crate::geometry::{Cell, CellSet, Routes};
 use crate::scene::Scene;
-use crate::{Action, Actor, Features, Flow, Game, Layout, Limits, Player, Step, Symmetry};
+use crate::{
+    Action, Actor, Diagram, Features, Flow, Game, InputError, Layout, Limits, Outcome, Player, Step, Symmetry,
+};
 
 /// What becomes of a player who could jump.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -263,6 +266,37 @@ impl Game for Leaping {
 
     fn second_view(&self) -> Option<Symmetry> {
         Some(self.variant.half_turn.clone())
+    }
+
+    fn reason(&self, state: &State, outcome: Outcome) -> Option<String> {
+        Some(
+            if outcome == Outcome::Draw {
+                "neither side has a move, and they have as many pieces"
+            } else {
+                material::defeat(state.pieces)
+            }
+            .into(),
+        )
+    }
+
+    fn write_position(&self, state: &State, diagram: &mut Diagram) {
+        diagram.set_sides(state.pieces, state.mover);
+        diagram.set_cells("jumping", state.jumping);
+        diagram.set_cells("huff", state.huffable);
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(State, Flow), InputError> {
+        let mut state = State::new(diagram.sides(), diagram.mover());
+        material::check(state.pieces, self.variant.start[0].len())?;
+        let [own, enemy, empty] = self.jump_pattern(&state, state.mover);
+        state.jumping = diagram.cells("jumping")?;
+        let can_jump = state.jumping.len() <= 1 && self.jumps.firsts([own, enemy, empty]).covers(state.jumping);
+        require(can_jump, "`jumping` names one piece of the side to move, which has a jump")?;
+        if self.variant.capture == Capture::Huff && state.jumping.is_empty() {
+            state.huffable = diagram.cells("huff")?;
+            require(enemy.covers(state.huffable), "`huff` names pieces of the side that has just moved")?;
+        }
+        Ok((state, self.ending(&state).filter(|_| state.huffable.is_empty()).unwrap_or(Flow::NextTurn)))
     }
 
     fn scene(&self, state: &State) -> Scene {

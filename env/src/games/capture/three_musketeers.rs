@@ -1,9 +1,12 @@
 //! Three Musketeers: three pieces that must capture, against 22 guards who lure them into a line.
 
 use super::lattice::{Lattice, Segments};
+use crate::diagram::require;
 use crate::geometry::{CellSet, Grid, Routes};
 use crate::scene::{Scene, Shape, Side};
-use crate::{Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Player, Step, Symmetry};
+use crate::{
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Outcome, Player, Step, Symmetry,
+};
 
 pub static THREE_MUSKETEERS: Entry = Entry {
     name: "three-musketeers",
@@ -175,6 +178,34 @@ impl Game for ThreeMusketeers {
 
     fn transform(&self, state: &State, symmetry: &Symmetry) -> State {
         State { musketeers: symmetry.set(state.musketeers), guards: symmetry.set(state.guards), ..*state }
+    }
+
+    fn reason(&self, _: &State, outcome: Outcome) -> Option<String> {
+        Some(
+            if outcome == Outcome::Win(GUARDS) {
+                "the three musketeers are in one line"
+            } else {
+                "no guard is left within their reach"
+            }
+            .into(),
+        )
+    }
+
+    fn write_position(&self, state: &State, diagram: &mut Diagram) {
+        diagram.set_sides([state.musketeers, state.guards], state.mover);
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(State, Flow), InputError> {
+        let ([musketeers, guards], mover) = (diagram.sides(), diagram.mover());
+        require(musketeers.len() == 3, "there are three musketeers")?;
+        let flow = if self.in_line(musketeers) {
+            Flow::win(GUARDS)
+        } else if guards.is_empty() || (mover == MUSKETEERS && !self.neighbours.any([musketeers, guards])) {
+            Flow::win(MUSKETEERS)
+        } else {
+            Flow::NextTurn
+        };
+        Ok((State { musketeers, guards, mover }, flow))
     }
 
     fn scene(&self, state: &State) -> Scene {

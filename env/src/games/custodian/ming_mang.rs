@@ -1,10 +1,12 @@
 //! Ming Mang: close a line of enemies between two of your pieces, and they change sides.
 
 use super::rooks::{Rooks, WAYS, Way, draw_move, opposite};
+use crate::diagram::require;
 use crate::geometry::{Cell, CellSet, ORTHOGONAL, Routes};
 use crate::scene::{Scene, Shape, Side};
 use crate::{
-    Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Limits, Opt, Options, Player, Rng, Step, Symmetry,
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
+    Player, Rng, Step, Symmetry,
 };
 
 pub static MING_MANG: Entry = Entry {
@@ -38,6 +40,8 @@ fn build<const WORDS: usize>(options: &Options) -> AnyGame {
 }
 
 const MOST_PUSHERS: usize = 3;
+/// What a position calls the boards after each player's last turns.
+const EARLIER: [[&str; 2]; 2] = [["x1", "x2"], ["o1", "o2"]];
 
 /// Each player's pieces.
 type Board<const WORDS: usize> = [CellSet<WORDS>; 2];
@@ -298,6 +302,38 @@ impl<const WORDS: usize, const KO: usize> Game for MingMang<WORDS, KO> {
 
     fn second_view(&self) -> Option<Symmetry> {
         Some(Symmetry::half_turn(self.rooks.grid))
+    }
+
+    fn reason(&self, state: &Self::State, _: Outcome) -> Option<String> {
+        Some(
+            if state.pieces[state.mover.index()].is_empty() {
+                "every piece is of its colour"
+            } else {
+                "the other side has no move"
+            }
+            .into(),
+        )
+    }
+
+    fn write_position(&self, state: &Self::State, diagram: &mut Diagram) {
+        diagram.set_sides(state.pieces, state.mover);
+        for (names, boards) in EARLIER.into_iter().zip(state.earlier) {
+            let made = names.into_iter().zip(boards).filter(|(_, board)| *board != [CellSet::EMPTY; 2]);
+            made.for_each(|(name, board)| diagram.set_board(name, board));
+        }
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(Self::State, Flow), InputError> {
+        let mut state = State { pieces: diagram.sides(), mover: diagram.mover(), ..self.start() };
+        let most = 2 * self.start().pieces[0].len();
+        require(state.occupied().len() <= most, format_args!("there are at most {most} pieces in all"))?;
+        require(!state.pieces[state.mover.other().index()].is_empty(), "the side that has just moved has a piece")?;
+        for (names, boards) in EARLIER.into_iter().zip(&mut state.earlier) {
+            for (name, board) in names.into_iter().zip(boards) {
+                *board = diagram.board(name)?.unwrap_or_default();
+            }
+        }
+        Ok((state, if self.can_move(&state) { Flow::NextTurn } else { Flow::win(state.mover.other()) }))
     }
 
     fn scene(&self, state: &Self::State) -> Scene {

@@ -1,10 +1,12 @@
 //! Hnefatafl and Tablut: a king and his guard try to break out of a siege.
 
 use super::rooks::{Rooks, WAYS, draw_move, opposite};
+use crate::diagram::{impossible, require};
 use crate::geometry::{Cell, CellSet};
 use crate::scene::{Form, Scene, Shape, Side, Tone};
 use crate::{
-    Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Limits, Opt, Options, Player, Rng, Step, Symmetry,
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
+    PieceKind, Player, Rng, Step, Symmetry,
 };
 
 pub static HNEFATAFL: Entry = Entry {
@@ -165,6 +167,19 @@ impl Tafl {
         }
         self.rooks.reach(state.king(), self.empty(state)) & self.exits
     }
+
+    /// The cells on which a legal move captures.
+    fn taken_by(&self, state: &State, action: Action) -> Cells {
+        let mut after = *state;
+        self.play(&mut after, action);
+        let enemy = after.mover.index();
+        (state.pieces[enemy] - after.pieces[enemy]) | if after.king_captured { after.king() } else { Cells::EMPTY }
+    }
+}
+
+/// `kf6` is the king on f6, and `k6` a cell.
+fn without_king(text: &str) -> &str {
+    text.strip_prefix('k').filter(|rest| !rest.starts_with(|c: char| c.is_ascii_digit())).unwrap_or(text)
 }
 
 impl Game for Tafl {
@@ -309,6 +324,72 @@ impl Game for Tafl {
     fn transform(&self, state: &State, symmetry: &Symmetry) -> State {
         let king = symmetry.cell(state.king.into()) as u8;
         State { pieces: state.pieces.map(|pieces| symmetry.set(pieces)), king, ..*state }
+    }
+
+    fn piece_kinds(&self) -> Vec<PieceKind> {
+        PieceKind::plain_and([PieceKind::new('k', DEFENDERS, "King")])
+    }
+
+    fn reason(&self, state: &State, _: Outcome) -> Option<String> {
+        let reason = match self.exits.meets(state.king()) {
+            true => "the king has escaped",
+            false if state.king_captured => "the king is captured",
+            false => "the other side has no move",
+        };
+        Some(reason.into())
+    }
+
+    fn write_position(&self, state: &State, diagram: &mut Diagram) {
+        diagram.set_sides(state.pieces, state.mover);
+        diagram.put('k', state.king());
+        diagram.set_flag("captured", state.king_captured);
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(State, Flow), InputError> {
+        let (soldiers, kings): ([Cells; 2], Cells) = (diagram.sides(), diagram.cells_with('k'));
+        let king = kings.first().filter(|_| kings.len() == 1).ok_or_else(|| impossible("there is one king"))?;
+        let [attackers, defenders] = Player::BOTH.map(|side| self.start.soldiers(side).len());
+        let are_few = soldiers[0].len() <= attackers && soldiers[1].len() <= defenders;
+        require(
+            are_few,
+            format_args!("there are at most {attackers} attackers, and {defenders} defenders beside the king"),
+        )?;
+        require(!self.royal().meets(soldiers[0] | soldiers[1]), "only the king stands on a marked cell")?;
+        let (pieces, mover) = ([soldiers[0], soldiers[1] | kings], diagram.mover());
+        let state = State { pieces, king: king as u8, king_captured: diagram.flag("captured")?, mover };
+        let is_ringed = pieces[0].into_iter().any(|attacker| self.captures_king(&state, attacker));
+        require(is_ringed || !state.king_captured, "a captured king is closed in on every side")?;
+        let won = diagram.won([state.king_captured, self.exits.contains(king)], "won")?;
+        Ok((state, won.unwrap_or(if self.can_move(&state, mover) { Flow::NextTurn } else { Flow::win(mover.other()) })))
+    }
+
+    /// As in OpenTafl: `K` for the king, `x` and the captured cells, and signs for a threat or the end.
+    fn read_spelling(&self, state: &State, word: &str) -> Result<Vec<String>, InputError> {
+        let mut parts = word.trim_end_matches(['+', '-', '#']).split(['x', '/']).map(without_king);
+        let grid = self.rooks.grid;
+        let route = parts.next().unwrap_or_default();
+        let mut legal = Vec::new();
+        self.legal(state, &mut legal);
+        let ends = |action| <[Cell; 2]>::from(self.rooks.routes.ends(action)).map(|cell| grid.name(cell));
+        let Some(action) = legal.into_iter().find(|&action| ends(action).concat() == route.replace('-', "")) else {
+            return Ok(Vec::new());
+        };
+        let taken: Vec<String> = self.taken_by(state, action).into_iter().map(|cell| grid.name(cell)).collect();
+        match parts.find(|name| !name.is_empty() && !taken.iter().any(|taken| taken == name)) {
+            Some(name) => Err(InputError::new(format!(
+                "it does not capture on {} here; the record may be of other rules",
+                InputError::quote(name)
+            ))),
+            None => Ok(vec![ends(action).join("-")]),
+        }
+    }
+
+    fn spelling(&self, state: &State, action: Action) -> Option<String> {
+        let grid = self.rooks.grid;
+        let name = |cell| format!("{}{}", if state.king().contains(cell) { "K" } else { "" }, grid.name(cell));
+        let (from, to) = self.rooks.routes.ends(action);
+        let taken: Vec<String> = self.taken_by(state, action).into_iter().map(name).collect();
+        Some(format!("{}-{}{}{}", name(from), grid.name(to), if taken.is_empty() { "" } else { "x" }, taken.join("/")))
     }
 
     fn scene(&self, state: &State) -> Scene {

@@ -1,10 +1,12 @@
 //! Puluc: land on enemies to take them prisoner, then carry them home.
 
 use super::sticks;
+use crate::diagram::{impossible, require};
 use crate::geometry::{Cell, CellSet, Grid};
 use crate::scene::{Piece, Scene, Shape, Side, Spot, Tone};
 use crate::{
-    Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Limits, Opt, Options, Player, Step, Symmetry,
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
+    Player, Step, Symmetry,
 };
 
 pub static PULUC: Entry = Entry {
@@ -281,6 +283,49 @@ impl Game for Puluc {
 
     fn second_view(&self) -> Option<Symmetry> {
         Some(Symmetry::mirror_files(self.grid))
+    }
+
+    fn reason(&self, _: &State, _: Outcome) -> Option<String> {
+        Some("it has eliminated every piece".into())
+    }
+
+    fn write_position(&self, state: &State, diagram: &mut Diagram) {
+        diagram.set_sides(state.tops, state.mover);
+        diagram.set_numbers("throw", state.throw);
+        for cell in self.grid.cells() {
+            let counts = Player::BOTH.map(|player| state.piles[cell].count(player));
+            diagram.set_counts(&self.grid.name(cell), if counts.contains(&0) { [0; 2] } else { counts });
+        }
+        diagram.set_counts("lost", state.alive.map(|alive| self.pieces - alive));
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(State, Flow), InputError> {
+        let pieces = usize::from(self.pieces);
+        let throw = Some(diagram.count("throw", LONGEST_THROW)? as u8).filter(|&throw| throw > 0);
+        let mut state = State { tops: diagram.sides(), throw, mover: diagram.mover(), ..self.start() };
+        let lost = diagram.counts("lost", pieces)?;
+        let mut gone = lost;
+        for owner in Player::BOTH {
+            for cell in state.tops[owner.index()] {
+                let counts = match diagram.counts(&self.grid.name(cell), pieces)? {
+                    [0, 0] => Player::BOTH.map(|player| usize::from(player == owner)),
+                    [0, _] | [_, 0] => return Err(impossible("a pile has pieces of both sides")),
+                    counts => counts,
+                };
+                state.piles[cell] = Pile((counts[0] | counts[1] << 4) as u8);
+                gone = [0, 1].map(|side| gone[side] + counts[side]);
+            }
+        }
+        require(
+            gone.iter().all(|&gone| gone <= pieces),
+            format_args!("each side has {pieces} pieces, with those that are lost"),
+        )?;
+        state.home = gone.map(|gone| (pieces - gone) as u8);
+        state.alive = lost.map(|lost| (pieces - lost) as u8);
+        Ok((
+            state,
+            diagram.won([1, 0].map(|enemy| state.alive[enemy] == 0), "taken every piece")?.unwrap_or(Flow::NextTurn),
+        ))
     }
 
     fn scene(&self, state: &State) -> Scene {

@@ -4,10 +4,12 @@ mod path;
 
 use self::path::{GRID, Race};
 use super::sticks;
+use crate::diagram::{impossible, require};
 use crate::geometry::{Cell, CellSet};
 use crate::scene::{Scene, Shape, Side, Tone};
 use crate::{
-    Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Limits, Opt, Options, Outcome, Player, Step, Symmetry,
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
+    PieceKind, Player, Step, Symmetry,
 };
 
 pub static TABLAN: Entry = Entry {
@@ -39,6 +41,8 @@ const THROWS: [Throw; 5] = [
 ];
 const THROW_AGAIN: usize = 3;
 const MOST_THROWS: u8 = 12;
+/// In a position, the letters of the pieces that have never moved.
+const UNMOVED: [char; 2] = ['y', 'p'];
 
 /// One piece's move by a whole throw, or by half of it.
 #[derive(Clone, Copy)]
@@ -312,6 +316,58 @@ impl Game for Tablan {
 
     fn second_view(&self) -> Option<Symmetry> {
         Some(Symmetry::half_turn(GRID))
+    }
+
+    fn piece_kinds(&self) -> Vec<PieceKind> {
+        let unmoved = |player: Player, name| PieceKind::new(UNMOVED[player.index()], player, name);
+        PieceKind::plain_and([unmoved(Player::Zero, "White, never moved"), unmoved(Player::One, "Black, never moved")])
+    }
+
+    fn reason(&self, state: &State, _: Outcome) -> Option<String> {
+        let [white, black] = self.score(state);
+        Some(format!("a side has no piece left outside the goal, where the pieces are {white} to {black}"))
+    }
+
+    fn write_position(&self, state: &State, diagram: &mut Diagram) {
+        let race = &state.race;
+        diagram.set_sides(Player::BOTH.map(|player| path::cells(player, race.pieces(player))), state.mover);
+        for player in Player::BOTH {
+            diagram.put(UNMOVED[player.index()], path::cells(player, race.unmoved(player)));
+        }
+        let kept = state.kept_throws().flat_map(|throw| vec![THROWS[throw].length as u8; state.kept[throw].into()]);
+        diagram.set_numbers("throws", kept);
+        diagram.set_flag("moving", state.phase == Phase::Moving);
+        if let Phase::SecondHalf { throw, moved } = state.phase {
+            diagram.set_count("half", THROWS[usize::from(throw)].length as u8);
+            diagram.set_cells("moved", [path::cell(state.mover, moved.into())]);
+        }
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(State, Flow), InputError> {
+        let mover = diagram.mover();
+        let race = Race::of_cells(diagram.sides(), UNMOVED.map(|letter| diagram.cells_with(letter)))?;
+        let mut state = State { race, mover, ..self.start() };
+        let throw_of = |length| {
+            let throw = self.worthwhile_throws().iter().position(|throw| throw.length == length);
+            throw.ok_or_else(|| impossible(format_args!("no throw is worth {length}")))
+        };
+        let kept = diagram.numbers("throws", 12)?;
+        if diagram.flag("moving")? {
+            state.phase = Phase::Moving;
+        } else if let Some(length) = diagram.number("half", 12)? {
+            let moved = diagram.cells::<1>("moved")?.first().map(|cell| path::place(mover, cell));
+            let moved = moved.filter(|&place| race.pieces(mover).contains(place));
+            let moved = moved.ok_or_else(|| impossible("`moved` names the piece that has made the first half"))?;
+            state.phase = Phase::SecondHalf { throw: throw_of(length)? as u8, moved: moved as u8 };
+        }
+        let room = usize::from(MOST_THROWS) - usize::from(state.phase != Phase::Moving);
+        require(kept.len() <= room, format_args!("a turn has at most {MOST_THROWS} throws"))?;
+        for length in kept {
+            state.kept[throw_of(length)?] += 1;
+        }
+        let has_last_throw = state.kept_throws().any(|throw| throw >= THROW_AGAIN);
+        require(state.phase != Phase::Throwing || !has_last_throw, "no throw follows a 4 or a 6; add `moving`")?;
+        Ok((state, if race.is_over() { Flow::Over(Outcome::by_score(self.score(&state))) } else { Flow::NextTurn }))
     }
 
     fn scene(&self, state: &State) -> Scene {

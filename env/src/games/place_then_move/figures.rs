@@ -20,6 +20,10 @@ impl Figures {
         self.through[cell].iter().any(|&figure| held.covers(figure))
     }
 
+    pub fn made(&self, held: CellSet) -> bool {
+        self.all.iter().any(|&figure| held.covers(figure))
+    }
+
     /// Each cell that is all that `held` lacks of some figure.
     #[inline]
     pub fn last_cells(&self, held: CellSet) -> CellSet {

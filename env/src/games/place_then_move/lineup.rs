@@ -3,9 +3,10 @@
 use super::board::{Board, Move};
 use super::figures::Figures;
 use super::reserves::show_reserves;
+use crate::diagram::require;
 use crate::geometry::{CellSet, Grid};
 use crate::scene::Scene;
-use crate::{Action, Features, Layout, Player, Symmetry};
+use crate::{Action, Diagram, Features, InputError, Layout, Player, Symmetry};
 
 pub const PLANES: [&str; 6] = [
     "own pieces",
@@ -70,6 +71,16 @@ impl<const PIECES: usize> Lineup<PIECES> {
         features.flag(0, self.placing());
         features.global(1, own / PIECES as f32);
         features.global(2, enemy - own);
+    }
+
+    pub fn read(diagram: &mut Diagram) -> Result<Self, InputError> {
+        let lineup = Lineup { pieces: diagram.sides(), mover: diagram.mover() };
+        let [first, second] = lineup.pieces.map(|pieces| pieces.len());
+        require(first.max(second) <= PIECES, format_args!("each side has {PIECES} pieces"))?;
+        let ahead = if lineup.placing() { lineup.mover.index() } else { 0 };
+        require(first == second + ahead, "the sides place their pieces by turns, and none is ever taken")?;
+        diagram.turns_at_least(first + second);
+        Ok(lineup)
     }
 
     pub fn image(&self, symmetry: &Symmetry) -> Self {

@@ -2,10 +2,12 @@
 
 use super::figures::{Figures, lines_of_four};
 use super::reserves::show_reserves;
+use crate::diagram::require;
 use crate::geometry::{Cell, CellSet, Grid};
 use crate::scene::{Colour, Form, Scene, Shape, Side};
 use crate::{
-    Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Limits, Opt, Options, Player, Step, Symmetry,
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
+    PieceKind, Player, Step, Symmetry,
 };
 
 pub static SHAPE_AND_COLOUR: Entry = Entry {
@@ -27,6 +29,8 @@ const SIDES: [Side; 2] =
 const CIRCLE: usize = 0;
 const SQUARE: usize = 1;
 const FLIP: usize = 2;
+/// In a position, the letters of the pieces that show their square.
+const SQUARES: [char; 2] = ['y', 'p'];
 
 struct ShapeAndColour {
     lines: Figures,
@@ -157,6 +161,40 @@ impl Game for ShapeAndColour {
     /// game looks the same from both seats.
     fn second_view(&self) -> Option<Symmetry> {
         Some(Symmetry { planes: vec![0, 1, 2, 3, 4, 5, 7, 6, 9, 8], ..Symmetry::identity(GRID) })
+    }
+
+    fn piece_kinds(&self) -> Vec<PieceKind> {
+        vec![
+            PieceKind::new('x', Player::Zero, "Colour's red circle"),
+            PieceKind::new(SQUARES[0], Player::Zero, "Colour's blue square"),
+            PieceKind::new('o', Player::One, "Shape's blue circle"),
+            PieceKind::new(SQUARES[1], Player::One, "Shape's red square"),
+        ]
+    }
+
+    fn reason(&self, _: &State, outcome: Outcome) -> Option<String> {
+        Some(
+            if outcome == Outcome::Win(Player::Zero) {
+                "there is a line of one colour"
+            } else {
+                "there is a line of one shape"
+            }
+            .into(),
+        )
+    }
+
+    fn write_position(&self, state: &State, diagram: &mut Diagram) {
+        diagram.set_sides(state.pieces, state.mover);
+        SQUARES.into_iter().zip(state.pieces).for_each(|(letter, pieces)| diagram.put(letter, pieces - state.circles));
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(State, Flow), InputError> {
+        let circles = diagram.sides();
+        let pieces = [0, 1].map(|owner| circles[owner] | diagram.cells_with(SQUARES[owner]));
+        require(pieces.iter().all(|pieces| pieces.len() <= PIECES), format_args!("each side has {PIECES} pieces"))?;
+        let state = State { pieces, circles: circles[0] | circles[1], mover: diagram.mover() };
+        let has_line = |player: &Player| state.groups(*player).iter().any(|&group| self.lines.made(group));
+        Ok((state, [state.mover, state.mover.other()].into_iter().find(has_line).map_or(Flow::NextTurn, Flow::win)))
     }
 
     fn scene(&self, state: &State) -> Scene {

@@ -8,7 +8,10 @@ use super::figures::{Figures, lines_of_four};
 use super::lineup::{GLOBALS, Lineup, PLANES};
 use crate::geometry::{CellSet, Grid};
 use crate::scene::{Scene, Shape, Side};
-use crate::{Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Limits, Player, Step, Symmetry};
+use crate::{
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Outcome, Player, Step,
+    Symmetry,
+};
 
 pub static TIKO: Entry = Entry {
     name: "tiko",
@@ -105,6 +108,25 @@ impl Game for Tiko {
 
     fn transform(&self, state: &State, symmetry: &Symmetry) -> State {
         state.image(symmetry)
+    }
+
+    fn reason(&self, _: &State, _: Outcome) -> Option<String> {
+        Some("a move has made a figure".into())
+    }
+
+    fn write_position(&self, state: &State, diagram: &mut Diagram) {
+        diagram.set_sides(state.pieces, state.mover);
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(State, Flow), InputError> {
+        let state = State::read(diagram)?;
+        // A figure wins only if a slide has made it. One that was placed can stand for as long as its owner must pass.
+        let last = state.mover.other();
+        let mut steps = Vec::new();
+        State { mover: last, ..state }.legal(&self.board, &mut steps);
+        let has_slid = diagram.turns_at_least(0) > 2 * PIECES as u32 && steps != [self.board.action_count() - 1];
+        let is_won = has_slid && self.figures.made(state.pieces[last.index()]);
+        Ok((state, if is_won { Flow::win(last) } else { Flow::NextTurn }))
     }
 
     fn scene(&self, state: &State) -> Scene {

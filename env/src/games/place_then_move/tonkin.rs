@@ -6,7 +6,8 @@ use super::lineup::{Lineup, PLANES};
 use crate::geometry::{Cell, CellSet, Grid};
 use crate::scene::{Scene, Shape, Side, Spot};
 use crate::{
-    Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Limits, Opt, Options, Player, Step, Symmetry,
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
+    Player, Step, Symmetry,
 };
 
 pub static TONKIN: Entry = Entry {
@@ -161,6 +162,20 @@ impl Game for Tonkin {
 
     fn transform(&self, state: &State, symmetry: &Symmetry) -> State {
         state.image(symmetry)
+    }
+
+    fn reason(&self, _: &State, _: Outcome) -> Option<String> {
+        Some("it holds a whole line".into())
+    }
+
+    fn write_position(&self, state: &State, diagram: &mut Diagram) {
+        diagram.set_sides(state.pieces, state.mover);
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(State, Flow), InputError> {
+        let state = State::read(diagram)?;
+        let won = diagram.won(state.pieces.map(|pieces| self.figures.made(pieces)), "a line")?;
+        Ok((state, won.unwrap_or(Flow::NextTurn)))
     }
 
     fn scene(&self, state: &State) -> Scene {

@@ -2,10 +2,12 @@
 
 use super::board::{Board, Move};
 use super::reserves::show_reserves;
+use crate::diagram::{impossible, require};
 use crate::geometry::{Cell, CellSet, Grid};
 use crate::scene::{Scene, Shape, Side};
 use crate::{
-    Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Limits, Opt, Options, Player, Step, Symmetry,
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
+    Player, Step, Symmetry,
 };
 
 pub static WALI: Entry = Entry {
@@ -210,6 +212,52 @@ impl Game for Wali {
 
     fn transform(&self, state: &State, symmetry: &Symmetry) -> State {
         State { pieces: state.pieces.map(|pieces| symmetry.set(pieces)), ..*state }
+    }
+
+    fn reason(&self, _: &State, _: Outcome) -> Option<String> {
+        Some("the other side is down to two pieces".into())
+    }
+
+    fn write_position(&self, state: &State, diagram: &mut Diagram) {
+        diagram.set_sides(state.pieces, state.mover);
+        diagram.set_flag("placing", state.placing());
+        if state.placing() {
+            diagram
+                .set_counts("passes", [0, 1].map(|side| PIECES - state.in_hand[side] - state.pieces[side].len() as u8));
+        }
+        diagram.set_counts("captures", state.captured);
+        diagram.set_count("take", state.removals);
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(State, Flow), InputError> {
+        let mut state = State { pieces: diagram.sides(), mover: diagram.mover(), in_hand: [0; 2], ..self.start() };
+        let is_placing = diagram.flag("placing")?;
+        let lost = if is_placing {
+            diagram.counts("passes", PIECES.into())?
+        } else {
+            state.captured = diagram.counts("captures", PIECES.into())?.map(|count| count as u8);
+            state.removals = diagram.count("take", 2)? as u8;
+            [1, 0].map(|enemy| state.captured[enemy].into())
+        };
+        let used = [0, 1].map(|side| state.pieces[side].len() + lost[side]);
+        require(
+            used.iter().all(|&used| used <= PIECES.into()),
+            format_args!("each side has {PIECES} pieces, with those that are lost"),
+        )?;
+        if is_placing {
+            state.in_hand = used.map(|used| PIECES - used as u8);
+            require(used[0] == used[1] + state.mover.index(), "the sides place their pieces by turns")?;
+            require(state.placing(), "`placing` ends once no piece is left in hand")?;
+            return Ok((state, Flow::NextTurn));
+        }
+        let flow = match state.pieces.map(|pieces| pieces.len() <= TOO_FEW) {
+            [false, false] => Flow::NextTurn,
+            [true, true] => {
+                return Err(impossible("after the placing, a side has three pieces; add pieces, or `placing`"));
+            }
+            [first_has_lost, _] => Flow::win(Player::BOTH[usize::from(first_has_lost)]),
+        };
+        Ok((state, flow))
     }
 
     fn scene(&self, state: &State) -> Scene {

@@ -6,7 +6,10 @@ mod tests;
 use super::connection::{Chains, Connection, PLANES};
 use crate::geometry::{Cell, Grid, ORTHOGONAL};
 use crate::scene::{Form, Scene, Shape, Side};
-use crate::{Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Opt, Player, Rng, Step, Symmetry};
+use crate::{
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Opt, Outcome, Player, Rng, Step,
+    Symmetry,
+};
 
 pub static BRIDG_IT: Entry = Entry {
     name: "bridg-it",
@@ -83,6 +86,18 @@ impl<const WORDS: usize> Game for BridgIt<WORDS> {
 
     fn second_view(&self) -> Option<Symmetry> {
         Some(Symmetry::transpose(self.board.grid))
+    }
+
+    fn reason(&self, _: &Self::State, _: Outcome) -> Option<String> {
+        Some("a chain of bridges joins its two edges".into())
+    }
+
+    fn write_position(&self, state: &Self::State, diagram: &mut Diagram) {
+        self.board.write(state, diagram);
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(Self::State, Flow), InputError> {
+        self.board.read(diagram)
     }
 
     fn scene(&self, state: &Self::State) -> Scene {

@@ -5,9 +5,13 @@ mod tests;
 
 use std::hash::{Hash, Hasher};
 
+use crate::diagram::require;
 use crate::geometry::{Cell, CellSet, Grid, ORTHOGONAL};
 use crate::scene::{Scene, Shape, Side, Tone};
-use crate::{Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Opt, Player, Rng, Step, Symmetry};
+use crate::{
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Opt, Outcome, PieceKind, Player,
+    Rng, Step, Symmetry,
+};
 
 pub static COLUMNS_AND_ROWS: Entry = Entry {
     name: "columns-and-rows",
@@ -146,6 +150,37 @@ impl Game for ColumnsAndRows {
     fn transform(&self, state: &State, symmetry: &Symmetry) -> State {
         let last = state.last.map(|cell| symmetry.cell(cell.into()) as u8);
         State { filled: symmetry.set(state.filled), last, black: symmetry.set(state.black), ..*state }
+    }
+
+    fn piece_kinds(&self) -> Vec<PieceKind> {
+        PieceKind::plain_and([PieceKind::new('l', None, "Last piece")])
+    }
+
+    fn reason(&self, _: &State, _: Outcome) -> Option<String> {
+        Some("the other side has no piece to place, or nowhere to place it".into())
+    }
+
+    fn write_position(&self, state: &State, diagram: &mut Diagram) {
+        diagram.set_sides([state.black, state.filled - state.black], state.mover());
+        diagram.put('l', state.last.map(Cell::from));
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(State, Flow), InputError> {
+        let (mover, last) = (diagram.mover(), diagram.cells_with('l'));
+        let mut pieces = diagram.sides();
+        pieces[mover.other().index()] |= last;
+        let filled = pieces[0] | pieces[1];
+        require(last.len() == filled.len().min(1), "one piece is the last, and is written `l`")?;
+        let [black, white] = pieces.map(|pieces| pieces.len());
+        require(
+            black == white + mover.index(),
+            "with the last piece, Black has as many as White, or one more if White is to move",
+        )?;
+        require(black <= self.grid.len() / 2, format_args!("each side has {} pieces", self.grid.len() / 2))?;
+        let state =
+            State { filled, last: last.first().map(|cell| cell as u8), placed: filled.len() as u8, black: pieces[0] };
+        let is_won = last.first().is_some_and(|cell| self.wins(&state, cell, self.in_hand(&state)));
+        Ok((state, if is_won { Flow::win(mover.other()) } else { Flow::NextTurn }))
     }
 
     fn scene(&self, state: &State) -> Scene {

@@ -1,8 +1,9 @@
 //! The race that Hex and Bridg-it share: player 0 joins the first and last rank, and player 1 the first and last file.
 
+use crate::diagram::require;
 use crate::geometry::{Cell, CellSet, Direction, Grid};
 use crate::scene::{Line, Point, Scene};
-use crate::{Features, Flow, Player, Symmetry};
+use crate::{Diagram, Features, Flow, InputError, Player, Symmetry};
 
 pub const PLANES: [&str; 6] = [
     "own stones",
@@ -106,6 +107,19 @@ impl<const WORDS: usize> Connection<WORDS> {
 
     pub fn transform(&self, chains: &Chains<WORDS>, symmetry: &Symmetry) -> Chains<WORDS> {
         self.chains(chains.stones.map(|stones| symmetry.set(stones)), chains.mover)
+    }
+
+    /// The fixed stones are left out.
+    pub fn write(&self, chains: &Chains<WORDS>, diagram: &mut Diagram) {
+        diagram.set_sides(chains.stones.map(|stones| stones & self.playable), chains.mover);
+    }
+
+    pub fn read(&self, diagram: &Diagram) -> Result<(Chains<WORDS>, Flow), InputError> {
+        let placed = diagram.sides();
+        require(self.playable.covers(placed[0] | placed[1]), "nothing stands on a fixed piece; leave its cell empty")?;
+        let chains = self.chains([0, 1].map(|owner| placed[owner] | self.start.stones[owner]), diagram.mover());
+        let joined = [0, 1].map(|owner| (chains.reach[owner] & chains.stones[owner]).meets(self.sides[owner][1]));
+        Ok((chains, diagram.won(joined, "joined its edges")?.unwrap_or(Flow::NextTurn)))
     }
 
     /// Draws the stones, and each side of the board in its owner's colour, `margin` beyond the outer cells' centres.

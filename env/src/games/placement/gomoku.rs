@@ -8,7 +8,10 @@ use lines::Lines;
 
 use crate::geometry::{CellSet, Grid};
 use crate::scene::{Scene, Shape, Side};
-use crate::{Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Opt, Options, Player, Rng, Step, Symmetry};
+use crate::{
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Opt, Options, Outcome, Player,
+    Rng, Step, Symmetry,
+};
 
 pub static GOMOKU: Entry = Entry {
     name: "gomoku",
@@ -138,6 +141,22 @@ impl<const WORDS: usize> Game for Gomoku<WORDS> {
 
     fn transform(&self, state: &Self::State, symmetry: &Symmetry) -> Self::State {
         State { stones: state.stones.map(|stones| symmetry.set(stones)), moves: symmetry.set(state.moves), ..*state }
+    }
+
+    fn reason(&self, _: &Self::State, outcome: Outcome) -> Option<String> {
+        Some(if outcome == Outcome::Draw { "no point is left to play on" } else { "five in a row" }.into())
+    }
+
+    fn write_position(&self, state: &Self::State, diagram: &mut Diagram) {
+        diagram.set_sides(state.stones, state.mover);
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(Self::State, Flow), InputError> {
+        let (stones, mover) = (diagram.sides(), diagram.mover());
+        let empty = self.board - stones[0] - stones[1];
+        let state = State { stones, moves: empty - self.forbidden(stones[mover.index()], empty), mover };
+        let won = diagram.won(stones.map(|stones| self.lines.has_five(stones)), "a five")?;
+        Ok((state, won.unwrap_or(if state.moves.is_empty() { Flow::DRAW } else { Flow::NextTurn })))
     }
 
     fn scene(&self, state: &Self::State) -> Scene {

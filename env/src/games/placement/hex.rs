@@ -6,7 +6,10 @@ mod tests;
 use super::connection::{Chains, Connection, PLANES};
 use crate::geometry::{CellSet, Grid, HEXAGONAL};
 use crate::scene::{Scene, Shape, Side};
-use crate::{Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Opt, Options, Player, Rng, Step, Symmetry};
+use crate::{
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Opt, Options, Outcome, Player,
+    Rng, Step, Symmetry,
+};
 
 pub static HEX: Entry = Entry {
     name: "hex",
@@ -42,7 +45,7 @@ impl<const WORDS: usize> Hex<WORDS> {
     }
 
     fn may_swap(&self, state: &Chains<WORDS>) -> bool {
-        self.swap && state.mover == Player::One && state.stones[1].is_empty()
+        self.swap && state.mover == Player::One && state.stones[1].is_empty() && state.stones[0].len() == 1
     }
 
     #[inline]
@@ -112,6 +115,25 @@ impl<const WORDS: usize> Game for Hex<WORDS> {
 
     fn is_balancing(&self, state: &Self::State) -> bool {
         self.may_swap(state)
+    }
+
+    fn reason(&self, _: &Self::State, _: Outcome) -> Option<String> {
+        Some("a chain of stones joins its two edges".into())
+    }
+
+    fn write_position(&self, state: &Self::State, diagram: &mut Diagram) {
+        self.board.write(state, diagram);
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(Self::State, Flow), InputError> {
+        self.board.read(diagram)
+    }
+
+    fn read_spelling(&self, state: &Self::State, word: &str) -> Result<Vec<String>, InputError> {
+        if !self.swap && word.starts_with("swap") && state.stones[1].is_empty() {
+            return Err(InputError::new("this game has no swap; add the option `swap=true`"));
+        }
+        Ok(["swap-pieces", "swap_pieces", ":s"].contains(&word).then(|| "swap".into()).into_iter().collect())
     }
 
     fn scene(&self, state: &Self::State) -> Scene {

@@ -5,11 +5,12 @@ mod endgame;
 #[cfg(test)]
 mod tests;
 
+use crate::diagram::require;
 use crate::geometry::{CellSet, Grid};
 use crate::scene::{Scene, Shape, Side, Tone};
 use crate::{
-    Action, Actor, AnyGame, EndgameBudget, Entry, Features, Flow, Game, Goal, Layout, Opt, Outcome, Player, Rng, Step,
-    Symmetry,
+    Action, Actor, AnyGame, Diagram, EndgameBudget, Entry, Features, Flow, Game, Goal, InputError, Layout, Opt,
+    Outcome, Player, Rng, Step, Symmetry,
 };
 use bitboard::runs;
 use endgame::Endgame;
@@ -98,6 +99,14 @@ impl<const SIZE: usize> Othello<SIZE> {
         Self::BOARD & !(state.discs[0] | state.discs[1]).0[0]
     }
 
+    #[inline]
+    fn flow(&self, state: &State) -> Flow {
+        if state.moves.is_empty() && (self.reversi || Self::moves(state.discs, state.mover.other()).is_empty()) {
+            return Flow::Over(Outcome::by_score(self.score(state)));
+        }
+        Flow::NextTurn
+    }
+
     /// Reversi can end at any move, and the patterns of a few cells cannot tell when.
     fn observe_sudden_ends(&self, state: &State, viewer: Player, features: &mut Features) {
         for cell in state.moves {
@@ -148,10 +157,7 @@ impl<const SIZE: usize> Game for Othello<SIZE> {
         }
         state.mover = next;
         state.moves = Self::moves(state.discs, next);
-        if state.moves.is_empty() && (self.reversi || Self::moves(state.discs, mover).is_empty()) {
-            return Flow::Over(Outcome::by_score(self.score(state)));
-        }
-        Flow::NextTurn
+        self.flow(state)
     }
 
     fn score(&self, state: &State) -> [i32; 2] {
@@ -208,6 +214,32 @@ impl<const SIZE: usize> Game for Othello<SIZE> {
 
     fn transform(&self, state: &State, symmetry: &Symmetry) -> State {
         State { discs: state.discs.map(|discs| symmetry.set(discs)), moves: symmetry.set(state.moves), ..*state }
+    }
+
+    fn reason(&self, state: &State, _: Outcome) -> Option<String> {
+        let [black, white] = self.score(state);
+        let stuck = if self.reversi { "the side to move has no move" } else { "neither side has a move" };
+        Some(format!("{stuck}, and the discs are {black} to {white}"))
+    }
+
+    fn write_position(&self, state: &State, diagram: &mut Diagram) {
+        diagram.set_sides(state.discs, state.mover);
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(State, Flow), InputError> {
+        let (discs, mover) = (diagram.sides(), diagram.mover());
+        let state = State { discs, moves: Self::moves(discs, mover), mover };
+        let filled = (discs[0] | discs[1]).0[0];
+        let is_opening = self.reversi && filled & !Self::CENTRE == 0;
+        require(
+            is_opening || filled & Self::CENTRE == Self::CENTRE,
+            "the four centre cells are filled before any other",
+        )?;
+        Ok((state, self.flow(&state)))
+    }
+
+    fn read_spelling(&self, _: &State, word: &str) -> Result<Vec<String>, InputError> {
+        Ok(["pa", "ps", "--"].contains(&word).then(|| "pass".into()).into_iter().collect())
     }
 
     fn scene(&self, state: &State) -> Scene {

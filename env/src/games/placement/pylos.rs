@@ -6,10 +6,12 @@ mod tests;
 
 use pyramid::{GRID, Pyramid, TOP};
 
+use crate::diagram::require;
 use crate::geometry::{Cell, CellSet, Routes};
 use crate::scene::{Form, Scene, Side, Tone};
 use crate::{
-    Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Limits, Opt, Options, Player, Step, Symmetry,
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
+    Player, Step, Symmetry,
 };
 
 pub static PYLOS: Entry = Entry {
@@ -218,6 +220,41 @@ impl Game for Pylos {
 
     fn transform(&self, state: &State, symmetry: &Symmetry) -> State {
         State { balls: state.balls.map(|balls| symmetry.set(balls)), ..*state }
+    }
+
+    fn reason(&self, state: &State, _: Outcome) -> Option<String> {
+        Some(
+            if state.filled().contains(TOP) {
+                "its ball is on top"
+            } else {
+                "the other side has no ball to place or raise"
+            }
+            .into(),
+        )
+    }
+
+    fn write_position(&self, state: &State, diagram: &mut Diagram) {
+        diagram.set_sides(state.balls, state.mover);
+        diagram.set_count("take", state.phase as u8);
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(State, Flow), InputError> {
+        let (balls, mover) = (diagram.sides(), diagram.mover());
+        require(balls.iter().all(|balls| balls.len() <= BALLS.into()), format_args!("each side has {BALLS} balls"))?;
+        let phase = [Phase::Play, Phase::TakeFirst, Phase::TakeSecond][diagram.count("take", 2)?];
+        let mut state = State { balls, reserves: balls.map(|balls| BALLS - balls.len() as u8), phase, mover };
+        require(state.filled().covers(pyramid::beneath(state.filled())), "an upper ball rests on four others")?;
+        let has_figure = self.figures.iter().any(|&figure| balls[mover.index()].covers(figure));
+        require(phase != Phase::TakeFirst || has_figure, "balls are taken back only for a figure")?;
+        let flow = match Player::BOTH.into_iter().find(|player| balls[player.index()].contains(TOP)) {
+            Some(winner) => Flow::win(winner),
+            None if phase == Phase::Play => {
+                state.mover = mover.other();
+                self.end_turn(&mut state)
+            }
+            None => Flow::SameTurn,
+        };
+        Ok((state, flow))
     }
 
     fn scene(&self, state: &State) -> Scene {

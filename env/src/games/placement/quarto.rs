@@ -4,10 +4,12 @@ mod endgame;
 #[cfg(test)]
 mod tests;
 
+use crate::diagram::require;
 use crate::geometry::{Cell, CellSet, Grid, LINES};
 use crate::scene::{Colour, Form, Scene, Shape, Side, Spot, SpotId};
 use crate::{
-    Action, Actor, AnyGame, EndgameBudget, Entry, Features, Flow, Game, Goal, Layout, Opt, Player, Step, Symmetry,
+    Action, Actor, AnyGame, Diagram, EndgameBudget, Entry, Features, Flow, Game, Goal, InputError, Layout, Opt,
+    Outcome, PieceKind, Player, Step, Symmetry,
 };
 
 pub static QUARTO: Entry = Entry {
@@ -259,6 +261,51 @@ impl Game for Quarto {
         }
     }
 
+    fn piece_kinds(&self) -> Vec<PieceKind> {
+        (0..PIECES).map(|piece| PieceKind::new(letter(piece), None, description(piece))).collect()
+    }
+
+    fn reason(&self, _: &State, outcome: Outcome) -> Option<String> {
+        Some(
+            if outcome == Outcome::Draw {
+                "the board is full, with no line"
+            } else {
+                "four pieces in a line are alike"
+            }
+            .into(),
+        )
+    }
+
+    fn write_position(&self, state: &State, diagram: &mut Diagram) {
+        for cell in GRID.cells().filter(|&cell| !state.empty.contains(cell)) {
+            diagram.put(letter(usize::from(state.board[cell]) % PIECES), [cell]);
+        }
+        diagram.set_mover(state.mover);
+        diagram.set_numbers("hand", state.hand);
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(State, Flow), InputError> {
+        let hand = diagram.number("hand", PIECES - 1)?;
+        let mut state = State { hand: hand.map(|piece| piece as u8), mover: diagram.mover(), ..self.start() };
+        for piece in 0..PIECES {
+            let cells: CellSet = diagram.cells_with(letter(piece));
+            let copies = cells.len() + usize::from(hand == Some(piece));
+            require(
+                copies <= 1,
+                format_args!("there is only one piece {piece}, which is written `{}`", letter(piece)),
+            )?;
+            cells.into_iter().for_each(|cell| state.board[cell] = traits(piece));
+            state.empty -= cells;
+            if copies == 1 {
+                state.unused.remove(piece);
+            }
+        }
+        let is_won = GRID.cells().any(|cell| self.winning_traits(&state.board, cell) & state.board[cell] != 0);
+        require(!is_won || hand.is_none(), "no piece is given once a line is made")?;
+        let otherwise = if state.empty.is_empty() { Flow::DRAW } else { Flow::NextTurn };
+        Ok((state, if is_won { Flow::win(state.mover) } else { otherwise }))
+    }
+
     fn scene(&self, state: &State) -> Scene {
         let mut scene = Scene::of_grid([Side::RED, Side::BLUE], GRID, Shape::Hole);
         let tray = |piece: usize| GRID.len() + piece;
@@ -279,6 +326,11 @@ impl Game for Quarto {
         }
         scene
     }
+}
+
+/// In a position, pieces 0 to 15 are `a` to `p`.
+fn letter(piece: usize) -> char {
+    char::from(b'a' + piece as u8)
 }
 
 /// Such as "piece 5 (dark, round, tall, solid)".

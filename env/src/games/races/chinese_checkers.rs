@@ -7,10 +7,12 @@ use ranked::Ranked;
 use star::{GRID, Hole, Holes, Hops, cell_of, cells_of, hole_at, in_class, is_hole};
 
 use super::progress::Progress;
+use crate::diagram::require;
 use crate::geometry::{CellSet, HEXAGONAL, Routes};
 use crate::scene::{Form, Scene, Shape, Side, Spot, Tone};
 use crate::{
-    Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Limits, Opt, Options, Player, Rng, Step, Symmetry,
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
+    Player, Rng, Step, Symmetry,
 };
 
 pub static CHINESE_CHECKERS: Entry = Entry {
@@ -218,6 +220,30 @@ impl Game for ChineseCheckers {
 
     fn second_view(&self) -> Option<Symmetry> {
         Some(Symmetry::half_turn(GRID))
+    }
+
+    fn reason(&self, state: &State, _: Outcome) -> Option<String> {
+        Some(
+            if state.pieces[state.mover.other().index()] == self.camps[state.mover.index()] {
+                "all its pieces have arrived"
+            } else {
+                "the other side has no move"
+            }
+            .into(),
+        )
+    }
+
+    fn write_position(&self, state: &State, diagram: &mut Diagram) {
+        diagram.set_sides(state.pieces.map(cells_of), state.mover);
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(State, Flow), InputError> {
+        let pieces: [Holes; 2] = diagram.sides::<5>().map(|cells| cells.into_iter().filter_map(hole_at).collect());
+        let state = State { pieces, mover: diagram.mover() };
+        let count = self.camps[0].len();
+        require(pieces.iter().all(|pieces| pieces.len() == count), format_args!("each side has {count} pieces"))?;
+        let won = diagram.won([0, 1].map(|side| pieces[side] == self.camps[1 - side]), "arrived")?;
+        Ok((state, won.unwrap_or(if self.can_move(&state) { Flow::NextTurn } else { Flow::win(state.mover.other()) })))
     }
 
     fn scene(&self, state: &State) -> Scene {

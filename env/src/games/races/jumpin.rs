@@ -1,10 +1,12 @@
 //! Jumpin: a race in which every move is a jump over other pieces.
 
 use super::progress::Progress;
+use crate::diagram::require;
 use crate::geometry::{Cell, CellSet, Grid, ORTHOGONAL, Routes};
 use crate::scene::{Scene, Shape, Side, Tone};
 use crate::{
-    Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Limits, Opt, Options, Player, Step, Symmetry,
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
+    Player, Step, Symmetry,
 };
 
 pub static JUMPIN: Entry = Entry {
@@ -85,6 +87,18 @@ impl Jumpin {
     fn is_home(&self, state: &State, player: Player) -> bool {
         state.pieces[player.index()] == self.camps[player.other().index()]
     }
+
+    /// Arrivals count once both players have had as many turns.
+    #[inline]
+    fn flow(&self, state: &State, second_pass: bool) -> Flow {
+        match Player::BOTH.map(|player| state.mover == Player::Zero && self.is_home(state, player)) {
+            [true, true] => Flow::DRAW,
+            [true, false] => Flow::win(Player::Zero),
+            [false, true] => Flow::win(Player::One),
+            [false, false] if second_pass => Flow::AsAtLimit,
+            [false, false] => Flow::NextTurn,
+        }
+    }
 }
 
 impl Game for Jumpin {
@@ -128,13 +142,7 @@ impl Game for Jumpin {
         }
         state.mover = mover.other();
         state.passed = passes;
-        match Player::BOTH.map(|player| mover == Player::One && self.is_home(state, player)) {
-            [true, true] => Flow::DRAW,
-            [true, false] => Flow::win(Player::Zero),
-            [false, true] => Flow::win(Player::One),
-            [false, false] if second_pass => Flow::AsAtLimit,
-            [false, false] => Flow::NextTurn,
-        }
+        self.flow(state, second_pass)
     }
 
     fn limits(&self) -> Limits {
@@ -183,6 +191,29 @@ impl Game for Jumpin {
 
     fn second_view(&self) -> Option<Symmetry> {
         Some(Symmetry::mirror_ranks(GRID))
+    }
+
+    fn reason(&self, state: &State, _: Outcome) -> Option<String> {
+        let reason = match self.flow(state, true) {
+            Flow::DRAW => "both sides have arrived",
+            Flow::AsAtLimit => "neither side has a jump",
+            _ => "all its pieces have arrived",
+        };
+        Some(reason.into())
+    }
+
+    fn write_position(&self, state: &State, diagram: &mut Diagram) {
+        diagram.set_sides(state.pieces, state.mover);
+        let ends_by_passes = diagram.is_over() && self.flow(state, false) == Flow::NextTurn;
+        diagram.set_count("passes", u8::from(state.passed) + u8::from(ends_by_passes));
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(State, Flow), InputError> {
+        let passes = diagram.count("passes", 2)?;
+        let state = State { pieces: diagram.sides(), mover: diagram.mover(), passed: passes > 0 };
+        let count = self.camps[0].len();
+        require(state.pieces.iter().all(|pieces| pieces.len() == count), format_args!("each side has {count} pieces"))?;
+        Ok((state, self.flow(&state, passes == 2)))
     }
 
     fn scene(&self, state: &State) -> Scene {

@@ -3,9 +3,13 @@
 mod tiling;
 
 use self::tiling::{Arrows, BLANK, CORNERS, GOALS, GRID, STARTS, Tiling, directions};
+use crate::diagram::{impossible, require};
 use crate::geometry::{ADJACENT, Cell, CellSet, Routes};
 use crate::scene::{Scene, Shape, Side, Tone};
-use crate::{Action, Actor, AnyGame, Entry, Features, Flow, Game, Layout, Limits, Opt, Player, Step, Symmetry};
+use crate::{
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Outcome, Player,
+    Step, Symmetry,
+};
 
 pub static TRIPPPLES: Entry = Entry {
     name: "trippples",
@@ -248,6 +252,41 @@ impl<const DEALS: usize> Game for Trippples<DEALS> {
             kinds: mirrored(0, 1),
             ..Symmetry::mirror_files(GRID)
         })
+    }
+
+    fn reason(&self, _: &Self::State, outcome: Outcome) -> Option<String> {
+        Some(
+            if outcome == Outcome::Draw { "both sides have had to pass" } else { "its piece has reached its goal" }
+                .into(),
+        )
+    }
+
+    fn write_position(&self, state: &Self::State, diagram: &mut Diagram) {
+        diagram.set_sides(Player::BOTH.map(|player| [state.cell(player)]), state.mover);
+        diagram.set_numbers("tiles", self.tiling(state).laid_since(&self.tiling));
+        diagram.set_count("passes", u8::from(state.passed) * (1 + u8::from(diagram.is_over())));
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(Self::State, Flow), InputError> {
+        let mut state = State { mover: diagram.mover(), ..self.start() };
+        for tiling in &mut state.dealt {
+            for throw in diagram.numbers("tiles", BLANK.into())?.into_iter().map(|throw| throw as Action) {
+                require(tiling.throws().any(|left| left == throw), format_args!("no tile {throw} is left to lay"))?;
+                tiling.lay(throw);
+            }
+        }
+        let passes = diagram.count("passes", 2)?;
+        state.passed = passes > 0;
+        for (side, cells) in diagram.sides::<1>().into_iter().enumerate() {
+            let closed = self.tiling(&state).blanks | (CORNERS - CellSet::from_iter([STARTS[side], GOALS[side]]));
+            let cell = cells.first().filter(|_| cells.len() == 1 && !cells.meets(closed));
+            state.pieces[side] =
+                cell.ok_or_else(|| impossible("each side has one piece, on a tile or its own corners"))? as u8;
+        }
+        let has_begun = State { dealt: state.dealt, ..self.start() } != state;
+        require(self.tiling(&state).is_complete() || !has_begun, "play begins once all the `tiles` are laid")?;
+        let won = diagram.won(Player::BOTH.map(|player| state.cell(player) == GOALS[player.index()]), "arrived")?;
+        Ok((state, won.unwrap_or(if passes == 2 { Flow::DRAW } else { Flow::NextTurn })))
     }
 
     fn scene(&self, state: &Self::State) -> Scene {

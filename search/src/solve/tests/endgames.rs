@@ -56,7 +56,11 @@ fn the_games_own_solver_agrees_with_alpha_beta_and_with_the_general_search() {
                     best.extend(is_best.then_some(action));
                 }
                 assert_eq!(judge.values(&position, mover).unwrap(), values);
-                assert_eq!(judge.best(&position, mover).unwrap(), (best, truth));
+                assert_eq!(judge.best_by_result(&position, mover).unwrap(), (best, truth));
+                let keeps_margin =
+                    |(_, child): &(_, Position)| alpha_beta(child, [-99, 99], game == "othello") == margin;
+                let by_margin: Vec<_> = children(&position).filter(keeps_margin).map(|(action, _)| action).collect();
+                assert_eq!(judge.best(&position, mover).unwrap().0, by_margin);
 
                 let (outcome, action) = position.solve_endgame(u64::MAX, &|| false).unwrap();
                 assert!(

@@ -79,7 +79,7 @@ fn check_against_minimax(rules: &Rules, positions: &[Position]) -> usize {
         for (table, prover) in [None, Some(&table)].into_iter().zip(&mut provers) {
             let place = format!("{position:?}, with a table: {}", table.is_some());
             let mut judge = Judge { table, prover, stop: &|| false };
-            let (found, solution) = judge.best(position, mover).unwrap();
+            let (found, solution) = judge.best_by_result(position, mover).unwrap();
             assert_eq!((solution.value, solution.turns), (f64::from(sign * value.signum()), turns), "{place}");
             assert_eq!(found, best, "{place}");
             assert_eq!(judge.values(position, mover).unwrap(), values, "{place}");

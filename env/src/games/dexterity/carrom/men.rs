@@ -63,6 +63,11 @@ impl Men {
         Vector::new(f64::from(x), f64::from(y)) * (1.0 / GRID)
     }
 
+    /// The place in decimals that print short, and that [`Men::put`] takes back unchanged.
+    pub fn exactly_at(&self, man: usize) -> [f64; 2] {
+        self.places[man].map(|along| f64::from(along) / GRID)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (usize, Vector)> {
         self.on_board.into_iter().map(|man| (man, self.at(man)))
     }

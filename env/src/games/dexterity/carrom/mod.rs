@@ -6,6 +6,7 @@ mod men;
 mod menu;
 mod observation;
 mod physics;
+mod position;
 mod rules;
 mod scene;
 mod shot;
@@ -21,8 +22,8 @@ use shot::{ANGLE, FORCE, PLACE, Rail, Report, Shot};
 
 use crate::scene::Scene;
 use crate::{
-    Action, Actor, AnyGame, Control, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Player,
-    Step,
+    Action, Actor, AnyGame, Control, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options,
+    Outcome, PieceKind, Player, Step,
 };
 
 pub static CARROM: Entry = Entry {
@@ -187,6 +188,25 @@ impl Game for Carrom {
 
     fn observe(&self, state: &State, viewer: Player, features: &mut Features) {
         observation::observe(&self.laws, state, viewer, features);
+    }
+
+    fn piece_kinds(&self) -> Vec<PieceKind> {
+        PieceKind::plain_and([PieceKind::new(position::QUEEN_LETTER, None, "Queen")])
+    }
+
+    fn reason(&self, _: &State, _: Outcome) -> Option<String> {
+        Some(
+            if self.laws.target == 0 { "it has pocketed all its men" } else { "it has the points to win the match" }
+                .into(),
+        )
+    }
+
+    fn write_position(&self, state: &State, diagram: &mut Diagram) {
+        position::write(self, state, diagram);
+    }
+
+    fn read_position(&self, diagram: &mut Diagram) -> Result<(State, Flow), InputError> {
+        position::read(self, diagram)
     }
 
     fn scene(&self, state: &State) -> Scene {

@@ -142,8 +142,7 @@ impl Laws {
             }
         }
 
-        // If both finish in one shot, the shooter loses.
-        match [shooter.other(), shooter].into_iter().find(|&player| self.has_finished(standing, player)) {
+        match self.winner(standing) {
             Some(winner) => self.end_board(standing, winner),
             None if again => Flow::SameTurn,
             None => {
@@ -151,6 +150,12 @@ impl Laws {
                 Flow::NextTurn
             }
         }
+    }
+
+    /// Who has won the board. If both finish in one shot, the shooter loses.
+    pub fn winner(&self, standing: &Standing) -> Option<Player> {
+        let shooter = self.player_at(standing.edge);
+        [shooter.other(), shooter].into_iter().find(|&player| self.has_finished(standing, player))
     }
 
     fn has_finished(&self, standing: &Standing, player: Player) -> bool {

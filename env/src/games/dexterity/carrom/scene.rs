@@ -68,7 +68,7 @@ pub fn draw(game: &Carrom, state: &State) -> Scene {
     scene.describe(PASS, Vec::new(), "Pass: the strip has no room for the striker");
     let motion = state.last.map_or_else(Vec::new, |stroke| tracks(&stroke, game.striker(&stroke)));
     let corners = [-HALF_SIDE, HALF_SIDE].map(|end| point(Vector::new(end, end)));
-    scene.table = Some(Table { corners, frame: (FRAME / UNIT) as f32, circles, aim, motion });
+    scene.table = Some(Table { unit: UNIT, corners, frame: (FRAME / UNIT) as f32, circles, aim, motion });
     scene
 }
 

@@ -1,7 +1,8 @@
 //! The winding path, and the pieces on it. A *place* counts cells along one player's own path, so a move is a shift.
 
-use crate::Player;
+use crate::diagram::require;
 use crate::geometry::{Cell, CellSet, Grid};
+use crate::{InputError, Player};
 
 const ROW: usize = 12;
 pub const GRID: Grid = Grid::new(ROW, 4);
@@ -51,6 +52,20 @@ pub struct Race {
 
 impl Race {
     pub const START: Race = Race { pieces: [HOME; 2], unmoved: [HOME; 2] };
+
+    pub fn of_cells(moved: [CellSet; 2], unmoved: [CellSet; 2]) -> Result<Race, InputError> {
+        let [moved, unmoved] = [moved, unmoved].map(|cells| {
+            Player::BOTH.map(|player| cells[player.index()].into_iter().map(|cell| place(player, cell)).collect())
+        });
+        let race = Race { pieces: [0, 1].map(|side| moved[side] | unmoved[side]), unmoved };
+        for player in Player::BOTH {
+            require(race.pieces(player).len() <= ROW, format_args!("each side has at most {ROW} pieces"))?;
+            require(HOME.covers(race.unmoved(player)), "a piece that has never moved is in its home row")?;
+            let settled = race.in_goal(player).0[0] >> (3 * ROW);
+            require((settled + 1).is_power_of_two(), "a goal fills in order, with no gaps")?;
+        }
+        Ok(race)
+    }
 
     pub fn pieces(&self, player: Player) -> CellSet {
         self.pieces[player.index()]

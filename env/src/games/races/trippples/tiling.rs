@@ -91,6 +91,13 @@ impl Tiling {
         copies as f64 / self.bare.len() as f64
     }
 
+    /// The throws that made this of an `earlier` tiling.
+    pub fn laid_since(&self, earlier: &Tiling) -> impl Iterator<Item = Action> {
+        let throw =
+            |cell: Cell| TILES.iter().position(|&tile| tile == self.arrows[cell]).map_or(BLANK, |tile| tile as Action);
+        (earlier.bare - self.bare).into_iter().map(throw)
+    }
+
     pub fn lay(&mut self, throw: Action) {
         let cell = self.bare.first().expect("a cell waits for its tile");
         self.bare.remove(cell);
