@@ -63,7 +63,7 @@ pub mod game {
     pub use tavola_env::diagram::{impossible, require};
     pub use tavola_env::{
         AnyGame, Cell, Control, Diagram, EndgameBudget, Entry, Feature, Features, Flow, Game, Goal, Layout, Limits,
-        Opt, Options, PieceKind, Step, Symmetry, geometry, harness, register,
+        Opt, Options, PieceKind, Reason, Step, Symmetry, geometry, harness, register,
     };
 }
 

@@ -38,6 +38,10 @@ impl Entry {
         Entry { options, ..self }
     }
 
+    pub(crate) fn is_built_in(&self) -> bool {
+        BUILT_IN.contains_key(&folded(self.name))
+    }
+
     pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
         [self.name, self.title].into_iter().chain(self.aliases.iter().copied())
     }

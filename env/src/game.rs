@@ -6,8 +6,8 @@ use std::hash::{BuildHasher, Hash};
 use crate::geometry::{Cell, Grid};
 use crate::scene::Scene;
 use crate::{
-    Actor, Control, Diagram, EndgameBudget, Features, Goal, InputError, Limits, Outcome, PieceKind, Player, Rng,
-    Symmetry,
+    Actor, Control, Diagram, EndgameBudget, Features, Goal, InputError, Limits, Outcome, PieceKind, Player, Reason,
+    Rng, Symmetry,
 };
 
 /// A step as a dense number: an index into [`Game::steps`], or into [`Game::throws`] when chance acts.
@@ -219,9 +219,15 @@ pub trait Game: Send + Sync + 'static {
         None
     }
 
-    /// How the rules have ended the game, as words to follow "Black won: ", such as "five in a row".
-    fn reason(&self, _state: &Self::State, _outcome: Outcome) -> Option<String> {
+    /// How the rules have ended the game. The turn limit and repetition are explained for it.
+    fn reason(&self, _state: &Self::State, _outcome: Outcome) -> Option<Reason> {
         None
+    }
+
+    /// Whole sentences on what a step has brought about that a player could miss. A continuous step has no action.
+    /// Pieces that it takes off the board are named for it, unless the step has a caption.
+    fn news(&self, _before: &Self::State, _action: Option<Action>, _after: &Self::State) -> Vec<String> {
+        Vec::new()
     }
 
     /// Writes all that the rules depend on, and names the mover. The turn limit and repetition are written for it. A game

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::diagram::{Legend, is_position};
 use crate::position::{Playing, Typed};
-use crate::{Action, Control, Diagram, Encoding, Game, InputError, Limits, Position, Spec};
+use crate::{Action, Control, Diagram, Encoding, Game, InputError, Limits, Position, Rng, Spec, derive_seed};
 
 /// The rules of a spec. Clones are cheap, and share the tables.
 #[derive(Clone)]
@@ -89,6 +89,14 @@ impl Rules {
     /// The numbers that make up a continuous step. There are none in a game of discrete steps.
     pub fn controls(&self) -> &'static [Control] {
         self.0.game.controls
+    }
+
+    /// The luck of chance's next step in the game with this seed. It goes by how many throws there have been, so that
+    /// neither a hint nor an undo changes the dice, however the steps between them are made.
+    #[doc(hidden)]
+    pub fn dice(&self, seed: u64, tokens: &[String]) -> Rng {
+        let thrown = tokens.iter().filter(|token| self.throws().contains(token)).count();
+        Rng::with_seed(derive_seed(!seed, thrown as u64))
     }
 
     pub fn start(&self) -> Position {

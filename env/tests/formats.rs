@@ -289,7 +289,10 @@ fn a_board_string_is_the_position_that_it_shows() {
     assert_eq!(record.end().legal_tokens(), ["h8"]);
     record.push("h8").unwrap();
     assert_eq!((record.end().score(), record.result()), ([32, 32], Some(Outcome::Draw)));
-    assert_eq!(record.reason().unwrap(), "The game was drawn: neither side has a move, and the discs are 32 to 32");
+    assert_eq!(
+        record.reason().unwrap(),
+        "The game was drawn: neither side had a move, with 32 black discs to 32 white"
+    );
 }
 
 #[test]
@@ -313,7 +316,7 @@ fn every_game_reads_back_from_every_format_that_it_is_saved_in() {
         games[2].resign(Player::One);
         games[3].set_result(Outcome::Win(Player::One));
         let mut named = serde_json::json!(games[0]);
-        named["players"] = serde_json::json!(["a \"b\"] {c}", "d\\ (e;"]);
+        named["players"] = serde_json::json!(["] \"b\"] {c}", "d\\ (e;\\"]);
         games[0] = Record::parse(&named.to_string()).unwrap();
         for format in Format::all_for(&rules) {
             let saved: Vec<(&Record, String)> =

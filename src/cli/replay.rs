@@ -25,6 +25,9 @@ pub struct Arguments {
     /// .hexworld or .psq
     #[arg(long, value_name = "FILE", value_parser = file_to_write)]
     out: Option<PathBuf>,
+    /// Tell each step in words, with what came of it
+    #[arg(long)]
+    words: bool,
     /// Add what a network is given where the record ends: the observation, and the legal actions' numbers
     #[arg(long, requires = "json")]
     observe: bool,
@@ -42,11 +45,13 @@ struct Replay {
     resigned: bool,
     position: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    words: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     input: Option<Input>,
 }
 
 impl Replay {
-    fn of(record: &Record, observes: bool) -> Replay {
+    fn of(record: &Record, words: Option<Vec<String>>, observes: bool) -> Replay {
         let (actors, legal) = record.course().map(|(position, _)| (position.actor(), position.legal_tokens())).unzip();
         Replay {
             game: record.game_keys(),
@@ -57,6 +62,7 @@ impl Replay {
             reason: record.reason(),
             resigned: record.cause() == Some(Cause::Resignation),
             position: record.end().text(),
+            words,
             input: observes.then(|| Input::of(record.end())).flatten(),
         }
     }
@@ -99,9 +105,10 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
             saved.text += &saved.format.write(&record)?;
             count += 1;
         }
+        let words = arguments.words.then(|| record.course().map(|(position, token)| position.tell(token)).collect());
         match (output.json, &saved) {
-            (true, _) => output.result(&Replay::of(&record, arguments.observe), || ""),
-            (false, None) => output.line(text(&record)),
+            (true, _) => output.result(&Replay::of(&record, words, arguments.observe), || ""),
+            (false, None) => output.line(text(&record, words.unwrap_or_default())),
             (false, Some(_)) => Ok(()),
         }
     });
@@ -116,7 +123,9 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
     read
 }
 
-fn text(record: &Record) -> String {
+fn text(record: &Record, words: Vec<String>) -> String {
+    let words: String = words.iter().map(|step| format!("\n{step}")).collect();
+    let reason = record.end().reason().map_or(String::new(), |reason| format!(": {reason}"));
     let position = record.end().text().map_or(String::new(), |text| format!("\n The position: {text}"));
-    format!("{record}\n\n{}\n {}{position}\n", output::drawing(&record.end().scene()), record.standing())
+    format!("{record}{words}\n\n{}\n {}{reason}{position}\n", output::drawing(&record.end().scene()), record.standing())
 }

@@ -207,7 +207,7 @@ def test_a_won_game_of_fanorona_is_followed_by_a_vela_game_for_the_loser(visitor
         visitor.type("e2-e3:a")
     visitor.press("Rematch")
     expect(visitor.page.locator(".player.moving")).to_contain_text("Player 1")
-    visitor.press("Resign")
+    visitor.press("Resign as White")
     expect(visitor.status).to_contain_text("Player 2 (Black) won by resignation")
     assert visitor.series() == [["Player 1", "1"], ["Player 2", "3"]]
 
@@ -215,7 +215,7 @@ def test_a_won_game_of_fanorona_is_followed_by_a_vela_game_for_the_loser(visitor
 def test_an_open_three_is_announced(visitor):
     visitor.load("gomoku d4 a1 e4 a10")
     visitor.type("f4")
-    expect(visitor.status.locator("mark")).to_have_text("3")
+    expect(visitor.status.locator("mark")).to_have_text("3: Black has an open three")
 
 
 def test_a_carrom_shot_goes_as_it_is_pulled_and_doubles_move_round_the_table(visitor):

@@ -106,6 +106,8 @@ class Visitor:
         else:
             for point in points:
                 self.page.touchscreen.tap(*point) if self.by_touch else self.page.mouse.click(*point)
+            if self.page.locator(".proposal").count():
+                self.page.locator(".proposal").click()
         if not points or sum(other["clicks"] == choice["clicks"] for other in scene["choices"]) > 1:
             self.page.locator(f"button[data-token='{choice['token']}']").click()
         self.wait_for_steps(before + 1)

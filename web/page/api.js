@@ -1,6 +1,6 @@
 // What the page asks of its host.
 
-/** @import {Card, Change, Edited, Frame, Judgement, Offers, Opened, Reviewed, Run, Source} from "./types.js" */
+/** @import {Card, Change, Edited, Frame, Judgement, Listing, Offers, Opened, Reviewed, Run, Source} from "./types.js" */
 import { ask } from "./host.js";
 
 /** @type {Card[] | null} */
@@ -59,7 +59,7 @@ export function position(question, signal) {
 
 /**
  * @param {Line & {agent: string, level: number}} question @param {AbortSignal} signal
- * @returns {Promise<{token: string, notice: string | null}>}
+ * @returns {Promise<{token: string, stand_in: Listing | null}>}
  */
 export function step(question, signal) {
   return ask("step", question, signal);

@@ -52,9 +52,28 @@ export function svg(tag, attributes = {}, ...children) {
   return build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+/** The same work, which is not begun again while it is under way. @param {() => unknown} work */
+export function oneAtATime(work) {
+  let isBusy = false;
+  return async () => {
+    if (isBusy) return;
+    isBusy = true;
+    try {
+      await work();
+    } finally {
+      isBusy = false;
+    }
+  };
+}
+
 /** @param {string} label @param {() => unknown} click @param {Attributes} attributes */
 export function button(label, click, attributes = {}) {
-  return html("button", { type: "button", click: () => click(), ...attributes }, label);
+  return html("button", { type: "button", click: oneAtATime(click), ...attributes }, label);
+}
+
+/** @param {string} label @param {HTMLElement} input */
+export function field(label, input) {
+  return html("label", { class: "field" }, html("span", {}, label), input);
 }
 
 /** Opens a dialog, which removes itself when it closes. @param {string} title @param {Child[]} children */

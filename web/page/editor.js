@@ -3,7 +3,7 @@
 /** @import {Change, Edited, Point} from "./types.js" */
 import * as api from "./api.js";
 import { Board } from "./board/board.js";
-import { button, capitalised, fill, html, messageOf } from "./dom.js";
+import { button, capitalised, field, fill, html, messageOf, oneAtATime } from "./dom.js";
 import { SeatField, toldApart } from "./seating.js";
 import { beginGame, preferences } from "./storage.js";
 
@@ -19,10 +19,14 @@ export async function editorPage(argument) {
   const editor = new Editor(spec, first);
   const seats = first.scene.sides.map(({ name }) => new SeatField(name, null, preferences.level));
   seats.forEach((seat) => seat.offer(offers));
-  editor.play.addEventListener("click", async () => {
+  const begin = async () => {
     const contestants = toldApart([seats[0].contestant, seats[1].contestant]);
-    await editor.attempt(async () => beginGame(await api.open(`${spec} ${editor.edited.word}`), contestants, 0));
-  });
+    beginGame(await api.open(`${spec} ${editor.edited.word}`), contestants, 0);
+  };
+  editor.play.addEventListener(
+    "click",
+    oneAtATime(() => editor.attempt(begin)),
+  );
   const panel = html("div", { class: "panel" }, ...editor.controls, ...seats.map(({ element }) => element), editor.play);
   const title = html("header", {}, html("h1", {}, `${card.title}: set up a position`));
   return html("div", { class: "page editor" }, title, editor.board.element, panel);
@@ -37,11 +41,7 @@ class Editor {
     this.letter = edited.kinds[0].letter;
     /** Each change starts from the answer to the one before. */
     this.queue = Promise.resolve();
-    this.board = new Board(
-      edited.scene,
-      (spot) => this.change({ spot: [Number(spot), this.letter] }),
-      async () => null,
-    );
+    this.board = new Board(edited.scene, { play: (spot) => this.change({ spot: [Number(spot), this.letter] }) });
     if (edited.scene.table) this.board.svg.addEventListener("click", (event) => this.clickTable(event));
     this.mover = html("select", {}, ...edited.scene.sides.map(({ name }) => html("option", {}, name)));
     this.mover.addEventListener("change", () => this.change({ second_moves: this.mover.selectedIndex === 1 }));
@@ -53,7 +53,7 @@ class Editor {
     this.controls = [
       this.palette(),
       html("small", {}, "Choose a piece, and click where it goes. A second click takes it off."),
-      html("label", { class: "field" }, html("span", {}, "To move"), this.mover),
+      field("To move", this.mover),
       html("div", { class: "buttons" }, ...resets),
       this.text,
       this.standing,

@@ -15,8 +15,9 @@ export async function galleryPage() {
   const none = html("p", { class: "empty", hidden: true }, "No game has that name.");
   const search = html("input", { type: "search", placeholder: "Find a game", "aria-label": "Find a game" });
   search.addEventListener("input", () => {
-    cards.forEach(({ title, aliases, summary }, index) => {
-      tiles[index].hidden = !folded([title, ...aliases, summary].join(" ")).includes(folded(search.value.trim()));
+    cards.forEach(({ name, title, aliases, summary }, index) => {
+      const isNamed = [name, title, ...aliases].some((text) => folded(text).includes(folded(search.value)));
+      tiles[index].hidden = !isNamed && !summary.toLowerCase().includes(search.value.trim().toLowerCase());
     });
     none.hidden = tiles.some(({ hidden }) => !hidden);
   });
@@ -38,9 +39,9 @@ function recent(cards) {
   return section;
 }
 
-/** @param {string} text */
+/** Without accents, spaces or hyphens. @param {string} text */
 function folded(text) {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  return text.normalize("NFD").replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
 }
 
 /** @param {Card} card */

@@ -2,6 +2,7 @@
 
 /** @import {Site} from "./types.js" */
 import { sleep } from "./dom.js";
+import { Refused, Unreachable } from "./errors.js";
 
 /** @type {Site} */
 export const site = { title: "Tavola", spec: null, hasRuns: true };
@@ -17,12 +18,12 @@ export async function ask(route, question, signal) {
   for (;;) {
     const response = await fetch(`api/${route}`, { ...(question && post), signal }).catch(() => {
       signal?.throwIfAborted();
-      throw new Error("the server does not answer; is `tavola serve` still running?");
+      throw new Unreachable("the server does not answer; is `tavola serve` still running?");
     });
     const answer = await response.json().catch(() => ({ error: `the server answered ${response.status}` }));
     signal?.throwIfAborted();
     if (response.ok) return answer;
-    if (response.status !== 503) throw new Error(answer.error);
+    if (response.status !== 503) throw new (response.status === 400 ? Refused : Error)(answer.error);
     await sleep(500 + 1000 * Math.random());
     signal?.throwIfAborted();
   }

@@ -1,7 +1,8 @@
 // The frame of every page, and which page the address stands for.
 
-import { fill, html, messageOf } from "./dom.js";
+import { fill, html, messageOf, sleep } from "./dom.js";
 import { editorPage } from "./editor.js";
+import { RETRY_MS, Unreachable } from "./errors.js";
 import { galleryPage, onlyGamePage } from "./gallery.js";
 import { site } from "./host.js";
 import { playPage } from "./play/page.js";
@@ -41,6 +42,7 @@ async function route() {
     if (!Object.hasOwn(PAGES, name)) throw new Error("there is no such page");
     page = await PAGES[name](decodeURIComponent(rest.join("/")), signal);
   } catch (error) {
+    if (error instanceof Unreachable) sleep(RETRY_MS).then(() => (signal.aborted ? undefined : route()));
     const back = html("a", { href: "#/" }, site.spec ? "Back to the start" : "Back to the games");
     page = html("section", { class: "empty" }, html("p", { role: "alert" }, messageOf(error)), back);
   }
@@ -49,6 +51,17 @@ async function route() {
   const heading = page.querySelector("h1")?.textContent;
   document.title = heading ? `${heading} · ${site.title}` : site.title;
   scrollTo(0, 0);
+}
+
+/**
+ * A double click presses a button once. Its second half would press it again, or whatever has taken its place.
+ * @param {MouseEvent} event
+ */
+function dropSecondClick(event) {
+  if (event.detail < 2 || !(event.target instanceof Element)) return;
+  if (!event.target.closest("button, a") || event.target.closest(".repeats, .moves, .faults, #theme")) return;
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 /** @param {string} theme */
@@ -64,6 +77,7 @@ themeButton.addEventListener("click", () => {
 document.querySelector(".brand span")?.replaceChildren(site.title);
 if (!site.hasRuns) document.querySelector("nav")?.replaceChildren();
 document.getElementById("load")?.addEventListener("click", openLoader);
+addEventListener("click", dropSecondClick, { capture: true });
 addEventListener("hashchange", route);
 showTheme(preferences.theme);
 route();

@@ -2,7 +2,7 @@
 
 /** @import {Opened, Saved, Source} from "./types.js" */
 import * as api from "./api.js";
-import { button, fill, html, messageOf, openDialog } from "./dom.js";
+import { button, field, fill, html, messageOf, openDialog } from "./dom.js";
 import { site } from "./host.js";
 import { person, toldApart } from "./seating.js";
 import { beginGame, loadGame } from "./storage.js";
@@ -22,15 +22,9 @@ const FORMATS = {
   psq: "Piskvork",
 };
 
-/** @param {string} label @param {HTMLElement} input */
-function field(label, input) {
-  return html("label", { class: "field" }, html("span", {}, label), input);
-}
-
-/** @param {Saved} saved @param {string | null} position The text of the position on view. */
-export async function openSaver({ spec, steps, resigned, recorded, contestants, first }, position) {
+/** @param {Saved} saved @param {string[]} players @param {string | null} position The text of the position on view. */
+export async function openSaver({ spec, steps, resigned, recorded }, players, position) {
   const result = resigned === null ? recorded : String(1 - resigned);
-  const players = [first, 1 - first].map((index) => contestants[index].name);
   const saved = await api.save({ spec, steps, result, resigned: resigned !== null, players });
   const files = saved.map(({ format, text }) => ({ name: FORMATS[format], ending: format, text }));
   if (position) files.push({ name: "The position on view", ending: "txt", text: `${position}\n` });

@@ -23,6 +23,8 @@ export interface Scene {
   prompt: string | null;
   /** What the rules call out in this position. */
   announcement: string | null;
+  /** Once the game is over, the spots that show why. */
+  decisive: number[];
   /** The stick dice as they lie: true for a marked face. */
   sticks: boolean[];
   /** In a game whose pieces slide freely. */

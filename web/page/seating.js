@@ -1,9 +1,9 @@
 // The part of a form that says who plays.
 
 /** @import {Contestant, Offer, Offers} from "./types.js" */
-import { fill, html } from "./dom.js";
+import { field, fill, html } from "./dom.js";
 
-const PERSON = "person";
+export const PERSON = "person";
 
 /** @returns {Contestant} */
 export function person(name = "You") {
@@ -15,11 +15,12 @@ export function person(name = "You") {
  * @param {[Contestant, Contestant]} pair @returns {[Contestant, Contestant]}
  */
 export function toldApart([one, two]) {
-  if (one.name !== two.name || one.rank !== two.rank) return [one, two];
+  if (one.name !== two.name) return [one, two];
   const name = one.agent ? one.name : "Player";
+  const marks = one.rank === two.rank ? [1, 2] : [one, two].map(({ level }) => `at level ${level}`);
   return [
-    { ...one, name: `${name} 1` },
-    { ...two, name: `${name} 2` },
+    { ...one, name: `${name} ${marks[0]}` },
+    { ...two, name: `${name} ${marks[1]}` },
   ];
 }
 
@@ -36,7 +37,7 @@ export class SeatField {
     this.rank = html("output");
     this.levels = html("div", { class: "level" }, this.level, this.rank);
     this.about = html("small");
-    const row = html("label", { class: "field" }, html("span", {}, label), this.who);
+    const row = field(label, this.who);
     this.element = html("div", { class: "seat" }, row, this.levels, this.about);
     this.who.addEventListener("change", () => {
       this.wanted = this.who.value;

@@ -1,39 +1,38 @@
 // A game's own page: its rules, and the form that starts it. The address is `#/new/SPEC`, then perhaps `/AGENT`.
 
-/** @import {Card, Option} from "./types.js" */
+/** @import {Option} from "./types.js" */
 import * as api from "./api.js";
 import { picture } from "./board/picture.js";
-import { capitalised, fill, html, messageOf } from "./dom.js";
-import { SeatField, toldApart } from "./seating.js";
+import { capitalised, field, fill, html, messageOf, oneAtATime } from "./dom.js";
+import { optionsOf, rulePage, variation } from "./rules.js";
+import { PERSON, SeatField, toldApart } from "./seating.js";
 import { beginGame, prefer, preferences } from "./storage.js";
 
-/** @param {Card} card */
-export function rulePage(card) {
-  const article = html("article", { class: "rules" });
-  // Tavola made this from the game's Markdown, and escaped any markup in it.
-  article.innerHTML = card.rules;
-  article.querySelector("h1")?.remove();
-  return article;
-}
+/**
+ * The form as it was left. It is kept with the address in the browser's history, so it survives Back and a reload.
+ * @typedef {{given: [string, string][], seats: [string, number][], side: string}} Choices
+ */
 
 /** @param {string} argument */
 export async function setupPage(argument) {
   const [named, ...agent] = argument.split("/");
   const { spec } = await api.open(named);
   const card = await api.cardOf(spec);
+  /** @type {Choices} */
+  const choices = history.state ?? {
+    given: optionsOf(spec),
+    seats: [PERSON, agent.join("/") || preferences.opponent].map((who) => [who, preferences.level]),
+    side: "0",
+  };
   /** The options that were set, as against left to their defaults, which may depend on the others. */
-  const given = new Map(
-    spec
-      .split(/[:,]/)
-      .slice(1)
-      .map((pair) => /** @type {[string, string]} */ (pair.split("="))),
-  );
+  const given = new Map(choices.given);
   const chosenSpec = () => [card.name, ...[...given].map((pair) => pair.join("="))].join(" ");
 
-  const you = new SeatField("Player", null, preferences.level);
-  const opponent = new SeatField("Opponent", agent.join("/") || preferences.opponent, preferences.level);
+  const [you, opponent] = ["Player", "Opponent"].map((label, seat) => new SeatField(label, ...choices.seats[seat]));
   const sides = card.scene.sides.map(({ name }, player) => html("option", { value: player }, name));
   const side = html("select", {}, ...sides, html("option", { value: "random" }, "Either, at random"));
+  side.value = choices.side;
+  const note = html("p", { class: "variation" });
   const [figure, problem] = [html("div", { class: "figure" }), html("p", { class: "problem", role: "alert" })];
   const start = html("button", { class: "primary" }, "Play");
   const edit = html("a", { hidden: true }, "Set up a position");
@@ -46,15 +45,13 @@ export async function setupPage(argument) {
       if (request !== latest) return;
       fill(figure, picture(scene));
       [you, opponent].forEach((seat) => seat.offer(offers));
-      problem.textContent = "";
+      [problem.textContent, note.textContent] = ["", variation(card, spec)];
       [edit.hidden, edit.href] = [!text, `#/edit/${text?.split(" ")[0]}`];
     } catch (error) {
       if (request === latest) problem.textContent = messageOf(error);
     }
   };
-  /** @param {Event} event */
-  const submit = async (event) => {
-    event.preventDefault();
+  const begin = oneAtATime(async () => {
     const first = (side.value === "random" ? Math.random() < 0.5 : side.value === "0") ? 0 : 1;
     if (agent.length === 0) prefer({ opponent: opponent.wanted, level: Number(opponent.level.value) });
     try {
@@ -62,16 +59,27 @@ export async function setupPage(argument) {
     } catch (error) {
       problem.textContent = messageOf(error);
     }
-  };
+  });
   const fields = card.options.map((option) => optionField(option, given, refresh));
   const options = html("details", { open: given.size > 0 }, html("summary", {}, "Options"), ...fields);
-  const sideField = html("label", { class: "field" }, html("span", {}, "Plays as"), side);
-  const seats = [you.element, sideField, opponent.element];
-  const form = html("form", { class: "panel", submit }, ...seats, fields.length > 0 && options, problem, start, edit);
+  const seats = [you.element, field("Plays as", side), opponent.element];
+  // The browser's own check would stop at a bad option in a closed panel, and say nothing. The host names the cause.
+  const form = html("form", { class: "panel", novalidate: true });
+  fill(form, ...seats, fields.length > 0 && options, problem, start, edit);
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    options.open ||= !form.checkValidity();
+    if (form.querySelector("input:invalid:placeholder-shown")) form.reportValidity();
+    else begin();
+  });
+  form.addEventListener("change", () => {
+    const seated = [you, opponent].map(({ wanted, level }) => [wanted, Number(level.value)]);
+    history.replaceState({ given: [...given], seats: seated, side: side.value }, "");
+  });
   await refresh();
   const aliases = card.aliases.length > 0 && html("p", { class: "muted" }, `Also called ${card.aliases.join(", ")}`);
   const title = html("header", {}, html("h1", {}, card.title), aliases);
-  return html("div", { class: "page setup" }, title, html("div", {}, figure, form), rulePage(card));
+  return html("div", { class: "page setup" }, title, html("div", {}, figure, form), html("div", {}, note, rulePage(card)));
 }
 
 /** @param {Option} option @param {Map<string, string>} given @param {() => unknown} changed */
@@ -94,7 +102,7 @@ function optionField({ name, about, default: fallback, range, choices }, given, 
     else given.set(name, input.value);
     if (input.checkValidity()) changed();
   });
-  const row = html("label", { class: "field" }, html("span", {}, capitalised(name.replaceAll("_", " "))), input);
+  const row = field(capitalised(name.replaceAll("_", " ")), input);
   const bounds = range ? ` (${range[0]} to ${range[1]}, usually ${fallback})` : "";
   return html("div", { class: "seat" }, row, html("small", {}, capitalised(about) + bounds));
 }

@@ -1,12 +1,13 @@
 // What the browser keeps: games and preferences. The host checks a stored game whenever it is opened.
 
-/** @import {Contestant, Opened, Player, Saved, Series} from "./types.js" */
+/** @import {Contestant, Opened, Player, Saved, Series, View} from "./types.js" */
 import { toast } from "./dom.js";
 import { site } from "./host.js";
 
 const VERSION = 1;
 const GAME = "tavola.game.";
 const PREFERENCES = "tavola.preferences";
+const VIEW = "tavola.view";
 const MOST_GAMES = 200;
 
 /** Stands in for the browser's storage where that is full or switched off. @type {Map<string, string>} */
@@ -58,11 +59,37 @@ export function loadGame(id) {
   return isWhole && saved.shelf === site.shelf ? saved : null;
 }
 
-/** @param {Saved} saved */
+/** Stores a game, unless another tab has stored a later state of it. Says whether it did. @param {Saved} saved */
 export function saveGame(saved) {
-  saved.time = Date.now();
+  if ((loadGame(saved.id)?.time ?? 0) > saved.time) return false;
+  saved.time = Math.max(Date.now(), saved.time + 1);
   saved.shelf = site.shelf;
   write(GAME + saved.id, saved);
+  return true;
+}
+
+/** Tells of each change that another tab makes to a game. @param {string} id @param {() => void} changed @param {AbortSignal} signal */
+export function watchGame(id, changed, signal) {
+  addEventListener("storage", ({ key, newValue }) => key === GAME + id && newValue && changed(), { signal });
+}
+
+/** How this tab last showed a game. @param {string} id @returns {View | null} */
+export function loadView(id) {
+  try {
+    const view = JSON.parse(sessionStorage.getItem(VIEW) ?? "");
+    return view.id === id ? view : null;
+  } catch {
+    return null;
+  }
+}
+
+/** @param {View} view */
+export function saveView(view) {
+  try {
+    sessionStorage.setItem(VIEW, JSON.stringify(view));
+  } catch {
+    // The game itself is kept elsewhere.
+  }
 }
 
 /** @param {string} id */

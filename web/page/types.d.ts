@@ -18,6 +18,8 @@ export type Step = {
   clicks: number[];
   any_order: boolean;
   caption: string | null;
+  /** Sentences on what came of it. */
+  news: string[];
   forced: boolean;
   throw: Throw | null;
 };
@@ -26,7 +28,7 @@ export type Frame = {
   scene: Scene;
   actor: Actor;
   outcome: Outcome | null;
-  cause: string | null;
+  reason: string | null;
   score: [number, number];
   text: string | null;
   turns_left: number | null;
@@ -63,7 +65,9 @@ export type Card = {
   options: Option[];
   scene: Scene;
 };
-export type Offer = { id: string; name: string; about: string; has_levels: boolean; available: boolean };
+export type Listing = { id: string; name: string; about: string };
+/** `stand_in` plays for one that is not available. */
+export type Offer = Listing & { has_levels: boolean; available: boolean; stand_in: Listing | null };
 export type Offers = { agents: Offer[]; levels: string[] };
 /** Pasted text, or a file in base 64. `game` is for records that name none, and `number` picks one of several. */
 export type Source = { text?: string; bytes?: string; game?: string; number?: number };
@@ -94,6 +98,7 @@ export type Edited = {
 export type Training = { seconds: number; games: number; samples: number };
 export type Rating = {
   agent: string;
+  budget: string | null;
   elo: number;
   low: number;
   high: number;
@@ -134,3 +139,5 @@ export type Saved = {
   time: number;
   shelf?: string;
 };
+/** What a reload brings back besides the game. `time` is that of the saved game that it is a view of. */
+export type View = { id: string; time: number; cursor: number; isPaused: boolean; review: [number, Reviewed][] | null };

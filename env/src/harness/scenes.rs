@@ -17,6 +17,11 @@ pub fn check(position: &Position) -> Verdict {
     for id in scene.pieces.iter().filter_map(|piece| piece.spot) {
         ensure!(ids.binary_search(&id).is_ok(), "a piece stands on spot {id}, which the scene lacks");
     }
+    for id in &scene.decisive {
+        ensure!(ids.binary_search(id).is_ok(), "the ending marks spot {id}, which the scene lacks");
+    }
+    let may_be_silent = position.outcome().is_none() || !position.rules().spec().entry().is_built_in();
+    ensure!(may_be_silent || position.reason().is_some(), "the game has ended, and gives no `reason`");
     for choice in &scene.choices {
         let real = choice.clicks.iter().all(|id| ids.binary_search(id).is_ok());
         ensure!(real, "`{}` needs a click on a spot that the scene lacks: {:?}", choice.token, choice.clicks);

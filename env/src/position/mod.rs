@@ -4,6 +4,7 @@ mod perft;
 mod states;
 mod tokens;
 mod typed;
+mod words;
 
 pub use states::{StateKey, States};
 pub(crate) use typed::{Playing, Typed};
@@ -213,6 +214,7 @@ impl Position {
         // A game does not know that a limit has ended it.
         if self.outcome().is_some() {
             scene.prompt = None;
+            scene.decisive = self.decisive_spots();
             scene.table.iter_mut().for_each(|table| table.aim = None);
         }
         let legal = if self.actor().player().is_some() { self.legal() } else { Vec::new() };
@@ -261,11 +263,6 @@ impl Position {
             Some(Cause::Recorded) => result + ", as the record says",
             _ => result,
         }
-    }
-
-    /// The game's own [words](crate::Game::reason) for how its rules have ended it.
-    pub(crate) fn reason(&self) -> Option<String> {
-        self.playing.reason(self.outcome()?)
     }
 
     /// Converts an action between the mover's view and the board's, in either direction.

@@ -60,7 +60,7 @@ impl Position {
     }
 
     /// The values that `token` spells, if a player is to move and it has the form of a continuous step.
-    fn control_values(&self, token: &str) -> Option<Vec<f64>> {
+    pub(super) fn control_values(&self, token: &str) -> Option<Vec<f64>> {
         self.actor().player().and_then(|_| control::values(self.rules.controls(), &token.trim().to_lowercase()))
     }
 

@@ -9,7 +9,7 @@ use crate::referee::Referee;
 use crate::scene::Scene;
 use crate::{
     Action, Actor, Cause, Diagram, EndgameBudget, Features, Game, Goal, InputError, Limits, Outcome, PieceKind, Player,
-    Rng, Rules, Symmetry,
+    Reason, Rng, Rules, Symmetry,
 };
 
 /// A game in progress, in board coordinates.
@@ -39,7 +39,9 @@ pub(crate) trait Playing: Any + Send + Sync {
     fn observe(&self, viewer: Player, features: &mut Features);
     fn transform(&mut self, symmetry: &Symmetry);
     fn scene(&self) -> Scene;
-    fn reason(&self, outcome: Outcome) -> Option<String>;
+    fn reason(&self, outcome: Outcome) -> Option<Reason>;
+    /// Of a legal step: an action, or else a continuous step's ticks.
+    fn news(&self, action: Option<Action>, ticks: &[i32]) -> Vec<String>;
     fn piece_kinds(&self) -> Vec<PieceKind>;
     fn write(&self, diagram: &mut Diagram);
     /// Another position of the same game.
@@ -174,8 +176,17 @@ impl<G: Game> Playing for Typed<G> {
         self.game.scene(&self.referee.state)
     }
 
-    fn reason(&self, outcome: Outcome) -> Option<String> {
+    fn reason(&self, outcome: Outcome) -> Option<Reason> {
         self.game.reason(&self.referee.state, outcome)
+    }
+
+    fn news(&self, action: Option<Action>, ticks: &[i32]) -> Vec<String> {
+        let mut after = self.referee.state.clone();
+        let is_made = match action {
+            Some(action) => Ok(self.game.play(&mut after, action)),
+            None => self.game.play_controls(&mut after, ticks),
+        };
+        is_made.map_or_else(|_| Vec::new(), |_| self.game.news(&self.referee.state, action, &after))
     }
 
     fn piece_kinds(&self) -> Vec<PieceKind> {

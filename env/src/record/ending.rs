@@ -79,13 +79,7 @@ impl Record {
         Some(match (self.cause()?, outcome) {
             (Cause::Resignation, Outcome::Win(winner)) => format!("{} resigned", sides[winner.other().index()].name),
             (Cause::Resignation | Cause::Recorded, _) => format!("{result}, as the record says"),
-            (Cause::Repetition, _) => format!("{result}, as the position occurred for the third time"),
-            (Cause::TurnLimit, Outcome::Draw) => format!("{result} at the turn limit"),
-            (Cause::TurnLimit, _) => format!("{result} on score at the turn limit"),
-            (Cause::Rules, _) => match self.end.reason() {
-                Some(reason) => format!("{result}: {reason}"),
-                None => format!("{result} by the rules"),
-            },
+            _ => self.end.reason().map_or_else(|| format!("{result} by the rules"), |why| format!("{result}: {why}")),
         })
     }
 

@@ -38,6 +38,8 @@ pub struct Scene {
     pub prompt: Option<String>,
     /// What the rules call out in this position, such as "raichi".
     pub announcement: Option<String>,
+    /// Once the game is over, the spots that show why, such as the winning line.
+    pub decisive: Vec<SpotId>,
     /// The stick dice as they lie: true for a marked face.
     pub sticks: Vec<bool>,
     /// How each throw of the sticks would look, when they are about to be thrown.
@@ -65,6 +67,7 @@ impl Scene {
             tallies: Vec::new(),
             prompt: None,
             announcement: None,
+            decisive: Vec::new(),
             sticks: Vec::new(),
             throws: Vec::new(),
             table: None,

@@ -72,7 +72,8 @@ impl Table {
             1..=8 => format!(": {}", legal.join(" ")),
             count => format!(": {count} legal steps, such as {}", legal[count / 2]),
         };
-        format!("\n{}\n\n{}{steps}", output::drawing(&position.scene()), position.standing())
+        let reason = position.reason().map_or(String::new(), |reason| format!(": {reason}"));
+        format!("\n{}\n\n{}{steps}{reason}", output::drawing(&position.scene()), position.standing())
     }
 
     /// Makes the next step if it is the agent's, or the next run of chance's, and says what happened.
@@ -84,8 +85,7 @@ impl Table {
             (Actor::Player(mover), Some(Opponent { side, name, player })) if mover == *side => {
                 let step = player.step(&mut position.clone(), self.record.tokens(), &mut rng, &|| false);
                 let token = step.map_err(|forfeit| Error::Failure(format!("{name} cannot go on: {forfeit}")))?;
-                let described = position.action(&token).map_or_else(|_| token.clone(), |action| self.describe(action));
-                let news = format!("{}: {described}", self.name(mover));
+                let news = position.tell(&token);
                 self.record.push(&token)?;
                 news
             }
@@ -97,14 +97,19 @@ impl Table {
     fn throw(&mut self) -> Result<String, Error> {
         const MOST_SHOWN: usize = 12;
         let first = self.record.steps().len();
+        let mut news = Vec::new();
         while self.record.end().actor() == Actor::Chance {
             let position = self.record.end();
-            self.record.push(&position.token(position.random_action(&mut self.rng(), &mut Vec::new())))?;
+            let dice = &mut position.rules().dice(self.seed, self.record.tokens());
+            let token = position.token(position.random_action(dice, &mut Vec::new()));
+            news.extend(position.news(&token));
+            self.record.push(&token)?;
         }
-        Ok(match &self.record.steps()[first..] {
+        let thrown = match &self.record.steps()[first..] {
             thrown if thrown.len() > MOST_SHOWN => format!("Chance: {} steps", thrown.len()),
             thrown => format!("Chance: {}", thrown.join(" ")),
-        })
+        };
+        Ok([vec![thrown], news].concat().join("\n"))
     }
 
     /// What is called out in a position that will not be drawn, because the agent is to reply to it.
@@ -121,9 +126,11 @@ impl Table {
         let before = self.record.steps().len();
         // `c3 c5` and `c3 - c5` are read as `c3-c5`.
         let token = typed.split(|c: char| c.is_whitespace()).filter(|&word| !["", "-"].contains(&word));
-        let Err(refusal) = self.record.push(&token.collect::<Vec<_>>().join("-")) else {
+        let token = token.collect::<Vec<_>>().join("-");
+        let news = self.record.end().news(&token);
+        let Err(refusal) = self.record.push(&token) else {
             self.undo_points.push(before);
-            return Some(self.passing_call().unwrap_or_default());
+            return Some(news.into_iter().chain(self.passing_call()).collect::<Vec<_>>().join("\n"));
         };
         Some(match typed.to_lowercase().as_str() {
             "" => String::new(),
@@ -196,7 +203,7 @@ impl Table {
         self.sides[player.index()].name
     }
 
-    /// Each step has its own stream, so that neither a hint nor an undo changes the dice.
+    /// Each step has its own stream, so that a hint does not change what the agent does.
     fn rng(&self) -> Rng {
         Rng::with_seed(derive_seed(self.seed, self.record.steps().len() as u64))
     }

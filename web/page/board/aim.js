@@ -9,6 +9,9 @@ import { placed, translation } from "./pieces.js";
 /** A pull is measured in striker widths: a shorter one than this is no shot, and this one is full force. */
 const SHORTEST_PULL = 0.5;
 const FULL_PULL = 5;
+/** In the same unit: how far a slide may stray from the rail, and after what length it is one for good. */
+const STRIP = 0.6;
+const SURE_SLIDE = 1.5;
 
 /** @param {Aim} aim @param {number} place */
 function onRail({ rail, place: { low, high } }, place) {
@@ -48,15 +51,18 @@ export function shotLine(scene, aim, token) {
 }
 
 export class Aiming {
-  /** @param {Layout} layout @param {Aim} aim @param {SVGElement} layer @param {(token: string) => void} shoot */
-  constructor(layout, aim, layer, shoot) {
+  /**
+   * @param {Layout} layout @param {Aim} aim @param {SVGElement} layer @param {(token: string) => void} shoot
+   * @param {number[]} [values] The aim to begin with.
+   */
+  constructor(layout, aim, layer, shoot, values) {
     this.layout = layout;
     this.aim = aim;
     this.layer = layer;
     this.shoot = () => shoot(this.token);
     this.controls = [aim.place, aim.angle, aim.force];
-    this.values = [this.placeNear(aim.striker.at), 90, (aim.force.low + aim.force.high) / 2];
-    /** @type {{start: Point, mode: "unsure" | "slide" | "pull", onStriker: boolean, pulled: boolean} | null} */
+    this.values = values ?? [this.placeNear(aim.striker.at), 90, (aim.force.low + aim.force.high) / 2];
+    /** @type {{start: Point, place: number, mode: "unsure" | "slide" | "pull", onStriker: boolean, pulled: boolean} | null} */
     this.drag = null;
     this.sliders = this.controls.map((control, index) => this.slider(control, index));
     const fire = button("Shoot", this.shoot, { class: "primary" });
@@ -110,9 +116,10 @@ export class Aiming {
   press(point) {
     const { rail, striker } = this.aim;
     const [along, aside] = seenFrom(rail[0], heading(rail[0], rail[1]), point);
-    const isOnRail = Math.abs(aside) < striker.size * 0.6 && along > -1 && along < distance(rail[0], rail[1]) + 1;
+    const isOnRail = Math.abs(aside) < striker.size * STRIP && along > -1 && along < distance(rail[0], rail[1]) + 1;
     const onStriker = distance(point, this.striker) < striker.size;
-    this.drag = { start: point, mode: isOnRail && !onStriker ? "slide" : "unsure", onStriker, pulled: false };
+    const mode = isOnRail && !onStriker ? "slide" : "unsure";
+    this.drag = { start: point, place: this.values[0], mode, onStriker, pulled: false };
     this.move(point);
   }
 
@@ -122,8 +129,11 @@ export class Aiming {
     if (!drag) return;
     const pull = distance(drag.start, point) / aim.striker.size;
     if (drag.mode === "unsure" && pull >= SHORTEST_PULL) {
-      const isAlongRail = Math.abs(Math.sin(heading(drag.start, point) - direction(aim, 0))) < 0.35;
-      drag.mode = drag.onStriker && isAlongRail ? "slide" : "pull";
+      // A hand starts off crookedly, so a drag of the striker is a pull only once it has left the strip.
+      const [along, aside] = seenFrom(drag.start, direction(aim, 0), point).map((d) => Math.abs(d) / aim.striker.size);
+      if (!drag.onStriker || aside > STRIP) [drag.mode, this.values[0]] = ["pull", drag.place];
+      else if (along > SURE_SLIDE) drag.mode = "slide";
+      else this.values[0] = this.placeNear(point);
     }
     if (drag.mode === "slide") this.values[0] = this.placeNear(point);
     if (drag.mode === "pull") {

@@ -13,18 +13,27 @@ import { drawPieces } from "./pieces.js";
 import { listenToPointer } from "./pointer.js";
 import { surface } from "./surface.js";
 
+/**
+ * @typedef {object} Host
+ * @property {(token: string) => void} play
+ * @property {(token: string) => Promise<Scene | null>} [foresee] The scene that a step would lead to.
+ * @property {(spot: number | null, isStray: boolean) => void} [clicked] Hears of each click, and if it did nothing.
+ * @property {() => boolean} [isPresent] Whether the game goes on from the position on view.
+ */
+
 export class Board {
-  /**
-   * @param {Scene} scene @param {(token: string) => void} play
-   * @param {(token: string) => Promise<Scene | null>} foresee The scene that a step would lead to.
-   */
-  constructor(scene, play, foresee) {
-    this.play = play;
-    this.foresee = foresee;
+  /** @param {Scene} scene @param {Host} host */
+  constructor(scene, host) {
+    this.host = host;
+    this.play = host.play;
     this.layout = new Layout(scene, 0);
     this.picker = new Picker([]);
     /** @type {Aiming | null} */
     this.aiming = null;
+    /** The aim in the position on view, which outlasts a shot that could not be sent. @type {number[] | undefined} */
+    this.aimed = undefined;
+    /** A spot that was tapped once, and is too small for that to be sure. @type {number | null} */
+    this.proposed = null;
     /** @type {Map<Piece, SVGElement>} */
     this.drawn = new Map();
     /** @type {Step[]} */
@@ -78,6 +87,7 @@ export class Board {
     }
     [this.last, this.wasDropped] = [last, false];
     this.offer(false);
+    if (scene !== before) this.aimed = undefined;
     this.advise([]);
     if (pace > 0 && isShot && scene.table?.motion.length) {
       await animateShot(this.layers.pieces, scene.table.motion, layout, pace);
@@ -100,7 +110,9 @@ export class Board {
     const { choices, table } = this.layout.scene;
     this.picker = new Picker(isLive ? choices : []);
     fill(this.layers.aim);
-    this.aiming = isLive && table?.aim ? new Aiming(this.layout, table.aim, this.layers.aim, this.play) : null;
+    this.aimed = this.aiming?.values ?? this.aimed;
+    this.aiming = isLive && table?.aim ? new Aiming(this.layout, table.aim, this.layers.aim, this.play, this.aimed) : null;
+    this.proposed = null;
     const words = isLive && !this.aiming ? choices.filter(({ clicks }) => clicks.length === 0) : [];
     const hadFocus = this.element.parentElement?.querySelector(".menu :focus, .words :focus");
     fill(this.buttons, this.aiming?.element, ...words.map((choice) => this.buttonFor(choice)));
@@ -117,9 +129,30 @@ export class Board {
     fill(this.layers.advice, ...marks.advice(this.layout, pointers));
   }
 
-  /** @param {number | null} spot */
-  click(spot) {
-    this.picker.click(spot);
+  /** The steps that a click on this spot would make or ask about. @param {number | null} spot */
+  completedBy(spot) {
+    const { picker } = this;
+    return spot !== null && picker.open.includes(spot) ? picker.complete([...picker.picked, spot]) : [];
+  }
+
+  /** Shows what a tap would do, and waits for a second one, or for the button. @param {number} spot */
+  propose(spot) {
+    this.proposed = this.hovered = spot;
+    this.mark();
+    this.buttons.querySelector(".proposal")?.remove();
+    const label = `Play ${this.layout.spot(spot).name}`;
+    this.buttons.prepend(button(label, () => this.click(spot), { class: "proposal primary" }));
+  }
+
+  /** @param {number | null} spot @param {number | null} under The spot that was hit, even if it takes no click. */
+  click(spot, under = spot) {
+    this.proposed = null;
+    this.buttons.querySelector(".proposal")?.remove();
+    this.host.clicked?.(under, spot === null);
+    const ownerOn = (/** @type {number | null} */ id) => this.layout.scene.pieces.find((p) => id !== null && p.spot === id)?.owner;
+    const isOwn = this.picker.given.some((given) => ownerOn(given) === ownerOn(under));
+    if (spot === null && isOwn) this.picker.letGo();
+    else this.picker.click(spot);
     const { picked } = this.picker;
     const [complete, hasMore] = [this.picker.complete(), this.picker.open.length > 0];
     this.mark();
@@ -150,7 +183,7 @@ export class Board {
 
   /** @param {number | null} spot */
   hover(spot) {
-    if (spot === this.hovered || this.menu.firstChild) return;
+    if (spot === this.hovered || this.menu.firstChild || this.proposed !== null) return;
     this.hovered = spot;
     this.mark();
   }
@@ -160,7 +193,7 @@ export class Board {
     const { layout } = this;
     this.previewed = choice?.token ?? null;
     fill(this.layers.preview);
-    const after = choice && (await this.foresee(choice.token));
+    const after = choice && (await this.host.foresee?.(choice.token));
     if (after && layout === this.layout && this.previewed === choice.token) {
       fill(this.layers.preview, ...marks.preview(layout, after, choice.clicks));
     }
@@ -177,13 +210,14 @@ export class Board {
     fill(
       layers.over,
       ...marks.lastPieces(layout, this.last),
+      ...marks.decisive(layout, layout.scene.decisive),
       ...(isCovered ? picked : []),
       ...marks.targets(layout, picker),
       cursor,
     );
     fill(this.menu);
     this.svg.classList.toggle("pointing", hovered !== null);
-    const completed = hovered === null ? [] : picker.complete([...picker.picked, hovered]);
-    this.preview(completed.length === 1 && picker.open.includes(hovered ?? -1) ? completed[0] : null);
+    const completed = this.completedBy(hovered);
+    this.preview(completed.length === 1 ? completed[0] : null);
   }
 }

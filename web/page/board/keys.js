@@ -12,7 +12,12 @@ export function listenToKeys(board) {
       return board.svg.focus();
     }
     // After a click the board has the focus too, but there the arrow keys go through the game.
-    if (event.target !== board.svg || !isKeyed || board.picker.active.length === 0) return;
+    if (event.target !== board.svg || !isKeyed) return;
+    if (board.picker.active.length === 0) {
+      // A key that was meant for the cursor, a moment early, must not rewind the game.
+      if (event.key.startsWith("Arrow") && !board.aiming && board.host.isPresent?.()) event.preventDefault();
+      return;
+    }
     if (event.key.startsWith("Arrow")) board.hover(neighbour(board, event.key));
     else if (event.key === "Enter" || event.key === " ") {
       if (board.hovered !== null && board.picker.active.includes(board.hovered)) board.click(board.hovered);

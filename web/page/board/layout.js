@@ -3,6 +3,9 @@
 /** @import {Piece, Point, Scene, Spot} from "../types.js" */
 import { area, boxAround, distance, hull, least } from "./geometry.js";
 
+/** On a phone, the pixels that the header, a player and the status usually take of the first screen. */
+const AROUND_THE_BOARD = 170;
+
 export class Layout {
   /** @param {Scene} scene @param {number} turns Quarter turns, clockwise. */
   constructor(scene, turns) {
@@ -108,10 +111,7 @@ export function isLong(scene) {
 /** Whether a long board would have much larger cells on this screen if it stood upright. @param {Scene} scene */
 export function fitsBetterUpright(scene) {
   const { width, height } = new Layout(scene, 0).box;
-  const cell = (/** @type {number} */ w, /** @type {number} */ h) => Math.min(innerWidth / w, (0.64 * innerHeight) / h);
-  return (
-    Math.min(innerWidth, innerHeight) < 600 &&
-    cell(width, height) < 45 &&
-    cell(height, width) > 1.2 * cell(width, height)
-  );
+  const room = innerHeight - AROUND_THE_BOARD;
+  const cell = (/** @type {number} */ w, /** @type {number} */ h) => Math.min(innerWidth / w, room / h);
+  return innerWidth < 600 && cell(width, height) < 45 && cell(height, width) > 1.1 * cell(width, height);
 }

@@ -47,6 +47,11 @@ export function lastPieces(layout, steps) {
   return pieces.map((piece) => at(layout.centreOf(piece), ring(piece.size)));
 }
 
+/** What has decided the game, such as the winning line. @param {Layout} layout @param {number[]} spots */
+export function decisive(layout, spots) {
+  return spots.map((id) => at(layout.centre(id), svg("circle", { class: "decisive", r: 0.46 })));
+}
+
 /** @param {Layout} layout @param {Picker} picker */
 export function targets(layout, picker) {
   const { spots, pieces } = layout.scene;

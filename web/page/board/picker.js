@@ -50,6 +50,11 @@ export class Picker {
     return !this.isAnyOrder && !isTarget && this.matching([spot]).some(({ clicks }) => clicks.length > 1);
   }
 
+  /** Someone who has reached for another piece does not mean to move the one that was picked for them. */
+  letGo() {
+    this.picked = this.given = [];
+  }
+
   /** A click carries on, takes back a click, or starts afresh. @param {number | null} spot */
   click(spot) {
     if (spot !== null && this.open.includes(spot)) this.picked = [...this.picked, spot];

@@ -7,6 +7,9 @@ import { translation } from "./pieces.js";
 
 /** In cells. A pointer that moves less is still clicking. */
 const DRAG = 0.3;
+/** In pixels. A finger does not hit a smaller cell for sure. */
+const SMALL_CELL = 24;
+const DOUBLE_TAP_MS = 300;
 
 /** @param {Board} board */
 export function listenToPointer(board) {
@@ -15,6 +18,9 @@ export function listenToPointer(board) {
    * @type {{start: Point, spot: number | null, lifts: boolean, clicks: boolean, dragged: boolean} | null}
    */
   let press = null;
+  /** Whether the press is the second half of a double click. */
+  let isRepeat = false;
+  let lastTap = { spot: /** @type {number | null} */ (null), time: -Infinity };
 
   /** @param {PointerEvent} event @returns {Point} */
   const pointOf = ({ clientX, clientY }) => {
@@ -39,11 +45,25 @@ export function listenToPointer(board) {
     if (board.aiming) return board.aiming.press(board.layout.unplace(start));
     const { picker } = board;
     const spot = spotAt(start);
+    isRepeat = event.pointerType === "touch" && spot === lastTap.spot && event.timeStamp < lastTap.time + DOUBLE_TAP_MS;
     const lifts = spot !== null && picker.lifts(spot);
     const actsNow = spot !== null && (picker.isAnyOrder || (lifts && !picker.picked.includes(spot)));
     press = { start, spot, lifts, clicks: !actsNow, dragged: false };
     if (actsNow) board.click(spot);
   });
+
+  board.svg.addEventListener("mousedown", ({ detail }) => (isRepeat = detail > 1));
+
+  /** @param {PointerEvent} event @param {number | null} spot */
+  const click = (event, spot) => {
+    const isSmall = event.pointerType === "touch" && Math.abs(board.svg.getScreenCTM()?.a ?? 0) < SMALL_CELL;
+    if (spot !== null && spot !== board.proposed && board.completedBy(spot).length > 0) {
+      if (isRepeat) return;
+      if (isSmall) return board.propose(spot);
+    }
+    lastTap = { spot, time: event.timeStamp };
+    board.click(spot, spot ?? board.layout.hit(pointOf(event), [...board.layout.spots.keys()]));
+  };
 
   board.svg.addEventListener("pointermove", (event) => {
     if (!event.isPrimary) return;
@@ -69,7 +89,7 @@ export function listenToPointer(board) {
       board.wasDropped = isTarget && board.picker.complete([...board.picker.picked, to]).length === 1;
       carry(from, board.wasDropped && to !== null ? board.layout.centre(to) : undefined);
       if (isTarget) board.click(to);
-    } else if (clicks && to === from) board.click(to);
+    } else if (clicks && to === from) click(event, to);
   });
 
   board.svg.addEventListener("pointercancel", () => {

@@ -98,7 +98,7 @@ function cell(layout, spot) {
     group.append(svg("g", { class: "owner", transform }, badge(owner, shape === "hole" ? 0.1 : 0.07)));
   }
   group.append(...arrows(spot.arrows, layout.turns));
-  if (spot.named && owner === null) group.append(lettering(spot.name, [0, shape === "point" ? 0.3 : 0], 0.27, "name"));
+  if ((spot.named || layout.isStacked) && owner === null) group.append(lettering(spot.name, [0, shape === "point" ? 0.3 : 0], 0.27, "name"));
   return group;
 }
 

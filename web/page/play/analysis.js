@@ -1,6 +1,6 @@
 // An agent's opinion of the game: the win estimate, the policy, hints, and the review.
 
-/** @import {Judgement, Offers, Player, ReviewedStep} from "../types.js" */
+/** @import {Judgement, Offers, Player, Reviewed} from "../types.js" */
 /** @import {Pointer} from "../board/marks.js" */
 /** @import {Game} from "./game.js" */
 import * as api from "../api.js";
@@ -37,7 +37,7 @@ export class Analysis {
     this.asked = new WeakSet();
     this.isAsking = false;
     this.isHinting = false;
-    /** `steps` are by their numbers. @type {{of: object, steps: Map<number, ReviewedStep>, total: number} | null} */
+    /** `steps` are by their numbers. @type {{of: object, steps: Map<number, Reviewed>, total: number} | null} */
     this.review = null;
   }
 
@@ -89,21 +89,25 @@ export class Analysis {
     return this.review?.of === this.game.log;
   }
 
-  /** Has each step of a player judged. Each reviewer takes a run of steps, as one's end is the next one's start. */
-  async beginReview() {
+  /**
+   * Has each step of a player judged. Each reviewer takes a run of steps, as one's end is the next one's start.
+   * @param {[number, Reviewed][]} known The steps that have been judged before.
+   */
+  async beginReview(known = []) {
     const { log } = this.game;
     const indices = [...log.keys()].filter((index) => log[index].actor !== "chance");
-    const review = (this.review = { of: log, steps: new Map(), total: indices.length });
+    const review = (this.review = { of: log, steps: new Map(known), total: indices.length });
     const isCurrent = () => this.review === review && this.isReviewing;
     const share = Math.ceil(indices.length / REVIEWERS);
     const work = async (/** @type {number} */ first) => {
       for (const index of indices.slice(first, first + share)) {
         const question = { ...this.game.line(index + 1), agent: this.judge.id };
-        const { step, before, after } = await api.review(question, this.game.left);
+        const isKnown = review.steps.has(index);
+        const reviewed = review.steps.get(index) ?? (await api.review(question, this.game.left));
         if (!isCurrent()) return;
-        this.judgements.set(this.key(index), before).set(this.key(index + 1), after);
-        review.steps.set(index, step);
-        this.changed();
+        this.judgements.set(this.key(index), reviewed.before).set(this.key(index + 1), reviewed.after);
+        review.steps.set(index, reviewed);
+        if (!isKnown) this.changed();
       }
     };
     this.changed();
@@ -114,9 +118,14 @@ export class Analysis {
     this.changed();
   }
 
+  endReview() {
+    this.review = null;
+    this.changed();
+  }
+
   /** What the review holds against a step. @param {number} index */
   fault(index) {
-    const step = this.isReviewing ? this.review?.steps.get(index) : undefined;
+    const step = this.isReviewing ? this.review?.steps.get(index)?.step : undefined;
     const fault = step && FAULTS.find(({ name }) => name === step.mark);
     if (!step || !fault) return null;
     const { value, loss, margin, margin_loss } = step;

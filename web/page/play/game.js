@@ -1,13 +1,18 @@
 // A game in progress: its steps, who makes the next one, and which position is on view. It draws nothing.
 
-/** @import {Frame, Outcome, Player, Saved, Step} from "../types.js" */
+/** @import {Contestant, Frame, Listing, Offers, Outcome, Player, Saved, Step} from "../types.js" */
 import * as api from "../api.js";
-import { messageOf, sleep } from "../dom.js";
-import { preferences, saveGame } from "../storage.js";
+import { messageOf, sleep, toast } from "../dom.js";
+import { RETRY_MS, Refused, Unreachable } from "../errors.js";
+import { toldApart } from "../seating.js";
+import { loadGame, preferences, saveGame, watchGame } from "../storage.js";
 import { standing } from "./wording.js";
 
 /** The least time from one step to an agent's next, and around a throw, so that a person can follow. */
 const BEAT_MS = 450;
+
+/** @type {Player[]} */
+export const PLAYERS = [0, 1];
 
 /**
  * @typedef {object} Watcher
@@ -17,10 +22,10 @@ const BEAT_MS = 450;
 
 export class Game {
   /**
-   * @param {Saved} saved @param {Frame} end With the log of all steps. @param {Watcher} watcher
-   * @param {AbortSignal} left
+   * @param {Saved} saved @param {Frame} end With the log of all steps. @param {Offers} offers
+   * @param {Watcher} watcher @param {AbortSignal} left
    */
-  constructor(saved, end, watcher, left) {
+  constructor(saved, end, offers, watcher, left) {
     this.saved = saved;
     this.watcher = watcher;
     this.log = end.log;
@@ -31,11 +36,18 @@ export class Game {
     /** Where the view is heading. */
     this.wanted = this.cursor;
     this.isBusy = false;
-    this.isPaused = false;
+    this.wantsPause = false;
+    /** Whether another tab has the game, and makes the steps of chance and of the agents. */
+    this.isFollower = false;
     this.problem = "";
-    this.notice = "";
+    /** What to do again after a failure, if that could help. @type {(() => unknown) | null} */
+    this.retry = null;
+    /** Who plays for an agent that cannot, by that agent's id. @type {Map<string | null, Listing | null>} */
+    this.standIns = new Map(offers.agents.map(({ id, stand_in }) => [id, stand_in]));
     this.work = new AbortController();
     this.left = left;
+    watchGame(saved.id, () => this.catchUp(), left);
+    addEventListener("focus", () => this.isFollower && this.catchUp(), { signal: left });
   }
 
   /** @returns {Outcome | null} */
@@ -50,16 +62,28 @@ export class Game {
 
   /** The players who are people. */
   get people() {
-    return /** @type {Player[]} */ ([0, 1]).filter((player) => !this.contestant(player).agent);
+    return PLAYERS.filter((player) => !this.contestant(player).agent);
+  }
+
+  /** Only two agents can be paused. */
+  get isPaused() {
+    return this.wantsPause && this.people.length === 0;
   }
 
   get isPersonsTurn() {
     return !this.outcome && !this.isBusy && this.people.some((player) => player === this.end.actor);
   }
 
-  /** @param {Player} player */
+  /** Under the name of whoever really plays. @param {Player} player @returns {Contestant} */
   contestant(player) {
-    return this.saved.contestants[player ^ this.saved.first];
+    const contestant = this.saved.contestants[player ^ this.saved.first];
+    const standIn = this.standIns.get(contestant.agent);
+    return standIn ? { ...contestant, name: `${standIn.name}, standing in` } : contestant;
+  }
+
+  /** Why a seat has a stand-in. */
+  get notice() {
+    return this.saved.contestants.map(({ agent }) => this.standIns.get(agent)?.about).find(Boolean);
   }
 
   /** The record of the first so many steps. @param {number} length */
@@ -89,30 +113,67 @@ export class Game {
     this.work.abort();
     this.work = new AbortController();
     const signal = AbortSignal.any([this.work.signal, this.left]);
-    [this.isBusy, this.problem] = [true, ""];
+    [this.isBusy, this.problem, this.retry] = [true, "", null];
     this.watcher.update();
+    let undone = first;
     try {
-      await first?.(signal);
-      while (!this.outcome && !this.isPaused && this.end.actor !== null) {
-        const { actor, scene } = this.end;
-        const beat = sleep(BEAT_MS * preferences.pace);
-        if (actor === "chance") {
-          if (!scene.table) await beat;
-          await this.extend([], signal);
-          continue;
-        }
-        const { agent, level } = this.contestant(actor);
-        if (!agent) break;
-        const [{ token, notice }] = await Promise.all([api.step({ ...this.line(), agent, level }, signal), beat]);
-        this.notice = notice ?? "";
-        await this.extend([token], signal);
-      }
+      await this.patiently(async () => first?.(signal), signal);
+      undone = undefined;
+      while (this.isOthersTurn) await this.patiently(() => this.letOthersAct(signal), signal);
     } catch (error) {
-      this.problem = signal.aborted ? this.problem : messageOf(error);
+      if (signal.aborted) return;
+      this.problem = messageOf(error);
+      this.retry = undone && error instanceof Refused ? null : () => this.proceed(undone);
     }
     if (signal.aborted) return;
     this.isBusy = false;
     this.watcher.update();
+  }
+
+  get isOthersTurn() {
+    const { actor } = this.end;
+    return !this.outcome && !this.isPaused && !this.isFollower && !this.people.some((player) => player === actor);
+  }
+
+  /** Has chance or an agent make its step. @param {AbortSignal} signal */
+  async letOthersAct(signal) {
+    const { actor, scene } = this.end;
+    const beat = sleep(BEAT_MS * preferences.pace);
+    if (typeof actor !== "number") {
+      if (!scene.table) await beat;
+      return this.extend([], signal);
+    }
+    const { agent, level } = this.contestant(actor);
+    const question = { ...this.line(), agent: agent ?? "", level };
+    const [{ token, stand_in }] = await Promise.all([api.step(question, signal), beat]);
+    this.standIns.set(agent, stand_in);
+    await this.extend([token], signal);
+  }
+
+  /** Does some work, however long the host is away. @param {() => Promise<void>} work @param {AbortSignal} signal */
+  async patiently(work, signal) {
+    for (;;) {
+      try {
+        return await work();
+      } catch (error) {
+        if (!(error instanceof Unreachable)) throw error;
+        this.problem = `${messageOf(error)} The game goes on as soon as it is back.`;
+        this.watcher.update();
+        await sleep(RETRY_MS);
+        signal.throwIfAborted();
+      }
+    }
+  }
+
+  /** Takes over what another tab has made of the game. */
+  catchUp() {
+    this.isFollower = !document.hasFocus();
+    this.proceed(async (signal) => {
+      const saved = loadGame(this.saved.id) ?? this.saved;
+      const end = await api.position({ spec: saved.spec, steps: saved.steps, known: 0 }, signal);
+      [this.saved, this.log, this.end] = [saved, end.log, end];
+      await this.view(end, end.log.length, false);
+    });
   }
 
   /** Adds a step, or with none has chance make its own. @param {string[]} tokens @param {AbortSignal} signal */
@@ -122,6 +183,7 @@ export class Game {
     const frame = await api.position(question, signal);
     const follows = this.wanted === this.log.length;
     this.settle([...this.log, ...frame.log], frame);
+    signal.throwIfAborted();
     if (follows) await this.view(frame, this.log.length, true);
     else this.watcher.update();
     signal.throwIfAborted();
@@ -129,14 +191,18 @@ export class Game {
 
   /** @param {Step[]} log @param {Frame} end */
   settle(log, end) {
-    [this.log, this.end] = [log, end];
+    [this.log, this.end, this.problem] = [log, end, ""];
     this.saved.steps = log.map(({ token }) => token);
     this.save();
   }
 
+  /** Stores the game, and says whether it did. If another tab has gone on with it, that tab's game stands. */
   save() {
     this.saved.standing = standing(this);
-    saveGame(this.saved);
+    if (saveGame(this.saved)) return true;
+    toast("This game has gone on in another tab, and is now shown as it stands there.");
+    this.catchUp();
+    return false;
   }
 
   /** @param {Frame} frame @param {number} length @param {boolean} isNext */
@@ -154,8 +220,8 @@ export class Game {
       if (this.wanted === length)
         await this.view(frame, length, length === this.stopAfter(this.cursor, 1) && length !== this.cursor);
     } catch (error) {
-      [this.problem, this.wanted] = [messageOf(error), this.cursor];
-      this.watcher.update();
+      this.wanted = this.cursor;
+      if (!this.left.aborted) toast(messageOf(error));
     }
   }
 
@@ -182,24 +248,40 @@ export class Game {
   undo() {
     const length = this.undoLength;
     if (length < 0) return;
-    this.isPaused = this.people.length === 0;
+    this.wantsPause = true;
     this.proceed(async (signal) => {
       const frame = await api.position({ ...this.line(length), known: length }, signal);
       [this.saved.resigned, this.saved.recorded] = [null, undefined];
       this.settle(this.log.slice(0, length), frame);
+      signal.throwIfAborted();
       await this.view(frame, length, false);
     });
   }
 
-  /** The person who is to move gives up, or the only person. */
-  resign() {
-    this.saved.resigned = this.people.find((player) => player === this.end.actor) ?? this.people[0];
-    this.save();
-    this.proceed();
+  /** @param {Player} player */
+  resign(player) {
+    this.saved.resigned = player;
+    if (this.save()) this.proceed();
+  }
+
+  /** The results so far stay with those who made them, so a newcomer begins a new series. @param {Contestant[]} seats */
+  reseat(seats) {
+    const { saved } = this;
+    /** @param {Player} first */
+    const fits = (first) =>
+      seats.every(({ agent, level }, player) => {
+        const own = saved.contestants[player ^ first];
+        return own.agent === agent && (!agent || own.level === level);
+      });
+    const first = [saved.first, ...PLAYERS].find(fits);
+    if (first === undefined) [saved.contestants, saved.series.results] = [toldApart([seats[0], seats[1]]), []];
+    [saved.first, this.wantsPause] = [first ?? 0, false];
+    if (!saved.series.extra) saved.series.opener = saved.first;
+    if (this.save()) this.proceed();
   }
 
   togglePause() {
-    this.isPaused = !this.isPaused;
+    this.wantsPause = !this.wantsPause;
     this.proceed();
   }
 }

@@ -16,7 +16,9 @@ export class MoveList {
     this.element = html("div", { class: "moves", role: "group", "aria-label": "Moves" });
     this.element.addEventListener("click", ({ target }) => {
       const index = target instanceof HTMLElement ? target.dataset.step : undefined;
-      if (index !== undefined) analysis.game.visit(analysis.game.stopAfter(Number(index), 1));
+      const { game, isReviewing } = analysis;
+      // A review speaks of the step that is about to be made.
+      if (index !== undefined) game.visit(isReviewing ? Number(index) : game.stopAfter(Number(index), 1));
     });
     /** The step that was last scrolled to. */
     this.current = -1;
@@ -24,7 +26,8 @@ export class MoveList {
 
   update() {
     const { log, cursor } = this.analysis.game;
-    const current = log.findLastIndex((step, index) => index < cursor && ownerOf(step) !== null);
+    const reach = this.analysis.isReviewing ? cursor : cursor - 1;
+    const current = log.findLastIndex((step, index) => index <= reach && ownerOf(step) !== null);
     /** @type {{turn: number, steps: HTMLElement[]}[]} */
     const turns = [];
     const opener = log.map(ownerOf).find((owner) => owner !== null);
@@ -47,9 +50,13 @@ export class MoveList {
   }
 
   /** @param {Step} step @param {number} index @param {boolean} isCurrent */
-  entry({ token, caption, throw: thrown }, index, isCurrent) {
+  entry({ token, caption, news, throw: thrown }, index, isCurrent) {
     const fault = this.analysis.fault(index);
-    const title = fault ? `${fault.name}: ${fault.better} was better` : thrown ? `A throw of ${thrown.worth}` : caption;
+    // A shot's outcome belongs to the slip after it, which is not listed.
+    const next = this.analysis.game.log[index + 1];
+    const sequel = next && ownerOf(next) === null ? next.news : [];
+    const told = [thrown ? `A throw of ${thrown.worth}.` : caption, ...news, ...sequel].filter(Boolean).join(" ");
+    const title = fault ? `${fault.name}: ${fault.better} was better` : told || null;
     const classes = thrown ? "throw" : token.length > 12 ? `long ${fault?.name ?? ""}` : fault?.name;
     const attributes = { class: classes, title, tabindex: -1, "data-step": index, "aria-current": isCurrent && "step" };
     return html("button", attributes, thrown ? thrown.worth : token + (fault?.sign ?? ""));

@@ -5,8 +5,8 @@ import * as api from "../api.js";
 import { Board } from "../board/board.js";
 import { fitsBetterUpright, hasEnds, isLong, uprightTurns } from "../board/layout.js";
 import { capitalised, html, refill } from "../dom.js";
-import { rulePage } from "../setup.js";
-import { loadGame, preferences } from "../storage.js";
+import { rulePage, variation } from "../rules.js";
+import { loadGame, loadView, preferences, saveView } from "../storage.js";
 import { Analysis } from "./analysis.js";
 import { Game } from "./game.js";
 import { bestLines } from "./lines.js";
@@ -15,7 +15,7 @@ import { reviewPanel } from "./review.js";
 import { scoreboard } from "./series.js";
 import { EstimateBar, latestTurn, notes, playerCard, statusLines, sticks } from "./status.js";
 import { Tools } from "./tools.js";
-import { standing } from "./wording.js";
+import { refusal, standing } from "./wording.js";
 
 /** @param {string} id @param {AbortSignal} left */
 export async function playPage(id, left) {
@@ -30,8 +30,8 @@ export async function playPage(id, left) {
     api.position({ spec, steps, known: 0 }),
   ]);
   const page = new PlayPage(saved, card, offers, start.scene, end, left);
-  page.game.proceed();
   page.show(false);
+  page.resume();
   requestAnimationFrame(() => page.update());
   return page.element;
 }
@@ -42,14 +42,17 @@ class PlayPage {
    * @param {AbortSignal} left
    */
   constructor(saved, card, offers, start, end, left) {
-    const game = (this.game = new Game(saved, end, this, left));
+    const game = (this.game = new Game(saved, end, offers, this, left));
     const update = () => this.update();
     this.analysis = new Analysis(game, offers, update);
-    this.board = new Board(
-      end.scene,
-      (token) => game.play(token),
-      (token) => game.foresee(token),
-    );
+    /** Why the last click on the board did nothing. */
+    this.refusal = "";
+    this.board = new Board(end.scene, {
+      play: (token) => game.play(token),
+      foresee: (token) => game.foresee(token),
+      clicked: (spot, isStray) => this.clicked(spot, isStray),
+      isPresent: () => game.isAtEnd && !game.outcome,
+    });
     this.moves = new MoveList(this.analysis);
     this.estimate = new EstimateBar();
     this.tools = new Tools(this.analysis, offers, () => this.flip(), update);
@@ -62,6 +65,8 @@ class PlayPage {
     /** @type {Frame | null} */
     this.offered = null;
     addEventListener("resize", () => this.resize(start), { signal: left });
+    addEventListener("pagehide", () => this.remember(), { signal: left });
+    left.addEventListener("abort", () => this.remember());
 
     const part = (/** @type {string} */ name) => html("div", { class: name });
     const parts = (this.parts = {
@@ -86,7 +91,8 @@ class PlayPage {
       again,
       options && html("p", { class: "muted" }, options),
     );
-    const rules = html("details", { open: innerWidth >= 1180 }, html("summary", {}, "Rules"), rulePage(card));
+    const note = html("p", { class: "variation" }, variation(card, saved.spec));
+    const rules = html("details", { open: innerWidth >= 1180 }, html("summary", {}, "Rules"), note, rulePage(card));
     const below = html("div", { class: "below" }, parts.status, parts.dice, board.buttons);
     this.element = html(
       "div",
@@ -111,6 +117,31 @@ class PlayPage {
       ),
       html("section", { class: "about panel" }, title, parts.notes, rules),
     );
+    leaveRoomFor(below, this.element, left);
+  }
+
+  /** Goes on with the game, and shows it as this tab last did. */
+  resume() {
+    const { game, analysis } = this;
+    const view = loadView(game.saved.id);
+    game.wantsPause = view?.isPaused ?? false;
+    game.proceed();
+    if (view?.time !== game.saved.time || !view.review) return;
+    analysis.beginReview(view.review);
+    game.visit(view.cursor);
+  }
+
+  remember() {
+    const [{ saved, cursor, isPaused }, { review, isReviewing }] = [this.game, this.analysis];
+    saveView({ id: saved.id, time: saved.time, cursor, isPaused, review: review && isReviewing ? [...review.steps] : null });
+  }
+
+  /** @param {number | null} spot @param {boolean} isStray Whether the click is no part of any step. */
+  clicked(spot, isStray) {
+    const { game } = this;
+    if (!game.isAtEnd && !game.outcome && !this.analysis.isReviewing) return void game.visit(game.log.length);
+    this.refusal = isStray ? refusal(game, spot) : "";
+    this.update();
   }
 
   flip() {
@@ -133,7 +164,7 @@ class PlayPage {
     const isStill = !isNext || matchMedia("(prefers-reduced-motion: reduce)").matches;
     const turns = 2 * Number(this.isFlipped) + (this.isUpright ? uprightTurns(frame.scene) : 0);
     const last = latestTurn(game, ({ actor }) => actor !== "chance");
-    [this.settled, this.offered] = [null, null];
+    [this.settled, this.offered, this.refusal] = [null, null, ""];
     const shown = board.show(frame.scene, turns, last, isStill ? 0 : preferences.pace, frame.actor !== "chance");
     // The tallies would give away how a shot ends.
     if (!frame.scene.table) this.update();
@@ -141,7 +172,8 @@ class PlayPage {
     if (frame !== game.shown) return;
     this.settled = frame;
     const news = frame.outcome ? standing(game) : frame.actor !== "chance" && frame.scene.announcement;
-    if (isNext && news) {
+    // The banner would cover the winning line.
+    if (isNext && news && frame.scene.decisive.length === 0) {
       const call = html("mark", {}, capitalised(news));
       call.addEventListener("animationend", () => call.remove());
       this.parts.call.replaceChildren(call);
@@ -157,7 +189,7 @@ class PlayPage {
     if (this.settled) board.advise(analysis.pointers);
     refill(parts.far, playerCard(game, near === 0 ? 1 : 0));
     refill(parts.near, playerCard(game, near));
-    refill(parts.status, ...statusLines(analysis));
+    refill(parts.status, ...statusLines(analysis, this.refusal));
     refill(parts.dice, ...sticks(game));
     refill(parts.notes, ...notes(game));
     refill(parts.series, scoreboard(game));
@@ -169,4 +201,22 @@ class PlayPage {
     this.tools.update();
     analysis.follow();
   }
+}
+
+/**
+ * Tells the style sheet how much room the status needs. The board keeps its size from turn to turn, as that room is
+ * given back only by a problem that has passed.
+ * @param {HTMLElement} below @param {HTMLElement} page @param {AbortSignal} left
+ */
+function leaveRoomFor(below, page, left) {
+  let [width, tallest] = [0, 0];
+  const measure = () => {
+    const problems = [...below.querySelectorAll(".problem")].reduce((sum, line) => sum + line.clientHeight, 0);
+    tallest = Math.max(width === innerWidth ? tallest : 0, below.offsetHeight - problems);
+    width = innerWidth;
+    page.style.setProperty("--below", `${Math.max(tallest, below.offsetHeight)}px`);
+  };
+  const observer = new ResizeObserver(() => requestAnimationFrame(measure));
+  observer.observe(below);
+  left.addEventListener("abort", () => observer.disconnect());
 }

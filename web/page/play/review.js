@@ -1,10 +1,10 @@
 // The review's panel: the course of the game, and each side's faults.
 
-/** @import {Player} from "../types.js" */
 /** @import {Analysis} from "./analysis.js" */
 import { sideIcon } from "../board/pieces.js";
 import { button, html, svg } from "../dom.js";
 import { FAULTS, chances } from "./analysis.js";
+import { PLAYERS } from "./game.js";
 import { sideName } from "./wording.js";
 
 const [WIDTH, HEIGHT] = [300, 80];
@@ -15,7 +15,7 @@ export function reviewPanel(analysis) {
   if (!review || !analysis.isReviewing) return [];
   const [value, max] = [review.steps.size, review.total];
   const progress = value < max && html("progress", { max, value, "aria-label": "Review" });
-  const rows = /** @type {Player[]} */ ([0, 1]).map((player) => {
+  const rows = PLAYERS.map((player) => {
     const counts = FAULTS.toReversed().map(({ name, plural }) => {
       const found = () =>
         [...game.log.keys()].filter((i) => game.log[i].actor === player && analysis.fault(i)?.name === name);
@@ -67,7 +67,9 @@ function graph(analysis) {
   );
   chart.addEventListener("click", ({ clientX }) => {
     const { left, width } = chart.getBoundingClientRect();
-    game.visit(Math.round(Math.max(0, Math.min(1, (clientX - left) / width)) * game.log.length));
+    const length = Math.round(Math.max(0, Math.min(1, (clientX - left) / width)) * game.log.length);
+    // A fault's dot is where it has led, and its advice is in the position before.
+    game.visit(analysis.fault(length - 1) ? length - 1 : length);
   });
   return chart;
 }

@@ -17,10 +17,11 @@ function results(game) {
   const [{ series, first }, player] = [game.saved, winnerOf(game)];
   if (!game.outcome) return series.results;
   const winner = player === null ? null : player === 0 ? first : other(first);
-  return [
-    ...series.results,
-    { winner, margin: game.end.score[first] - game.end.score[other(first)], extra: series.extra },
-  ];
+  const { score, outcome, scene } = game.end;
+  // As in tournaments, a game that is given up is lost by the whole board.
+  const conceded = winner === null ? 0 : scene.spots.length * (winner === 0 ? 1 : -1);
+  const margin = outcome ? score[first] - score[other(first)] : conceded;
+  return [...series.results, { winner, margin, extra: series.extra }];
 }
 
 /**

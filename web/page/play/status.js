@@ -6,11 +6,14 @@
 import { sideIcon } from "../board/pieces.js";
 import { button, capitalised, html } from "../dom.js";
 import { chances } from "./analysis.js";
+import { PLAYERS } from "./game.js";
 import { ownerOf } from "./moves.js";
 import { headline, instruction, sideName } from "./wording.js";
 
 /** The turn limit is mentioned once it is this near. */
 const NEAR_LIMIT = 20;
+/** Many turns can go by on throws alone. */
+const MOST_NEWS = 2;
 
 /**
  * The steps on view of the latest turn in which there was one that `counts`.
@@ -55,30 +58,58 @@ export function sticks(game) {
   return [html("span", { class: "sticks", "data-step": number }, ...faces), html("small", {}, text)];
 }
 
-/** @param {Analysis} analysis */
-export function statusLines(analysis) {
+/** @param {Analysis} analysis @param {string} refusal Why the last click did nothing. */
+export function statusLines(analysis, refusal) {
+  const { game } = analysis;
+  const { scene, reason } = game.shown;
+  const call = scene.announcement && html("mark", {}, capitalised(scene.announcement));
+  const detail = reason ? capitalised(reason) : game.isPersonsTurn && game.isAtEnd && instruction(game);
+  const back = !game.isAtEnd && button("Back to the game", () => game.visit(game.log.length), { class: "link" });
+  const retry = game.retry && button("Try again", () => game.retry?.(), { class: "link" });
+  const advised = advice(analysis);
+  return [
+    html("p", {}, html("strong", {}, headline(game)), call, detail && html("span", {}, detail), back),
+    refusal && html("p", { class: "problem" }, refusal),
+    game.problem && html("p", { class: "problem" }, game.problem, retry),
+    advised ? html("p", { class: "advised" }, advised) : html("p", { class: "story muted" }, story(game)),
+    game.notice && html("p", { class: "muted" }, game.notice),
+  ];
+}
+
+/**
+ * The latest turn in which a player acted, and what has come of it since. On a table, the shots since a
+ * person's last, so that an agent's run of them hides none.
+ * @param {Game} game
+ */
+function story(game) {
+  const { log, cursor, shown } = game;
+  if (shown.scene.table) {
+    const [past, people] = [log.slice(0, cursor), game.people.length > 0 ? game.people : PLAYERS];
+    const first = past.findLastIndex(({ actor }) => people.some((player) => player === actor));
+    const shots = past.slice(Math.max(0, first));
+    return shots.flatMap(({ news }) => news).join(" ");
+  }
+  const turn = latestTurn(game, ({ actor }) => actor !== "chance");
+  const [mover, first] = turn.length > 0 ? [ownerOf(turn[0]), log.indexOf(turn[0])] : [null, 0];
+  const steps = mover === null ? [] : [`${sideName(game, mover)}: ${turn.map((s) => s.caption ?? s.token).join("; ")}.`];
+  const news = log.slice(first, cursor).flatMap((step) => step.news);
+  return [...steps, ...news.slice(-MOST_NEWS)].join(" ");
+}
+
+/** A hint, or the review's verdict on the step that comes next. @param {Analysis} analysis */
+function advice(analysis) {
   const { game, advised } = analysis;
+  if (!advised) return null;
   const [{ scene }, fault] = [game.shown, analysis.fault(game.cursor)];
   /** @param {string} token */
   const caption = (token) => (!scene.table && scene.choices.find((choice) => choice.token === token)?.caption) || token;
-  const turn = latestTurn(game, ({ actor }) => actor !== "chance");
-  const mover = turn.length > 0 && !scene.table ? ownerOf(turn[0]) : null;
-  const story =
-    mover !== null && `${sideName(game, mover)}: ${turn.map((step) => step.caption ?? step.token).join("; ")}`;
-  const verdict = fault && `${capitalised(fault.name)}: ${caption(game.log[game.cursor].token)}, ${fault.cost}.`;
+  if (fault) {
+    const made = caption(game.log[game.cursor].token);
+    return `${capitalised(fault.name)}: ${made}, ${fault.cost}. Better: ${caption(advised)}`;
+  }
   const rivals = analysis.at(game.cursor)?.rivals.length ?? 0;
-  const label = fault ? "Better" : game.outcome && rivals === 0 ? "Best" : "Hint";
-  const doubt = fault || rivals === 0 ? "" : `, or ${rivals === 1 ? "one other" : `${rivals} others`} as good`;
-  const advice = advised && `${label}: ${caption(advised)}${doubt}`;
-  const title = html("strong", {}, headline(game));
-  const call = scene.announcement && html("mark", {}, capitalised(scene.announcement));
-  const retry = button("Try again", () => game.proceed(), { class: "plain" });
-  return [
-    html("p", {}, title, call, game.isPersonsTurn && game.isAtEnd && html("span", {}, instruction(game))),
-    game.problem && html("p", { class: "problem" }, game.problem, retry),
-    advice ? html("p", { class: "advised" }, verdict && `${verdict} `, advice) : html("p", { class: "muted" }, story),
-    game.notice && html("p", { class: "muted" }, game.notice),
-  ];
+  const doubt = rivals === 0 ? "" : `, or ${rivals === 1 ? "one other" : `${rivals} others`} as good`;
+  return `${game.outcome && rivals === 0 ? "Best" : "Hint"}: ${caption(advised)}${doubt}`;
 }
 
 /** A bar that keeps its last value until the next is known. */

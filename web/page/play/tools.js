@@ -5,8 +5,9 @@
 /** @import {Game} from "./game.js" */
 import { button, html, messageOf, openDialog, toast } from "../dom.js";
 import { openSaver } from "../records.js";
-import { SeatField, toldApart } from "../seating.js";
+import { SeatField } from "../seating.js";
 import { beginGame, prefer, preferences } from "../storage.js";
+import { PLAYERS } from "./game.js";
 import { beginNextGame } from "./series.js";
 import { sideName } from "./wording.js";
 
@@ -31,7 +32,7 @@ export class Tools {
     this.buttons = new Map();
     this.game = game;
     const [hasPast, hasFuture] = [() => game.stopAfter(game.cursor, -1) !== game.cursor, () => !game.isAtEnd];
-    this.history = this.row("history", [
+    this.history = this.row("history repeats", [
       { label: "Start", icon: "«", key: "Home", enabled: hasPast, use: () => game.visit(game.stopAfter(-1, 1)) },
       {
         label: "Back",
@@ -54,35 +55,41 @@ export class Tools {
     const canReview = () => game.outcome || (game.people.length === 2 && game.undoLength >= 0);
     this.main = this.row("buttons", [
       {
-        label: () => (game.end.rematch ? "Rematch" : "Next game"),
+        label: () => (game.end.rematch && game.outcome !== "draw" ? "Rematch" : "Next game"),
         style: "primary",
         shown: () => game.outcome,
         use: () => beginNextGame(game),
       },
-      { label: "Review", shown: () => canReview() && !analysis.isReviewing, use: () => analysis.beginReview() },
+      { label: "Review", shown: () => canReview() && !analysis.isReviewing, use: () => void analysis.beginReview() },
+      { label: "Close review", shown: () => analysis.isReviewing, use: () => analysis.endReview() },
       {
         label: () => (game.isPaused ? "Resume" : "Pause"),
         key: "p",
         shown: () => game.people.length === 0 && !game.outcome,
         use: () => game.togglePause(),
       },
-      { label: "Undo", key: "u", enabled: () => game.undoLength >= 0, use: () => game.undo() },
-      { label: "Hint", key: "h", shown: () => !game.outcome, enabled: canHint, use: () => analysis.hint() },
       {
-        label: "Resign",
-        shown: () => game.people.length > 0 && !game.outcome,
-        use: () => confirm("Resign this game?") && game.resign(),
+        label: "Undo",
+        key: "u",
+        style: "repeats",
+        // It takes back the game's last steps, which must be those on view.
+        shown: () => game.isAtEnd && !analysis.isReviewing,
+        enabled: () => game.undoLength >= 0,
+        use: () => game.undo(),
       },
+      { label: "Hint", key: "h", shown: () => !game.outcome, enabled: canHint, use: () => analysis.hint() },
+      ...PLAYERS.map((player) => resignation(game, player)),
       {
         label: "Play from here",
         shown: hasFuture,
-        use: () => beginGame(game.line(game.cursor), game.saved.contestants, game.saved.first),
+        use: () => beginGame(game.line(game.cursor), game.saved.contestants, game.saved.first, game.saved.series),
       },
     ]);
+    const names = () => PLAYERS.map((player) => game.contestant(player).name);
     this.more = this.row("buttons", [
       { label: "Flip", key: "f", use: flip },
-      { label: "Players", use: () => openSeating(game, offers) },
-      { label: "Save", use: () => openSaver(game.saved, game.shown.text) },
+      { label: "Players", shown: () => !game.outcome, use: () => openSeating(game, offers) },
+      { label: "Save", use: () => openSaver(game.saved, names(), game.shown.text) },
       {
         label: "Edit",
         shown: () => game.shown.text,
@@ -109,7 +116,9 @@ export class Tools {
   /** @param {string} classes @param {Tool[]} tools */
   row(classes, tools) {
     for (const tool of tools) {
-      const use = () => Promise.resolve(tool.use()).catch((error) => toast(messageOf(error)));
+      const attempt = () => Promise.resolve(tool.use()).catch((error) => toast(messageOf(error)));
+      // A step through the game does not wait for the one before.
+      const use = tool.icon ? () => void attempt() : attempt;
       const title = tool.key && `Key: ${tool.key.replace("Arrow", "")}`;
       this.buttons.set(tool, button("", use, { class: tool.style, title, "aria-keyshortcuts": tool.key }));
     }
@@ -146,6 +155,16 @@ export class Tools {
   }
 }
 
+/** @param {Game} game @param {Player} player @returns {Tool} */
+function resignation(game, player) {
+  const side = sideName(game, player);
+  return {
+    label: () => (game.people.length === 1 ? "Resign" : `Resign as ${side}`),
+    shown: () => game.people.includes(player) && !game.outcome,
+    use: () => confirm(`Resign this game as ${side}?`) && game.resign(player),
+  };
+}
+
 /** @param {string} label @param {"estimate" | "policy"} name @param {() => void} changed */
 function toggle(label, name, changed) {
   const input = html("input", { type: "checkbox", checked: preferences[name] });
@@ -167,18 +186,15 @@ function paceField() {
 
 /** Changes who plays the rest of the game. @param {Game} game @param {Offers} offers */
 function openSeating(game, offers) {
-  const seats = /** @type {Player[]} */ ([0, 1]).map((player) => {
+  const seats = PLAYERS.map((player) => {
     const { agent, level } = game.contestant(player);
     const seat = new SeatField(sideName(game, player), agent, agent ? level : preferences.level);
     seat.offer(offers);
     return seat;
   });
   const apply = () => {
-    const { first } = game.saved;
-    game.saved.contestants = toldApart([seats[first].contestant, seats[1 - first].contestant]);
-    game.isPaused = false;
-    game.save();
-    game.proceed();
+    // The agents may have finished the game behind the dialog.
+    if (!game.outcome) game.reseat(seats.map(({ contestant }) => contestant));
     dialog.close();
   };
   const buttons = html("div", { class: "buttons" }, button("Apply", apply, { class: "primary" }));

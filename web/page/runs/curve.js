@@ -47,15 +47,22 @@ export function eloCurve(ratings, width) {
       lastLabel = y(elo);
       return [level("yardstick", elo), svg("text", { class: "end", x: right, y: y(elo) - 3 }, agent)];
     });
-  const band = [
-    ...points.map((p) => [x(p.seconds), y(p.high)]),
-    ...points.toReversed().map((p) => [x(p.seconds), y(p.low)]),
-  ];
-  const dots = points.map(({ agent, elo, seconds }) => {
+  // More simulations make a checkpoint stronger without any training, so each budget has a curve of its own.
+  const budgets = [...new Set(points.map(({ budget }) => budget))];
+  const curves = budgets.map((budget, index) => {
+    const own = points.filter((point) => point.budget === budget);
+    const band = [...own.map((p) => [x(p.seconds), y(p.high)]), ...own.toReversed().map((p) => [x(p.seconds), y(p.low)])];
+    const dots = own.map(({ agent, elo, seconds }) => {
+      const title = svg("title", {}, `${agent}: ${Math.round(elo)}`);
+      return svg("circle", { cx: x(seconds), cy: y(elo), r: own.length > 60 ? 1.5 : 3 }, title);
+    });
     return svg(
-      "circle",
-      { cx: x(seconds), cy: y(elo), r: points.length > 60 ? 1.5 : 3 },
-      svg("title", {}, `${agent}: ${Math.round(elo)}`),
+      "g",
+      { class: "budget" },
+      svg("polygon", { class: "band", points: band.join(" ") }),
+      svg("polyline", { points: own.map((p) => [x(p.seconds), y(p.elo)]).join(" ") }),
+      ...dots,
+      svg("text", { class: "legend", x: left + 10 + 90 * index, y: 11 }, budget),
     );
   });
   return svg(
@@ -65,9 +72,7 @@ export function eloCurve(ratings, width) {
     ...timeAxis,
     svg("text", { class: "end", x: left - 6, y: 11 }, "Elo"),
     svg("text", { class: "middle", x: (left + right) / 2, y: HEIGHT - 4 }, `${unitName} of training`),
-    svg("polygon", { class: "band", points: band.join(" ") }),
     ...yardsticks,
-    svg("polyline", { points: points.map((p) => [x(p.seconds), y(p.elo)]).join(" ") }),
-    ...dots,
+    ...curves,
   );
 }

@@ -14,14 +14,14 @@ export async function runsPage(_argument, left) {
   const cards = new Map();
   const refresh = async () => {
     const { folder, runs } = await api.runs();
-    if (runs.length === 0) return refill(list, noRuns(folder));
     // A card keeps its place, or the page would shuffle while several runs train.
     const fresh = runs
       .filter(({ id }) => !cards.has(id))
       .map(({ id }) => cards.set(id, new RunCard()).get(id)?.element);
     const gone = [...cards.keys()].filter((id) => !runs.some((run) => run.id === id));
     gone.forEach((id) => cards.delete(id));
-    if (fresh.length + gone.length > 0) fill(list, ...runs.map(({ id }) => cards.get(id)?.element));
+    if (runs.length === 0) refill(list, noRuns(folder));
+    else if (fresh.length + gone.length > 0) fill(list, ...runs.map(({ id }) => cards.get(id)?.element));
     runs.forEach((run) => cards.get(run.id)?.update(run));
   };
   const poll = async () => {
@@ -79,8 +79,8 @@ function playLink({ spec }, agent, label, classes) {
 
 /** The rated agents, and below them the checkpoints that have no rating. @param {Run} run */
 function ladder(run) {
-  /** @param {Rating} rating */
-  const checkpointOf = ({ agent }) => run.checkpoints.find(({ name }) => agent === name || agent.includes(`${name}.`));
+  /** A run's own go by their numbers, and any other run's by its path. @param {Rating} rating */
+  const checkpointOf = ({ agent }) => run.checkpoints.find(({ name }) => agent.split(/[: ]/)[0] === name);
   /** @param {(string | number)[]} cells @param {string} [id] */
   const row = (cells, id) =>
     html(

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tavola_env::diagram::Sketch;
 use tavola_env::scene::{Point, Scene, SpotId};
-use tavola_env::{InputError, PieceKind, Player, RecordParser, Rules};
+use tavola_env::{Actor, InputError, PieceKind, Player, Position, RecordParser, Rules};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -63,7 +63,15 @@ impl Edit {
             kinds: sketch.kinds().to_vec(),
             scene: sketch.scene(),
             is_possible: position.is_ok(),
-            standing: position.map_or_else(|error| error.to_string(), |position| position.standing()),
+            standing: position.map_or_else(|error| error.to_string(), |position| standing(&position)),
         })
+    }
+}
+
+fn standing(position: &Position) -> String {
+    match position.actor() {
+        Actor::Player(mover) => format!("{} to move", position.scene().sides[mover.index()].name),
+        Actor::Chance => "chance acts first".into(),
+        Actor::Nobody => position.reason().map_or("the game is over".into(), |why| format!("the game is over: {why}")),
     }
 }

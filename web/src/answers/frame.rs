@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tavola_env::diagram::is_position;
 use tavola_env::scene::{Scene, SpotId, Throw};
-use tavola_env::{Actor, Cause, InputError, Outcome, Position, Spec};
+use tavola_env::{Actor, InputError, Outcome, Position, Spec};
 
 #[derive(Serialize)]
 pub struct Frame {
@@ -12,12 +12,13 @@ pub struct Frame {
     scene: Scene,
     actor: Actor,
     outcome: Option<Outcome>,
-    cause: Option<Cause>,
+    /// Words to follow "Black won: ".
+    reason: Option<String>,
     score: [i32; 2],
     /// The position as text, if the game writes any.
     text: Option<String>,
     turns_left: Option<u32>,
-    /// The spec of the extra game that a series plays after this one.
+    /// The spec of the extra game that a series plays if this one is won.
     rematch: Option<String>,
 }
 
@@ -31,6 +32,7 @@ pub struct LoggedStep {
     clicks: Vec<SpotId>,
     any_order: bool,
     caption: Option<String>,
+    news: Vec<String>,
     /// It was the only legal step.
     forced: bool,
     pub throw: Option<Throw>,
@@ -40,14 +42,14 @@ impl Frame {
     pub fn new(position: &Position, log: Vec<LoggedStep>) -> Result<Frame, InputError> {
         let scene = position.scene();
         let rules = position.rules();
-        let switch = scene.series.rematch.filter(|_| matches!(position.outcome(), Some(Outcome::Win(_))));
-        let rematch = switch.map(|switch| Spec::parse(&format!("{} {switch}=true", rules.spec()))).transpose()?;
+        let spec_with = |switch| Spec::parse(&format!("{} {switch}=true", rules.spec()));
+        let rematch = scene.series.rematch.map(spec_with).transpose()?;
         Ok(Frame {
             log,
             scene,
             actor: position.actor(),
             outcome: position.outcome(),
-            cause: position.cause(),
+            reason: position.reason(),
             score: position.score(),
             text: position.text(),
             turns_left: rules.limits().max_turns.map(|most| most.saturating_sub(position.turns())),
@@ -66,7 +68,8 @@ impl Frame {
             turn: position.turns(),
             clicks: choice.map(|choice| choice.clicks.clone()).unwrap_or_default(),
             any_order: choice.is_some_and(|choice| choice.any_order),
-            caption: choice.map(|choice| choice.caption.clone()).filter(|caption| *caption != token),
+            caption: position.caption(&scene, &token),
+            news: position.news(&token),
             forced: choice.is_some() && scene.choices.len() == 1,
             throw: scene.throws.iter().find(|throw| throw.token == token).cloned(),
             token,

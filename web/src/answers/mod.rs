@@ -19,6 +19,8 @@ use files::{Opened, Source};
 use frame::Frame;
 use levels::Level;
 use positions::Positions;
+#[cfg(not(target_family = "wasm"))]
+pub use roster::RUN;
 pub use roster::{Listing, ZOO, no_such_agent};
 
 use crate::cache::Cache;
@@ -100,7 +102,7 @@ impl<H: Host> Answers<H> {
         // A throw of the sticks is shown before the next is made. A deal is made all at once.
         let mut is_throwing = throw;
         while is_throwing && position.actor() == Actor::Chance {
-            let action = position.random_action(&mut stream(seed, &steps), &mut Vec::new());
+            let action = position.random_action(&mut position.rules().dice(seed.into(), &steps), &mut Vec::new());
             let token = steps.push_mut(position.token(action));
             is_throwing = log.push_mut(Frame::describe(&position, token)).throw.is_none();
             position.play(action);
@@ -118,10 +120,10 @@ impl<H: Host> Answers<H> {
         if position.actor().player().is_none() {
             return Err(InputError::new("no player is to move here, so no agent can").into());
         }
-        let (agent, notice) = roster::find(&self.host, &query.agent, position.rules())?;
+        let (agent, stand_in) = roster::find(&self.host, &query.agent, position.rules())?;
         let rng = &mut stream(query.seed, &query.steps);
         let choose = |fraction| level.shortened(fraction).choose(&agent, &position, &query.steps, rng, stop);
-        Ok(json!({"token": self.host.search(stop, choose)?, "notice": notice}))
+        Ok(json!({"token": self.host.search(stop, choose)?, "stand_in": stand_in}))
     }
 
     pub fn judge(&self, query: Query, stop: Stop) -> Result<Judgement, H::Refusal> {
@@ -159,7 +161,7 @@ impl<H: Host> Answers<H> {
     }
 }
 
-/// Each step has its own stream, so that neither a hint nor an undo changes the dice.
+/// Each step has its own stream, so that neither a hint nor an undo changes what an agent does.
 pub fn stream(seed: u32, steps: &[String]) -> Rng {
     Rng::with_seed(derive_seed(seed.into(), steps.len() as u64))
 }

@@ -10,6 +10,8 @@ use super::levels::LEVELS;
 
 /// The network that comes with the page: the zoo's, or the one that was exported.
 pub const ZOO: &str = "zoo";
+/// What the id of a run begins with. A checkpoint's is that id, `/` and its number.
+pub const RUN: &str = "run:";
 const MCTS: &str = "mcts";
 const RANDOM: &str = "random";
 
@@ -33,6 +35,7 @@ struct Offer {
     listing: Listing,
     has_levels: bool,
     available: bool,
+    stand_in: Option<Listing>,
 }
 
 impl Listing {
@@ -56,22 +59,37 @@ impl Listing {
 /// Who can play by these rules, the best first, and the levels.
 pub fn offers(host: &impl Host, rules: &Rules) -> Value {
     let offer = |listing: Listing| match resolve(host, &listing.id, rules) {
-        Ok(Opponent { has_levels, .. }) => Offer { listing, has_levels, available: true },
+        Ok(Opponent { has_levels, .. }) => Offer { listing, has_levels, available: true, stand_in: None },
         Err(error) => {
             let about = if listing.id == ZOO { no_zoo(rules) } else { error.to_string() };
-            Offer { listing: Listing { about, ..listing }, has_levels: false, available: false }
+            let stand_in = stand_in(host, &listing.id, rules);
+            Offer { listing: Listing { about, ..listing }, has_levels: false, available: false, stand_in }
         }
     };
     let offers: Vec<Offer> = host.listings(rules).into_iter().map(offer).collect();
     json!({"agents": offers, "levels": LEVELS.map(|level| level.name)})
 }
 
-/// The agent with this id. Where the zoo has none, `mcts` stands in, with a notice for the player.
-pub fn find(host: &impl Host, id: &str, rules: &Rules) -> Result<(Opponent, Option<String>), Error> {
-    match resolve(host, id, rules) {
-        Err(_) if id == ZOO => Ok((resolve(host, MCTS, rules)?, Some(no_zoo(rules)))),
-        found => Ok((found?, None)),
-    }
+/// The agent with this id; or else its stand-in, whose listing then says why it plays.
+pub fn find(host: &impl Host, id: &str, rules: &Rules) -> Result<(Opponent, Option<Listing>), Error> {
+    let refusal = match resolve(host, id, rules) {
+        Ok(opponent) => return Ok((opponent, None)),
+        Err(refusal) => refusal,
+    };
+    let Some(listing) = stand_in(host, id, rules) else { return Err(refusal) };
+    Ok((resolve(host, &listing.id, rules)?, Some(listing)))
+}
+
+/// `mcts` plays where the zoo has no network, and a run's newest where a checkpoint has been pruned.
+fn stand_in(host: &impl Host, id: &str, rules: &Rules) -> Option<Listing> {
+    let (other, about) = match id.rsplit_once('/') {
+        _ if id == ZOO => (MCTS, no_zoo(rules)),
+        Some((run, number)) if run.starts_with(RUN) && number.parse::<u64>().is_ok() => {
+            (run, "That checkpoint is no longer kept, so the run's newest network plays instead.".into())
+        }
+        _ => return None,
+    };
+    host.listings(rules).into_iter().find(|listing| listing.id == other).map(|listing| Listing { about, ..listing })
 }
 
 fn resolve(host: &impl Host, id: &str, rules: &Rules) -> Result<Opponent, Error> {

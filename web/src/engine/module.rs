@@ -31,7 +31,8 @@ impl Engine {
         let Question { spec, steps, options, seed } = question;
         let mut position = self.answers.positions.after(&spec, &steps, usize::MAX, |_, _| {})?;
         OptionName::new("seed").check(options.seed, 0.0..=u32::MAX.into())?;
-        let rng = &mut stream(options.seed.map_or(seed, |seed| seed as u32), &steps);
+        let seed = options.seed.map_or(seed, |seed| seed as u32);
+        let rng = &mut stream(seed, &steps);
         let stop = &|| false;
         match (route, position.actor()) {
             ("legal", _) => json(position.legal_tokens()),
@@ -43,7 +44,10 @@ impl Engine {
             ("svg", _) => json(position.scene().svg(&position.standing(), None)),
             ("analyse", _) => json(self.player(position.rules(), &options)?.analyse(&position, &steps, rng, stop)?),
             ("play", Actor::Nobody) => Err(Error::input("the game is over, so there is no step to play")),
-            ("play", Actor::Chance) => json(position.token(position.random_action(rng, &mut Vec::new()))),
+            ("play", Actor::Chance) => json(
+                position
+                    .token(position.random_action(&mut position.rules().dice(seed.into(), &steps), &mut Vec::new())),
+            ),
             ("play", _) => {
                 let player = self.player(position.rules(), &options)?;
                 json(player.step(&mut position, &steps, rng, stop).map_err(|why| player.error(why))?)

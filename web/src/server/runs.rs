@@ -11,6 +11,7 @@ use tavola_arena::{Ladder, RunFolder, Standings};
 use tavola_env::Spec;
 use tavola_models::{Card, Model};
 
+use crate::answers::RUN;
 use crate::cache::Cache;
 
 pub struct Runs {
@@ -95,9 +96,11 @@ impl Run {
         let model = model.exists().then(|| Model::load(&model).map_err(&mut note).ok()).flatten();
         let standings = ladder.is_dir().then(|| Ladder::read_standings(&ladder).map_err(&mut note).ok()?).flatten();
         let files = folder.checkpoint_models().map_err(&mut note).unwrap_or_default();
+        // The run's own file leaves out the time, so that equal runs give equal files.
+        let newest = files.last().and_then(|file| Model::load(file).ok());
         Run {
             spec: model.as_ref().map(|model| model.rules().spec().clone()),
-            training: model.map(|model| *model.card()),
+            training: newest.or(model).map(|model| *model.card()),
             changed: None,
             checkpoints: files.iter().map(|file| Checkpoint::of(&name, file)).collect(),
             standings,
@@ -136,7 +139,7 @@ impl Checkpoint {
 }
 
 fn run_id(name: &str) -> String {
-    format!("run:{name}")
+    format!("{RUN}{name}")
 }
 
 pub fn modified(path: &Path) -> Option<SystemTime> {

@@ -62,7 +62,8 @@ fn a_request_can_name_only_agents_on_offer() {
     let others = [
         "run:../outside",
         "run:inside/../../outside",
-        "run:inside/000002",
+        "run:inside/model",
+        "run:outside/000002",
         "mcts:sims=999999999",
         "perfect",
         "guest:2",

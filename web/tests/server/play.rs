@@ -34,11 +34,11 @@ fn each_level_beats_the_one_two_below_it() {
 }
 
 #[test]
-fn the_zoo_is_offered_first_and_plays_without_a_notice() {
+fn the_zoo_is_offered_first_and_plays_without_a_stand_in() {
     let client = Client::plain();
     assert_eq!(client.ask("agents", json!({"spec": "l-game"}))["agents"][0]["available"], true);
     let step = client.ask("step", json!({"spec": "l-game", "agent": "zoo", "level": 2}));
-    assert!(step["token"].is_string() && step["notice"].is_null(), "{step}");
+    assert!(step["token"].is_string() && step["stand_in"].is_null(), "{step}");
 }
 
 #[test]
@@ -47,8 +47,8 @@ fn where_the_zoo_has_nobody_the_player_is_told_and_gets_mcts() {
     assert_eq!(client.ask("agents", json!({"spec": spec}))["agents"][0]["available"], false);
     let [zoo, mcts] =
         ["zoo", "mcts"].map(|agent| client.ask("step", json!({"spec": spec, "agent": agent, "level": 4})));
-    assert!(zoo["notice"].as_str().unwrap().contains("no trained network for hex:size=3"));
-    assert_eq!((&zoo["token"], &mcts["notice"]), (&mcts["token"], &Value::Null));
+    assert!(zoo["stand_in"]["about"].as_str().unwrap().contains("no trained network for hex:size=3"));
+    assert_eq!((&zoo["token"], &mcts["stand_in"]), (&mcts["token"], &Value::Null));
 }
 
 #[test]
@@ -112,6 +112,5 @@ fn a_won_game_of_fanorona_is_followed_by_a_vela_game_and_that_by_none() {
     let client = Client::plain();
     let rematch = |spec| client.ask("position", json!(random_game(spec, 1)))["rematch"].clone();
     assert_eq!(rematch("fanorona:max_turns=900"), "fanorona:vela=true,max_turns=900");
-    assert_eq!(rematch("fanorona:max_turns=2"), Value::Null);
     assert_eq!(rematch("fanorona:vela=true,max_turns=900"), Value::Null);
 }

@@ -4,8 +4,8 @@ use crate::diagram::{impossible, require};
 use crate::geometry::{Cell, CellSet, Direction, Grid, Routes};
 use crate::scene::{Colour, Form, Scene, Shape, Side, Tone};
 use crate::{
-    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Outcome, PieceKind, Player, Step,
-    Symmetry,
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Outcome, PieceKind, Player,
+    Reason, Step, Symmetry,
 };
 
 pub static KNIGHT_CHASE: Entry = Entry {
@@ -185,14 +185,15 @@ impl Game for KnightChase {
         PieceKind::plain_and([PieceKind::new('m', None, "Marker")])
     }
 
-    fn reason(&self, state: &State, outcome: Outcome) -> Option<String> {
-        let reason = match outcome {
-            _ if state.knight(BLACK) == state.knight(WHITE) => "the black knight is taken",
-            Outcome::Win(WHITE) => "the black knight has no move",
-            _ if state.white_moves_left == 0 => "White has used up its moves",
-            _ => "the white knight has no move",
-        };
-        Some(reason.into())
+    fn reason(&self, state: &State, outcome: Outcome) -> Option<Reason> {
+        Some(match outcome {
+            _ if state.knight(BLACK) == state.knight(WHITE) => {
+                Reason::new("the black knight was taken").on(GRID, [state.knight(BLACK)])
+            }
+            Outcome::Win(WHITE) => Reason::loser("had no move").marking([state.knight(BLACK)]),
+            _ if state.white_moves_left == 0 => Reason::loser(format!("used up its {WHITE_MOVES} moves")),
+            _ => Reason::loser("had no move").marking([state.knight(WHITE)]),
+        })
     }
 
     fn write_position(&self, state: &State, diagram: &mut Diagram) {

@@ -5,7 +5,7 @@ use crate::geometry::{Cell, CellSet, Grid, ORTHOGONAL, Routes};
 use crate::scene::{Form, Scene, Shape, Side, Tone};
 use crate::{
     Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
-    PieceKind, Player, Step, Symmetry,
+    PieceKind, Player, Reason, Step, Symmetry,
 };
 
 pub static L_GAME: Entry = Entry {
@@ -263,8 +263,11 @@ impl Game for LGame {
         PieceKind::plain_and([PieceKind::new('n', None, "Neutral piece")])
     }
 
-    fn reason(&self, _: &State, _: Outcome) -> Option<String> {
-        Some(if self.target == 0 { "the other L has no move" } else { "it has the points to win" }.into())
+    fn reason(&self, state: &State, _: Outcome) -> Option<Reason> {
+        Some(match self.target {
+            0 => Reason::loser("had nowhere to lay its L").marking(self.cells(state.pieces)[state.mover.index()]),
+            target => Reason::winner(format!("reached {target} points")),
+        })
     }
 
     fn write_position(&self, state: &State, diagram: &mut Diagram) {

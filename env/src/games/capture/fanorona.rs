@@ -7,7 +7,7 @@ use crate::geometry::{Cell, CellSet, Grid, Routes};
 use crate::scene::{Scene, Shape, Side, Tone};
 use crate::{
     Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
-    Player, Step, Symmetry,
+    Player, Reason, Step, Symmetry,
 };
 
 pub static FANORONA: Entry = Entry {
@@ -15,11 +15,7 @@ pub static FANORONA: Entry = Entry {
     title: "Fanorona",
     aliases: &["Fanoron-tsivy"],
     rules: include_str!("../../../../docs/games/fanorona.md"),
-    options: &[
-        Opt::flag("vela", "the handicap rematch, in favour of player 0"),
-        Opt::max_turns(200),
-        Opt::AT_LIMIT_DRAW,
-    ],
+    options: &[Opt::flag("vela", "the handicap rematch, in favour of White"), Opt::max_turns(200), Opt::AT_LIMIT_DRAW],
     build: |options| Ok(AnyGame::new(Fanorona::new(options))),
 };
 
@@ -292,8 +288,8 @@ impl Game for Fanorona {
         Some(Symmetry::half_turn(GRID))
     }
 
-    fn reason(&self, state: &State, _: Outcome) -> Option<String> {
-        Some(material::defeat(state.pieces).into())
+    fn reason(&self, state: &State, _: Outcome) -> Option<Reason> {
+        Some(material::defeat(state.pieces))
     }
 
     fn write_position(&self, state: &State, diagram: &mut Diagram) {
@@ -385,6 +381,7 @@ impl Game for Fanorona {
                 Some(&Move { kind: Kind::Withdrawal, from, to, .. }) => (from, to, "Withdraw"),
                 _ => continue,
             };
+            scene.prompt.get_or_insert_with(|| "You can capture, so you must".into());
             let taken: Vec<String> = self.captured(state, action).into_iter().map(|cell| GRID.name(cell)).collect();
             scene.describe(action, vec![from, to], format!("{how}, taking {}", taken.join(", ")));
         }

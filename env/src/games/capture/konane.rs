@@ -4,8 +4,8 @@ use crate::diagram::require;
 use crate::geometry::{Cell, CellSet, Grid, ORTHOGONAL, Routes};
 use crate::scene::{Scene, Shape, Side};
 use crate::{
-    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Opt, Outcome, Player, Step,
-    Symmetry,
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Opt, Outcome, Player, Reason,
+    Step, Symmetry,
 };
 
 pub static KONANE: Entry = Entry {
@@ -212,8 +212,8 @@ impl<const WORDS: usize> Game for Konane<WORDS> {
         mirrors.into_iter().find(|mirror| !self.keeps_colours(mirror))
     }
 
-    fn reason(&self, _: &Self::State, _: Outcome) -> Option<String> {
-        Some("the other side has no jump".into())
+    fn reason(&self, _: &Self::State, _: Outcome) -> Option<Reason> {
+        Some(Reason::loser("had no jump"))
     }
 
     fn write_position(&self, state: &Self::State, diagram: &mut Diagram) {

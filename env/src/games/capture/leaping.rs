@@ -6,7 +6,7 @@ use crate::diagram::require;
 use crate::geometry::{Cell, CellSet, Routes};
 use crate::scene::Scene;
 use crate::{
-    Action, Actor, Diagram, Features, Flow, Game, InputError, Layout, Limits, Outcome, Player, Step, Symmetry,
+    Action, Actor, Diagram, Features, Flow, Game, InputError, Layout, Limits, Outcome, Player, Reason, Step, Symmetry,
 };
 
 /// What becomes of a player who could jump.
@@ -268,15 +268,11 @@ impl Game for Leaping {
         Some(self.variant.half_turn.clone())
     }
 
-    fn reason(&self, state: &State, outcome: Outcome) -> Option<String> {
-        Some(
-            if outcome == Outcome::Draw {
-                "neither side has a move, and they have as many pieces"
-            } else {
-                material::defeat(state.pieces)
-            }
-            .into(),
-        )
+    fn reason(&self, state: &State, outcome: Outcome) -> Option<Reason> {
+        Some(match outcome {
+            Outcome::Draw => Reason::new("neither side had a move, and they had as many pieces"),
+            Outcome::Win(_) => material::defeat(state.pieces),
+        })
     }
 
     fn write_position(&self, state: &State, diagram: &mut Diagram) {
@@ -309,8 +305,12 @@ impl Game for Leaping {
             }
         }
         scene.tally("Pieces", self.score(state));
+        let forced = self.variant.capture == Capture::Forced;
+        if forced {
+            let must_jump = |_| scene.prompt = Some("You can jump, so you must".into());
+            self.jumps.for_each(self.jump_pattern(state, state.mover), must_jump);
+        }
         if !state.jumping.is_empty() {
-            let forced = self.variant.capture == Capture::Forced;
             scene.prompt = Some(if forced { "Jump again with the same piece" } else { "Jump again, or stop" }.into());
             scene.describe(self.stop(), Vec::new(), "Stop jumping");
         }

@@ -2,7 +2,7 @@
 
 use crate::diagram::require;
 use crate::geometry::CellSet;
-use crate::{Features, InputError, Player};
+use crate::{Features, InputError, Player, Reason};
 
 pub const GLOBALS: [&str; 3] = ["lead in pieces", "narrow lead in pieces", "share of the pieces left"];
 
@@ -27,6 +27,6 @@ pub fn check(pieces: [CellSet; 2], most: usize) -> Result<(), InputError> {
 }
 
 /// Why the loser has lost.
-pub fn defeat(pieces: [CellSet; 2]) -> &'static str {
-    if pieces.contains(&CellSet::EMPTY) { "it has taken every piece" } else { "the other side has no move" }
+pub fn defeat(pieces: [CellSet; 2]) -> Reason {
+    Reason::loser(if pieces.contains(&CellSet::EMPTY) { "had no piece left" } else { "had no move" })
 }

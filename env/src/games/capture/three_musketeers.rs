@@ -5,7 +5,8 @@ use crate::diagram::require;
 use crate::geometry::{CellSet, Grid, Routes};
 use crate::scene::{Scene, Shape, Side};
 use crate::{
-    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Outcome, Player, Step, Symmetry,
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Outcome, Player, Reason, Step,
+    Symmetry,
 };
 
 pub static THREE_MUSKETEERS: Entry = Entry {
@@ -180,15 +181,11 @@ impl Game for ThreeMusketeers {
         State { musketeers: symmetry.set(state.musketeers), guards: symmetry.set(state.guards), ..*state }
     }
 
-    fn reason(&self, _: &State, outcome: Outcome) -> Option<String> {
-        Some(
-            if outcome == Outcome::Win(GUARDS) {
-                "the three musketeers are in one line"
-            } else {
-                "no guard is left within their reach"
-            }
-            .into(),
-        )
+    fn reason(&self, state: &State, outcome: Outcome) -> Option<Reason> {
+        Some(match outcome {
+            Outcome::Win(GUARDS) => Reason::new("the three musketeers stood").on(GRID, state.musketeers),
+            _ => Reason::new("no guard was left within the musketeers' reach"),
+        })
     }
 
     fn write_position(&self, state: &State, diagram: &mut Diagram) {

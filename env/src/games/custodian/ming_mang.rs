@@ -6,7 +6,7 @@ use crate::geometry::{Cell, CellSet, ORTHOGONAL, Routes};
 use crate::scene::{Scene, Shape, Side};
 use crate::{
     Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
-    Player, Rng, Step, Symmetry,
+    Player, Reason, Rng, Step, Symmetry,
 };
 
 pub static MING_MANG: Entry = Entry {
@@ -304,15 +304,12 @@ impl<const WORDS: usize, const KO: usize> Game for MingMang<WORDS, KO> {
         Some(Symmetry::half_turn(self.rooks.grid))
     }
 
-    fn reason(&self, state: &Self::State, _: Outcome) -> Option<String> {
-        Some(
-            if state.pieces[state.mover.index()].is_empty() {
-                "every piece is of its colour"
-            } else {
-                "the other side has no move"
-            }
-            .into(),
-        )
+    fn reason(&self, state: &Self::State, _: Outcome) -> Option<Reason> {
+        Some(Reason::loser(if state.pieces[state.mover.index()].is_empty() {
+            "had no piece left"
+        } else {
+            "had no move"
+        }))
     }
 
     fn write_position(&self, state: &Self::State, diagram: &mut Diagram) {

@@ -6,7 +6,7 @@ use crate::geometry::{Cell, CellSet};
 use crate::scene::{Form, Scene, Shape, Side, Tone};
 use crate::{
     Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
-    PieceKind, Player, Rng, Step, Symmetry,
+    PieceKind, Player, Reason, Rng, Step, Symmetry,
 };
 
 pub static HNEFATAFL: Entry = Entry {
@@ -330,13 +330,12 @@ impl Game for Tafl {
         PieceKind::plain_and([PieceKind::new('k', DEFENDERS, "King")])
     }
 
-    fn reason(&self, state: &State, _: Outcome) -> Option<String> {
-        let reason = match self.exits.meets(state.king()) {
-            true => "the king has escaped",
-            false if state.king_captured => "the king is captured",
-            false => "the other side has no move",
-        };
-        Some(reason.into())
+    fn reason(&self, state: &State, _: Outcome) -> Option<Reason> {
+        Some(match self.exits.meets(state.king()) {
+            true => Reason::new("the king escaped").on(self.rooks.grid, state.king()),
+            false if state.king_captured => Reason::new("the king was captured").on(self.rooks.grid, state.king()),
+            false => Reason::loser("had no move"),
+        })
     }
 
     fn write_position(&self, state: &State, diagram: &mut Diagram) {
@@ -404,8 +403,8 @@ impl Game for Tafl {
         let exit = if self.corners.is_empty() { "any edge cell" } else { "a corner" };
         scene.notes.push(format!("The king wins on {exit}"));
         scene.announcement = match self.open_exits(state).len() {
-            1 if self.calls_open_ways => Some("raichi".into()),
-            2.. if self.calls_open_ways => Some("tuichi".into()),
+            1 if self.calls_open_ways => Some("raichi: the king has a way out".into()),
+            2.. if self.calls_open_ways => Some("tuichi: the king has two ways out, or more".into()),
             _ => None,
         };
         scene

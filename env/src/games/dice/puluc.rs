@@ -6,7 +6,7 @@ use crate::geometry::{Cell, CellSet, Grid};
 use crate::scene::{Piece, Scene, Shape, Side, Spot, Tone};
 use crate::{
     Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
-    Player, Step, Symmetry,
+    Player, Reason, Step, Symmetry,
 };
 
 pub static PULUC: Entry = Entry {
@@ -285,8 +285,8 @@ impl Game for Puluc {
         Some(Symmetry::mirror_files(self.grid))
     }
 
-    fn reason(&self, _: &State, _: Outcome) -> Option<String> {
-        Some("it has eliminated every piece".into())
+    fn reason(&self, _: &State, _: Outcome) -> Option<Reason> {
+        Some(Reason::loser("had no piece left"))
     }
 
     fn write_position(&self, state: &State, diagram: &mut Diagram) {

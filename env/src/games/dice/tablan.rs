@@ -6,10 +6,11 @@ use self::path::{GRID, Race};
 use super::sticks;
 use crate::diagram::{impossible, require};
 use crate::geometry::{Cell, CellSet};
+use crate::reason::listed;
 use crate::scene::{Scene, Shape, Side, Tone};
 use crate::{
     Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
-    PieceKind, Player, Step, Symmetry,
+    PieceKind, Player, Reason, Step, Symmetry,
 };
 
 pub static TABLAN: Entry = Entry {
@@ -39,6 +40,7 @@ const THROWS: [Throw; 5] = [
     Throw { length: 4, marked: 2 },
     Throw { length: 6, marked: 3 },
 ];
+const SIDES: [Side; 2] = [Side::WHITE, Side::BLACK];
 const THROW_AGAIN: usize = 3;
 const MOST_THROWS: u8 = 12;
 /// In a position, the letters of the pieces that have never moved.
@@ -323,9 +325,36 @@ impl Game for Tablan {
         PieceKind::plain_and([unmoved(Player::Zero, "White, never moved"), unmoved(Player::One, "Black, never moved")])
     }
 
-    fn reason(&self, state: &State, _: Outcome) -> Option<String> {
+    fn reason(&self, state: &State, _: Outcome) -> Option<Reason> {
         let [white, black] = self.score(state);
-        Some(format!("a side has no piece left outside the goal, where the pieces are {white} to {black}"))
+        let done = if state.race.outside_goal(Player::Zero).is_empty() { "White" } else { "Black" };
+        Some(Reason::new(format!(
+            "{done} had no piece left to move, and the goals held {white} white and {black} black"
+        )))
+    }
+
+    fn news(&self, before: &State, action: Option<Action>, after: &State) -> Vec<String> {
+        let Some(action) = action.map(usize::from).filter(|_| !after.race.is_over()) else { return Vec::new() };
+        let (mut left, mut lost) = (*before, Vec::new());
+        let stride = Stride::of_kind(action / GRID.len());
+        match before.phase {
+            Phase::Throwing if action < self.kinds_of_throw => left.kept[action] += 1,
+            Phase::Moving => left.kept[stride.throw] -= 1,
+            _ => {}
+        }
+        if before.phase == Phase::Moving && stride.half && !matches!(after.phase, Phase::SecondHalf { .. }) {
+            lost.push(format!("other half of the {}", THROWS[stride.throw].length));
+        }
+        let has_ended = after.mover != before.mover;
+        for throw in left.kept_throws().filter(|_| has_ended) {
+            lost.extend(vec![THROWS[throw].length.to_string(); left.kept[throw].into()]);
+        }
+        let name = SIDES[before.mover.index()].name;
+        match listed(lost) {
+            lost if !lost.is_empty() => vec![format!("{name} loses the {lost}, which no piece can play.")],
+            _ if has_ended && before.phase == Phase::Throwing => vec![format!("{name} has nothing to play.")],
+            _ => Vec::new(),
+        }
     }
 
     fn write_position(&self, state: &State, diagram: &mut Diagram) {
@@ -375,7 +404,7 @@ impl Game for Tablan {
         const WEST: u8 = 1 << 6;
         let race = &state.race;
         let mover = state.mover;
-        let mut scene = Scene::of_grid([Side::WHITE, Side::BLACK], GRID, Shape::Square);
+        let mut scene = Scene::of_grid(SIDES, GRID, Shape::Square);
         for cell in GRID.cells() {
             scene.spot(cell).arrows = if GRID.rank(cell).is_multiple_of(2) { EAST } else { WEST };
         }
@@ -419,7 +448,8 @@ impl Game for Tablan {
                 let [from, to] = [place, place + stride.length()].map(|place| path::cell(mover, place));
                 let part = if stride.half { "half of" } else { "all of" };
                 let length = THROWS[stride.throw].length;
-                let caption = format!("{} to {}, with {part} the {length}", GRID.name(from), GRID.name(to));
+                let taking = if race.enemies(mover).contains(place + stride.length()) { ", capturing" } else { "" };
+                let caption = format!("{} to {}, with {part} the {length}{taking}", GRID.name(from), GRID.name(to));
                 scene.describe(stride.action(from), vec![from, to], caption);
             }
         });

@@ -21,7 +21,11 @@ impl Figures {
     }
 
     pub fn made(&self, held: CellSet) -> bool {
-        self.all.iter().any(|&figure| held.covers(figure))
+        self.find(held).is_some()
+    }
+
+    pub fn find(&self, held: CellSet) -> Option<CellSet> {
+        self.all.iter().copied().find(|&figure| held.covers(figure))
     }
 
     /// Each cell that is all that `held` lacks of some figure.

@@ -7,7 +7,7 @@ use crate::geometry::{Cell, CellSet, Grid};
 use crate::scene::{Colour, Form, Scene, Shape, Side};
 use crate::{
     Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
-    PieceKind, Player, Step, Symmetry,
+    PieceKind, Player, Reason, Step, Symmetry,
 };
 
 pub static SHAPE_AND_COLOUR: Entry = Entry {
@@ -172,15 +172,13 @@ impl Game for ShapeAndColour {
         ]
     }
 
-    fn reason(&self, _: &State, outcome: Outcome) -> Option<String> {
-        Some(
-            if outcome == Outcome::Win(Player::Zero) {
-                "there is a line of one colour"
-            } else {
-                "there is a line of one shape"
-            }
-            .into(),
-        )
+    fn reason(&self, state: &State, outcome: Outcome) -> Option<Reason> {
+        let Outcome::Win(winner) = outcome else { return None };
+        let mut groups = state
+            .groups(winner)
+            .into_iter()
+            .zip([["red symbols", "blue symbols"], ["circles", "squares"]][winner.index()]);
+        groups.find_map(|(group, name)| Some(Reason::new(format!("four {name}")).on(GRID, self.lines.find(group)?)))
     }
 
     fn write_position(&self, state: &State, diagram: &mut Diagram) {

@@ -9,8 +9,8 @@ use super::lineup::{GLOBALS, Lineup, PLANES};
 use crate::geometry::{CellSet, Grid};
 use crate::scene::{Scene, Shape, Side};
 use crate::{
-    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Outcome, Player, Step,
-    Symmetry,
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Outcome, Player, Reason,
+    Step, Symmetry,
 };
 
 pub static TIKO: Entry = Entry {
@@ -110,8 +110,9 @@ impl Game for Tiko {
         state.image(symmetry)
     }
 
-    fn reason(&self, _: &State, _: Outcome) -> Option<String> {
-        Some("a move has made a figure".into())
+    fn reason(&self, state: &State, _: Outcome) -> Option<Reason> {
+        let figure = self.figures.find(state.pieces[state.mover.other().index()])?;
+        Some(Reason::winner("made a figure").on(GRID, figure))
     }
 
     fn write_position(&self, state: &State, diagram: &mut Diagram) {

@@ -4,10 +4,11 @@ use super::board::{Board, Move};
 use super::figures::Figures;
 use super::lineup::{Lineup, PLANES};
 use crate::geometry::{Cell, CellSet, Grid};
+use crate::reason::listed;
 use crate::scene::{Scene, Shape, Side, Spot};
 use crate::{
     Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
-    Player, Step, Symmetry,
+    Player, Reason, Step, Symmetry,
 };
 
 pub static TONKIN: Entry = Entry {
@@ -164,8 +165,12 @@ impl Game for Tonkin {
         state.image(symmetry)
     }
 
-    fn reason(&self, _: &State, _: Outcome) -> Option<String> {
-        Some("it holds a whole line".into())
+    fn reason(&self, state: &State, _: Outcome) -> Option<Reason> {
+        let line = self.figures.find(state.pieces[state.mover.other().index()])?;
+        Some(
+            Reason::winner(format!("filled the line of {}", listed(line.into_iter().map(|cell| self.name(cell)))))
+                .marking(line),
+        )
     }
 
     fn write_position(&self, state: &State, diagram: &mut Diagram) {

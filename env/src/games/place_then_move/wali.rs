@@ -7,7 +7,7 @@ use crate::geometry::{Cell, CellSet, Grid};
 use crate::scene::{Scene, Shape, Side};
 use crate::{
     Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
-    Player, Step, Symmetry,
+    Player, Reason, Step, Symmetry,
 };
 
 pub static WALI: Entry = Entry {
@@ -214,8 +214,8 @@ impl Game for Wali {
         State { pieces: state.pieces.map(|pieces| symmetry.set(pieces)), ..*state }
     }
 
-    fn reason(&self, _: &State, _: Outcome) -> Option<String> {
-        Some("the other side is down to two pieces".into())
+    fn reason(&self, _: &State, _: Outcome) -> Option<Reason> {
+        Some(Reason::loser("was down to two pieces"))
     }
 
     fn write_position(&self, state: &State, diagram: &mut Diagram) {

@@ -7,8 +7,8 @@ use super::connection::{Chains, Connection, PLANES};
 use crate::geometry::{Cell, Grid, ORTHOGONAL};
 use crate::scene::{Form, Scene, Shape, Side};
 use crate::{
-    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Opt, Outcome, Player, Rng, Step,
-    Symmetry,
+    Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Opt, Outcome, Player, Reason,
+    Rng, Step, Symmetry,
 };
 
 pub static BRIDG_IT: Entry = Entry {
@@ -88,8 +88,8 @@ impl<const WORDS: usize> Game for BridgIt<WORDS> {
         Some(Symmetry::transpose(self.board.grid))
     }
 
-    fn reason(&self, _: &Self::State, _: Outcome) -> Option<String> {
-        Some("a chain of bridges joins its two edges".into())
+    fn reason(&self, state: &Self::State, outcome: Outcome) -> Option<Reason> {
+        self.board.reason(state, outcome)
     }
 
     fn write_position(&self, state: &Self::State, diagram: &mut Diagram) {

@@ -10,7 +10,7 @@ use crate::geometry::{Cell, CellSet, Grid, ORTHOGONAL};
 use crate::scene::{Scene, Shape, Side, Tone};
 use crate::{
     Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Opt, Outcome, PieceKind, Player,
-    Rng, Step, Symmetry,
+    Reason, Rng, Step, Symmetry,
 };
 
 pub static COLUMNS_AND_ROWS: Entry = Entry {
@@ -156,8 +156,12 @@ impl Game for ColumnsAndRows {
         PieceKind::plain_and([PieceKind::new('l', None, "Last piece")])
     }
 
-    fn reason(&self, _: &State, _: Outcome) -> Option<String> {
-        Some("the other side has no piece to place, or nowhere to place it".into())
+    fn reason(&self, state: &State, _: Outcome) -> Option<Reason> {
+        let last = state.last.map(Cell::from)?;
+        Some(match usize::from(state.placed) / 2 == self.grid.len() / 2 {
+            true => Reason::loser("had no piece left"),
+            false => Reason::loser(format!("had no cell in line with {}", self.grid.name(last))).marking([last]),
+        })
     }
 
     fn write_position(&self, state: &State, diagram: &mut Diagram) {

@@ -3,7 +3,7 @@
 use crate::diagram::require;
 use crate::geometry::{Cell, CellSet, Direction, Grid};
 use crate::scene::{Line, Point, Scene};
-use crate::{Diagram, Features, Flow, InputError, Player, Symmetry};
+use crate::{Diagram, Features, Flow, InputError, Outcome, Player, Reason, Symmetry};
 
 pub const PLANES: [&str; 6] = [
     "own stones",
@@ -107,6 +107,13 @@ impl<const WORDS: usize> Connection<WORDS> {
 
     pub fn transform(&self, chains: &Chains<WORDS>, symmetry: &Symmetry) -> Chains<WORDS> {
         self.chains(chains.stones.map(|stones| symmetry.set(stones)), chains.mover)
+    }
+
+    pub fn reason(&self, chains: &Chains<WORDS>, outcome: Outcome) -> Option<Reason> {
+        let Outcome::Win(winner) = outcome else { return None };
+        let stones = chains.stones[winner.index()];
+        let joined = stones & chains.reach[winner.index()] & self.reach(self.sides[winner.index()][1], stones);
+        Some(Reason::winner("joined its two edges").marking(joined))
     }
 
     /// The fixed stones are left out.

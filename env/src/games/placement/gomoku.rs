@@ -6,11 +6,11 @@ mod tests;
 
 use lines::Lines;
 
-use crate::geometry::{CellSet, Grid};
+use crate::geometry::{Cell, CellSet, Grid, LINES};
 use crate::scene::{Scene, Shape, Side};
 use crate::{
     Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Opt, Options, Outcome, Player,
-    Rng, Step, Symmetry,
+    Reason, Rng, Step, Symmetry,
 };
 
 pub static GOMOKU: Entry = Entry {
@@ -143,8 +143,17 @@ impl<const WORDS: usize> Game for Gomoku<WORDS> {
         State { stones: state.stones.map(|stones| symmetry.set(stones)), moves: symmetry.set(state.moves), ..*state }
     }
 
-    fn reason(&self, _: &Self::State, outcome: Outcome) -> Option<String> {
-        Some(if outcome == Outcome::Draw { "no point is left to play on" } else { "five in a row" }.into())
+    fn reason(&self, state: &Self::State, outcome: Outcome) -> Option<Reason> {
+        let Outcome::Win(winner) = outcome else { return Some(Reason::new("no point was left to play on")) };
+        let own = state.stones[winner.index()];
+        let run = |cell: Cell, way| self.grid.ray(cell, way).take_while(move |&next| own.contains(next));
+        let line = |cell, (files, ranks)| {
+            Vec::from_iter(run(cell, (files, ranks)).chain([cell]).chain(run(cell, (-files, -ranks))))
+        };
+        let mut five =
+            own.into_iter().flat_map(|cell| LINES.map(|way| line(cell, way))).find(|line| line.len() == 5)?;
+        five.sort_unstable();
+        Some(Reason::new("five in a row").on(self.grid, five))
     }
 
     fn write_position(&self, state: &Self::State, diagram: &mut Diagram) {
@@ -168,7 +177,8 @@ impl<const WORDS: usize> Game for Gomoku<WORDS> {
         if self.lines.has_five(played) {
             return scene;
         }
-        scene.announcement = self.lines.has_open_three(played, empty).then(|| "3".into());
+        let last = scene.sides[state.mover.other().index()].name;
+        scene.announcement = self.lines.has_open_three(played, empty).then(|| format!("3: {last} has an open three"));
         let closed: Vec<String> = (empty - state.moves).into_iter().map(|cell| self.grid.name(cell)).collect();
         if !closed.is_empty() {
             let mover = scene.sides[state.mover.index()].name;

@@ -8,7 +8,7 @@ use crate::geometry::{CellSet, Grid, HEXAGONAL};
 use crate::scene::{Scene, Shape, Side};
 use crate::{
     Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Opt, Options, Outcome, Player,
-    Rng, Step, Symmetry,
+    Reason, Rng, Step, Symmetry,
 };
 
 pub static HEX: Entry = Entry {
@@ -18,7 +18,7 @@ pub static HEX: Entry = Entry {
     rules: include_str!("../../../../docs/games/hex.md"),
     options: &[
         Opt::number("size", 11, 2, 19, "cells along a side"),
-        Opt::flag("swap", "player 1 may take over the first stone"),
+        Opt::flag("swap", "Blue may take over the first stone"),
     ],
     build: |options| {
         Ok(match options.number("size") {
@@ -117,8 +117,8 @@ impl<const WORDS: usize> Game for Hex<WORDS> {
         self.may_swap(state)
     }
 
-    fn reason(&self, _: &Self::State, _: Outcome) -> Option<String> {
-        Some("a chain of stones joins its two edges".into())
+    fn reason(&self, state: &Self::State, outcome: Outcome) -> Option<Reason> {
+        self.board.reason(state, outcome)
     }
 
     fn write_position(&self, state: &Self::State, diagram: &mut Diagram) {

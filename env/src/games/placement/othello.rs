@@ -10,7 +10,7 @@ use crate::geometry::{CellSet, Grid};
 use crate::scene::{Scene, Shape, Side, Tone};
 use crate::{
     Action, Actor, AnyGame, Diagram, EndgameBudget, Entry, Features, Flow, Game, Goal, InputError, Layout, Opt,
-    Outcome, Player, Rng, Step, Symmetry,
+    Outcome, Player, Reason, Rng, Step, Symmetry,
 };
 use bitboard::runs;
 use endgame::Endgame;
@@ -216,10 +216,14 @@ impl<const SIZE: usize> Game for Othello<SIZE> {
         State { discs: state.discs.map(|discs| symmetry.set(discs)), moves: symmetry.set(state.moves), ..*state }
     }
 
-    fn reason(&self, state: &State, _: Outcome) -> Option<String> {
+    fn reason(&self, state: &State, _: Outcome) -> Option<Reason> {
         let [black, white] = self.score(state);
-        let stuck = if self.reversi { "the side to move has no move" } else { "neither side has a move" };
-        Some(format!("{stuck}, and the discs are {black} to {white}"))
+        let stuck = if self.reversi {
+            ["Black had no move", "White had no move"][state.mover.index()]
+        } else {
+            "neither side had a move"
+        };
+        Some(Reason::new(format!("{stuck}, with {black} black discs to {white} white")))
     }
 
     fn write_position(&self, state: &State, diagram: &mut Diagram) {

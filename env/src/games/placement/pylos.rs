@@ -11,7 +11,7 @@ use crate::geometry::{Cell, CellSet, Routes};
 use crate::scene::{Form, Scene, Side, Tone};
 use crate::{
     Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
-    Player, Step, Symmetry,
+    Player, Reason, Step, Symmetry,
 };
 
 pub static PYLOS: Entry = Entry {
@@ -222,15 +222,12 @@ impl Game for Pylos {
         State { balls: state.balls.map(|balls| symmetry.set(balls)), ..*state }
     }
 
-    fn reason(&self, state: &State, _: Outcome) -> Option<String> {
-        Some(
-            if state.filled().contains(TOP) {
-                "its ball is on top"
-            } else {
-                "the other side has no ball to place or raise"
-            }
-            .into(),
-        )
+    fn reason(&self, state: &State, _: Outcome) -> Option<Reason> {
+        Some(match state.reserves[state.mover.index()] {
+            _ if state.filled().contains(TOP) => Reason::winner("put the top ball on").marking([TOP]),
+            0 => Reason::loser("had no ball left to place, and none to raise"),
+            _ => Reason::loser("had nowhere to put a ball"),
+        })
     }
 
     fn write_position(&self, state: &State, diagram: &mut Diagram) {

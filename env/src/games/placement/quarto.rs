@@ -9,7 +9,7 @@ use crate::geometry::{Cell, CellSet, Grid, LINES};
 use crate::scene::{Colour, Form, Scene, Shape, Side, Spot, SpotId};
 use crate::{
     Action, Actor, AnyGame, Diagram, EndgameBudget, Entry, Features, Flow, Game, Goal, InputError, Layout, Opt,
-    Outcome, PieceKind, Player, Step, Symmetry,
+    Outcome, PieceKind, Player, Reason, Step, Symmetry,
 };
 
 pub static QUARTO: Entry = Entry {
@@ -265,15 +265,17 @@ impl Game for Quarto {
         (0..PIECES).map(|piece| PieceKind::new(letter(piece), None, description(piece))).collect()
     }
 
-    fn reason(&self, _: &State, outcome: Outcome) -> Option<String> {
-        Some(
-            if outcome == Outcome::Draw {
-                "the board is full, with no line"
-            } else {
-                "four pieces in a line are alike"
+    fn reason(&self, state: &State, _: Outcome) -> Option<Reason> {
+        let lines = GRID.cells().flat_map(|cell| self.lines[cell].iter().map(move |&[a, b, c]| [cell, a, b, c]));
+        let mut alike =
+            lines.map(|line| (line, line.iter().fold(Traits::MAX, |traits, &cell| traits & state.board[cell])));
+        Some(match alike.find(|&(_, traits)| traits != 0) {
+            Some((line, traits)) => {
+                let traits: Vec<&str> = each(traits).map(|index| TRAITS[index]).collect();
+                Reason::new(format!("four {} pieces", traits.join(", "))).on(GRID, line)
             }
-            .into(),
-        )
+            None => Reason::new("the board filled up with no line"),
+        })
     }
 
     fn write_position(&self, state: &State, diagram: &mut Diagram) {

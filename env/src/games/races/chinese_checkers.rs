@@ -12,7 +12,7 @@ use crate::geometry::{CellSet, HEXAGONAL, Routes};
 use crate::scene::{Form, Scene, Shape, Side, Spot, Tone};
 use crate::{
     Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
-    Player, Rng, Step, Symmetry,
+    Player, Reason, Rng, Step, Symmetry,
 };
 
 pub static CHINESE_CHECKERS: Entry = Entry {
@@ -222,15 +222,12 @@ impl Game for ChineseCheckers {
         Some(Symmetry::half_turn(GRID))
     }
 
-    fn reason(&self, state: &State, _: Outcome) -> Option<String> {
-        Some(
-            if state.pieces[state.mover.other().index()] == self.camps[state.mover.index()] {
-                "all its pieces have arrived"
-            } else {
-                "the other side has no move"
-            }
-            .into(),
-        )
+    fn reason(&self, state: &State, _: Outcome) -> Option<Reason> {
+        let goal = self.camps[state.mover.index()];
+        Some(match state.pieces[state.mover.other().index()] == goal {
+            true => Reason::winner("filled the opposite camp").marking(cells_of(goal)),
+            false => Reason::loser("had no move"),
+        })
     }
 
     fn write_position(&self, state: &State, diagram: &mut Diagram) {

@@ -6,7 +6,7 @@ use crate::geometry::{Cell, CellSet, Grid, ORTHOGONAL, Routes};
 use crate::scene::{Scene, Shape, Side, Tone};
 use crate::{
     Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options, Outcome,
-    Player, Step, Symmetry,
+    Player, Reason, Step, Symmetry,
 };
 
 pub static JUMPIN: Entry = Entry {
@@ -193,13 +193,14 @@ impl Game for Jumpin {
         Some(Symmetry::mirror_ranks(GRID))
     }
 
-    fn reason(&self, state: &State, _: Outcome) -> Option<String> {
-        let reason = match self.flow(state, true) {
-            Flow::DRAW => "both sides have arrived",
-            Flow::AsAtLimit => "neither side has a jump",
-            _ => "all its pieces have arrived",
-        };
-        Some(reason.into())
+    fn reason(&self, state: &State, _: Outcome) -> Option<Reason> {
+        let [red, blue] = self.score(state);
+        Some(match self.flow(state, true) {
+            Flow::AsAtLimit => {
+                Reason::new(format!("neither side had a jump, and they had advanced {red} and {blue} ranks"))
+            }
+            _ => Reason::winner("brought every piece across"),
+        })
     }
 
     fn write_position(&self, state: &State, diagram: &mut Diagram) {

@@ -8,7 +8,7 @@ use crate::geometry::{ADJACENT, Cell, CellSet, Routes};
 use crate::scene::{Scene, Shape, Side, Tone};
 use crate::{
     Action, Actor, AnyGame, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Outcome, Player,
-    Step, Symmetry,
+    Reason, Step, Symmetry,
 };
 
 pub static TRIPPPLES: Entry = Entry {
@@ -254,11 +254,11 @@ impl<const DEALS: usize> Game for Trippples<DEALS> {
         })
     }
 
-    fn reason(&self, _: &Self::State, outcome: Outcome) -> Option<String> {
-        Some(
-            if outcome == Outcome::Draw { "both sides have had to pass" } else { "its piece has reached its goal" }
-                .into(),
-        )
+    fn reason(&self, _: &Self::State, outcome: Outcome) -> Option<Reason> {
+        Some(match outcome {
+            Outcome::Win(winner) => Reason::winner("reached its goal").on(GRID, [GOALS[winner.index()]]),
+            Outcome::Draw => Reason::new("one pass followed another"),
+        })
     }
 
     fn write_position(&self, state: &Self::State, diagram: &mut Diagram) {

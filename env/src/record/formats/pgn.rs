@@ -67,7 +67,10 @@ fn tags<'a>(text: &mut &'a str) -> Vec<(&'a str, String)> {
         let rest = text.trim_start()[1..].trim_start();
         let line = rest.lines().next().unwrap_or_default();
         // Not every program escapes the quotes in a name, so a value ends where a bracket follows one.
-        let is_end = |&at: &usize| line[..at].trim_end().ends_with('"') && !line[..at].trim_end().ends_with("\\\"");
+        let is_end = |&at: &usize| {
+            let value = line[..at].trim_end().strip_suffix('"').filter(|value| value.contains('"'));
+            value.is_some_and(|value| (value.len() - value.trim_end_matches('\\').len()).is_multiple_of(2))
+        };
         let end = line.match_indices(']').map(|(at, _)| at).find(is_end).or(line.rfind(']')).unwrap_or(line.len());
         let (name, value) = line[..end].split_once(char::is_whitespace).unwrap_or_default();
         let value = value.trim();

@@ -4,6 +4,7 @@ mod aiming;
 mod board;
 mod men;
 mod menu;
+mod news;
 mod observation;
 mod physics;
 mod position;
@@ -23,7 +24,7 @@ use shot::{ANGLE, FORCE, PLACE, Rail, Report, Shot};
 use crate::scene::Scene;
 use crate::{
     Action, Actor, AnyGame, Control, Diagram, Entry, Features, Flow, Game, InputError, Layout, Limits, Opt, Options,
-    Outcome, PieceKind, Player, Step,
+    Outcome, PieceKind, Player, Reason, Step,
 };
 
 pub static CARROM: Entry = Entry {
@@ -194,11 +195,20 @@ impl Game for Carrom {
         PieceKind::plain_and([PieceKind::new(position::QUEEN_LETTER, None, "Queen")])
     }
 
-    fn reason(&self, _: &State, _: Outcome) -> Option<String> {
-        Some(
-            if self.laws.target == 0 { "it has pocketed all its men" } else { "it has the points to win the match" }
-                .into(),
-        )
+    fn reason(&self, _: &State, _: Outcome) -> Option<Reason> {
+        Some(match self.laws.target {
+            0 => Reason::winner("had all its men down"),
+            target => Reason::winner(format!("reached {target} points")),
+        })
+    }
+
+    fn news(&self, before: &State, _: Option<Action>, after: &State) -> Vec<String> {
+        let report = match (after.aimed, after.last) {
+            (Some(_), _) => return Vec::new(),
+            (None, Some(stroke)) => Report::of(&stroke.men, stroke.edge, self.striker(&stroke)),
+            (None, None) => Report::of_pass(before.standing.men),
+        };
+        news::of_shot(&self.laws, before.standing, &report)
     }
 
     fn write_position(&self, state: &State, diagram: &mut Diagram) {

@@ -40,6 +40,33 @@ impl Foul {
     }
 }
 
+/// What the rules make of a shot, for the shooter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ruling {
+    Foul(Foul),
+    QueenCovered,
+    /// She returns, with the men that fell beside her.
+    QueenNotCovered {
+        men: usize,
+    },
+    /// So many men return for the striker. With none, one is owed.
+    Penalty {
+        men: usize,
+    },
+    DebtPaid {
+        men: usize,
+    },
+    QueenToCover,
+    QueenReturns,
+    ShootsAgain,
+    /// The winner's points: for enemy men, the queen and what the loser owes. The loser gets what the winner owes.
+    BoardWon {
+        winner: Player,
+        points: [u16; 3],
+        forfeited: u16,
+    },
+}
+
 /// How a game stands between shots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Standing {
@@ -103,14 +130,20 @@ impl Laws {
     }
 
     pub fn judge(&self, standing: &mut Standing, report: &Report) -> Flow {
+        self.judge_aloud(standing, report, |_| {})
+    }
+
+    pub fn judge_aloud(&self, standing: &mut Standing, report: &Report, mut say: impl FnMut(Ruling)) -> Flow {
         let shooter = self.player_at(standing.edge);
         let foul = Foul::of(report, shooter);
         let own = (report.fallen & men_of(shooter)).len();
         let mut again = own > 0 && foul.is_none();
         standing.men = report.men;
+        foul.into_iter().for_each(|foul| say(Ruling::Foul(foul)));
 
         if let Queen::ToCover { men } = standing.queen {
             standing.queen = Queen::Won(shooter);
+            say(if again { Ruling::QueenCovered } else { Ruling::QueenNotCovered { men: men.into() } });
             if !again {
                 standing.return_queen();
                 standing.return_men(shooter, men.into());
@@ -119,13 +152,16 @@ impl Laws {
 
         let debt = &mut standing.debts[shooter.index()];
         let returned = if foul == Some(Foul::StrikerFell) {
-            if own == 0 && !standing.men.return_one(shooter) {
-                *debt += 1;
-            }
+            let men = if own > 0 { own } else { standing.men.return_one(shooter).into() };
+            *debt += u16::from(men == 0);
+            say(Ruling::Penalty { men });
             own
         } else {
             let paid = own.min(usize::from(*debt));
             *debt -= paid as u16;
+            if paid > 0 {
+                say(Ruling::DebtPaid { men: paid });
+            }
             paid
         };
         standing.return_men(shooter, returned);
@@ -136,15 +172,20 @@ impl Laws {
             } else if !self.queen_last && foul.is_none() {
                 standing.queen = Queen::ToCover { men: (own - returned) as u8 };
                 again = true;
+                say(Ruling::QueenToCover);
             } else {
+                say(Ruling::QueenReturns);
                 standing.return_queen();
                 again = false;
             }
         }
 
         match self.winner(standing) {
-            Some(winner) => self.end_board(standing, winner),
-            None if again => Flow::SameTurn,
+            Some(winner) => self.end_board(standing, winner, say),
+            None if again => {
+                say(Ruling::ShootsAgain);
+                Flow::SameTurn
+            }
             None => {
                 standing.edge = self.next(standing.edge);
                 Flow::NextTurn
@@ -162,12 +203,18 @@ impl Laws {
         standing.men.left(player) == 0 && (!self.queen_last || standing.queen == Queen::Won(player))
     }
 
-    fn end_board(&self, standing: &mut Standing, winner: Player) -> Flow {
+    fn end_board(&self, standing: &mut Standing, winner: Player, mut say: impl FnMut(Ruling)) -> Flow {
         let shooter = self.player_at(standing.edge);
         let loser = winner.other();
-        let won = standing.men.left(loser) as u16 + u16::from(standing.queen == Queen::Won(winner));
-        standing.points[winner.index()] += won + standing.debts[loser.index()];
-        standing.points[loser.index()] += standing.debts[winner.index()];
+        let points = [
+            standing.men.left(loser) as u16,
+            (standing.queen == Queen::Won(winner)).into(),
+            standing.debts[loser.index()],
+        ];
+        let forfeited = standing.debts[winner.index()];
+        standing.points[winner.index()] += points.iter().sum::<u16>();
+        standing.points[loser.index()] += forfeited;
+        say(Ruling::BoardWon { winner, points, forfeited });
         standing.debts = [0; 2];
         if let Some(champion) = [winner, loser].into_iter().find(|p| standing.points[p.index()] >= self.target) {
             return Flow::win(champion);

@@ -2,11 +2,11 @@
 
 use super::aiming::Route;
 use super::board::{Edge, HALF_SIDE, POCKET_RADIUS, POCKETS, RAIL, STRIP_HALF_LENGTH, STRIP_HALF_WIDTH};
-use super::men::{Men, owner};
+use super::men::owner;
 use super::menu::{FORCES, PASS, Purpose, Slot};
 use super::physics::{Disc, STRIKER, Slide, radius};
-use super::rules::{Foul, Queen};
-use super::shot::{ANGLE, FORCE, PLACE, Rail, Report, on_rail};
+use super::rules::Queen;
+use super::shot::{ANGLE, FORCE, PLACE, Rail, on_rail};
 use super::vector::Vector;
 use super::{Carrom, State, Stroke};
 use crate::Player;
@@ -15,7 +15,7 @@ use crate::scene::{Aim, Circle, Colour, Line, Piece, Point, Scene, Shape, Side, 
 /// The scene's unit is about the width of a man. The pockets lie on whole units, so that a terminal's drawing is even.
 const UNIT: f64 = (HALF_SIDE - POCKET_RADIUS) / 13.0;
 const FRAME: f64 = 5.0;
-const SIDES: [Side; 2] = [Side::WHITE, Side::BLACK];
+pub const SIDES: [Side; 2] = [Side::WHITE, Side::BLACK];
 const POCKET_NAMES: [&str; 4] = ["bottom left", "bottom right", "top right", "top left"];
 const EDGE_NAMES: [&str; 4] = ["bottom", "right", "top", "left"];
 /// The longest time between a moving disc's waypoints.
@@ -55,10 +55,6 @@ pub fn draw(game: &Carrom, state: &State) -> Scene {
         Queen::OnBoard => None,
         Queen::ToCover { .. } => Some("The queen is down, but not covered".into()),
         Queen::Won(player) => Some(format!("The queen is {}'s", SIDES[player.index()].name)),
-    });
-    scene.announcement = state.last.and_then(|stroke| {
-        let is_new_board = standing.men == Men::start() && stroke.men != standing.men && standing.points != [0; 2];
-        if is_new_board { Some("the board is over, and a new one is set up".into()) } else { foul_call(game, &stroke) }
     });
 
     let aim = aim(state);
@@ -113,17 +109,6 @@ fn purpose(state: &State, slot: &Slot) -> String {
         Route::Bank => " by a cushion",
     };
     format!("{purpose}{route}{}", if slot.foul { " with a foul" } else { "" })
-}
-
-fn foul_call(game: &Carrom, stroke: &Stroke) -> Option<String> {
-    let report = Report::of(&stroke.men, stroke.edge, game.striker(stroke));
-    let reason = match Foul::of(&report, game.laws.player_at(stroke.edge))? {
-        Foul::StrikerFell => "the striker fell",
-        Foul::EnemyManFell => "an enemy man fell",
-        Foul::TouchedOutside => "the striker went straight to a man outside the square",
-        Foul::StayedInStrip => "the striker did not leave the strip",
-    };
-    Some(format!("foul, {reason}"))
 }
 
 fn tracks(stroke: &Stroke, striker: Disc) -> Vec<Track> {

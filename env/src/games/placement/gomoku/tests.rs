@@ -56,7 +56,7 @@ fn a_double_three_that_wins_is_allowed() {
 
 #[test]
 fn an_open_three_is_announced() {
-    assert_eq!(black_plays("gomoku", "c3 d3 e3").scene().announcement.as_deref(), Some("3"));
+    assert_eq!(black_plays("gomoku", "c3 d3 e3").scene().announcement.as_deref(), Some("3: Black has an open three"));
     for steps in ["c3 d3", "a3 b3 c3", "c3 d3 f3", "c3 d3 e3 f3"] {
         assert_eq!(black_plays("gomoku", steps).scene().announcement, None, "{steps}");
     }

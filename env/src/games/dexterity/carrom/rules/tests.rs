@@ -20,6 +20,8 @@ const TOO_HARD: f64 = 400.0;
 struct Position {
     laws: Laws,
     standing: Standing,
+    /// Of the last shot.
+    news: String,
 }
 
 impl Position {
@@ -29,13 +31,15 @@ impl Position {
         for man in (0..white).chain(FIRST_BLACK..FIRST_BLACK + black).chain([QUEEN]) {
             men.put(man, Vector::new(-34.0 + 3.0 * (man / EACH) as f64, -14.0 + 3.0 * (man % EACH) as f64));
         }
-        Position { laws: Laws::new(&options(spec)), standing: Standing { men, ..Standing::new_board(Edge(0), [0; 2]) } }
+        let standing = Standing { men, ..Standing::new_board(Edge(0), [0; 2]) };
+        Position { laws: Laws::new(&options(spec)), standing, news: String::new() }
     }
 
     fn strike(&mut self, heading: Vector, speed: f64) -> Flow {
         let edge = self.standing.edge;
         let striker = Disc { at: edge.unview(TEE), heading: edge.unview(heading), speed };
         let report = Report::of(&self.standing.men, edge, striker);
+        self.news = super::super::news::of_shot(&self.laws, self.standing, &report).join(" ");
         self.laws.judge(&mut self.standing, &report)
     }
 
@@ -298,4 +302,26 @@ fn a_point_outweighs_nine_pocketed_men() {
     let mut position = Position::new("carrom:points=30,queen=last", [0, 9]);
     position.standing.points = [3, 4];
     assert_eq!(position.standing.score(), [39, 40]);
+}
+
+#[test]
+fn each_shot_is_told_with_what_fell_what_followed_and_to_whom() {
+    let mut position = Position::new("carrom", [9, 3]);
+    position.sink_striker();
+    let owes = "Foul by White: the striker fell. White has no man down to give back, and owes one.";
+    assert_eq!(position.news, format!("White pocketed nothing. {owes}"));
+    position.miss();
+    position.pot(&[0]);
+    let pays = "To pay what White owed, a white man returns to the centre.";
+    assert_eq!(position.news, format!("White pocketed a white man. {pays} White shoots again."));
+
+    let mut position = Position::new("carrom", [1, 3]);
+    position.pot(&[QUEEN]);
+    assert!(position.news.starts_with("White pocketed the queen. White must cover her"), "{}", position.news);
+    let mut missed = Position { news: String::new(), ..position };
+    missed.miss();
+    assert_eq!(missed.news, "White pocketed nothing. The queen was not covered, so she returns to the centre.");
+    position.pot(&[0]);
+    let points = "White wins the board, and scores 4: 3 for Black's men on the board and 1 for the queen.";
+    assert!(position.news.ends_with(points), "{}", position.news);
 }
