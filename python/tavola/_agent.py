@@ -101,11 +101,11 @@ def agent_of(agent: AgentLike, game: Game) -> Agent:
     return check_game(agent, game) if isinstance(agent, Agent) else Agent(agent, game)
 
 
-def house_agent(game: Game) -> Agent:
+def house_agent(game: Game, role: str) -> Agent:
     try:
         return Agent("zoo", game)
     except ValueError:
-        warnings.warn(f"the zoo has no agent for {game.spec}, so the agent is `mcts`", stacklevel=4)
+        warnings.warn(f"the zoo has no agent for {game.spec}, so the {role} is `mcts`", stacklevel=4)
         return Agent("mcts", game)
 
 

@@ -35,7 +35,7 @@ class GymEnv(gymnasium.Env[Observation, Any]):
         self._table = Table(game, continuous, render_mode)
         self.game, self.render_mode = self._table.game, render_mode
         self._fixed_side = None if side is None else whole("side", side, 0, 1)
-        self.opponent = house_agent(self.game) if opponent is None else agent_of(opponent, self.game)
+        self.opponent = house_agent(self.game, "opponent") if opponent is None else agent_of(opponent, self.game)
         self.observation_space, self.action_space = self._table.observation_space(), self._table.action_space()
         self._side, self._is_playing = 0, False
 

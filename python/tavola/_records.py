@@ -67,7 +67,7 @@ def review(
 ) -> Review:
     """Judges every step of a game, and exactly where the solver reaches. The judge is by default the zoo's agent."""
     position = game if isinstance(game, Position) else Position(game)
-    judge = (house_agent(position.game) if agent is None else agent_of(agent, position.game))._player
+    judge = (house_agent(position.game, "judge") if agent is None else agent_of(agent, position.game))._player
     if not isinstance(judge, _native.Agent):
         raise TypeError("a function gives steps but no values; review with a network, `mcts` or `perfect`")
     result: Review = judge.review(position, unsigned("seed", seed), unsigned("threads", threads))

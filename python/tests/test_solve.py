@@ -7,7 +7,7 @@ def test_the_winning_openings_of_hex_are_the_published_ones(command):
     solution = tavola.solve("hex:size=3", each_step=True)
     assert {step for step, value in solution["values"].items() if value == 1} == {"c1", "a2", "b2", "c2", "a3"}
     assert solution == command("solve", "hex:size=3", "--each-step")
-    assert set(solution) == set(tavola.Solution.__annotations__)
+    assert set(solution) | {"start", "margins"} == set(tavola.Solution.__annotations__)
 
 
 def test_one_game_after_another_each_gets_its_own_value():

@@ -57,7 +57,7 @@ def test_the_gallery_draws_every_game_and_leads_to_its_rules(visitor, tavola):
     expect(page.locator(".rules")).to_contain_text("every move is a capture")
     page.get_by_text("Options", exact=True).first.click()
     page.get_by_label("Files").fill("4")
-    expect(page.locator(".setup .spot")).to_have_count(32)
+    expect(page.locator(".setup div.figure .spot")).to_have_count(32)
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -86,7 +86,7 @@ def test_a_turn_of_several_steps_is_previewed_asked_about_and_marked(visitor):
     page.mouse.click(*visitor.spot("e2"))
     expect(page.locator(".target.dot")).to_have_count(1)
     page.mouse.move(*visitor.spot("e3"))
-    expect(page.locator(".doomed")).to_have_count(2)
+    expect(page.locator(".table .doomed")).to_have_count(2)
     visitor.drag(visitor.spot("d3"), visitor.spot("e3"))
     expect(page.locator(".menu button")).to_have_text(["Approach, taking f3", "Withdraw, taking c3"])
     visitor.press("Withdraw, taking c3")
@@ -106,6 +106,8 @@ def test_the_keyboard_alone_plays_and_goes_through_the_game(visitor):
     expect(page.locator(".moves button")).to_have_text(["d9-d8"])
     page.keyboard.press("Home")
     expect(visitor.status).to_contain_text("An earlier position")
+    page.keyboard.press("End")
+    expect(visitor.status).to_contain_text("to move")
     page.keyboard.press("u")
     expect(page.locator(".moves button")).to_have_count(0)
 

@@ -62,11 +62,12 @@ class Visitor:
 
     def load(self, record):
         before = self.page.url
+        listed = [word for word in record.split()[1:] if not word.startswith(("@", "slip"))]
         self.press("Load")
         self.page.get_by_label("Record", exact=True).fill(record)
         self.page.locator("dialog").get_by_role("button", name="Load").click()
         self.page.wait_for_url(lambda url: url != before)
-        expect(self.page.locator(".moves button")).to_have_count(len(record.split()) - 1)
+        expect(self.page.locator(".moves button")).to_have_count(len(listed))
 
     def record(self):
         saved = self.page.evaluate("JSON.parse(localStorage['tavola.game.' + location.hash.split('/')[2]]).data")
