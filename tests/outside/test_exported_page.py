@@ -7,13 +7,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from visitor import GAMES, PHONE, Visitor, serving
-
-
-@pytest.fixture(scope="module")
-def url(binary, tmp_path_factory):
-    with serving(binary, "--runs", tmp_path_factory.mktemp("runs")) as url:
-        yield url
+from visitor import GAMES, PHONE, Visitor
 
 
 @pytest.fixture(scope="module")

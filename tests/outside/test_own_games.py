@@ -4,16 +4,15 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from visitor import GAMES, Visitor, serving
+from visitor import GAMES, Visitor
 
 INPUTS = Path(__file__).parents[2] / "env/tests/inputs"
 PGN = (INPUTS / "othello-multiline-with-tags.pgn").read_text()
 
 
 @pytest.fixture(scope="module")
-def shared_visitor(browser, binary, tmp_path_factory):
-    with serving(binary, "--runs", tmp_path_factory.mktemp("runs")) as url:
-        yield Visitor(browser, url)
+def shared_visitor(browser, url):
+    return Visitor(browser, url)
 
 
 @pytest.fixture

@@ -7,20 +7,9 @@ import subprocess
 
 import pytest
 from playwright.sync_api import expect
-from visitor import PHONE, Visitor, serving
+from visitor import PHONE, Visitor
 
 LOST_HEX = "hex:size=3 a1 b2 a2 c2 c3 a3"
-
-
-@pytest.fixture(scope="module")
-def runs(tmp_path_factory):
-    return tmp_path_factory.mktemp("runs")
-
-
-@pytest.fixture(scope="module")
-def url(binary, runs):
-    with serving(binary, "--runs", runs) as url:
-        yield url
 
 
 @pytest.fixture

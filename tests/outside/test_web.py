@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from playwright.sync_api import expect
-from visitor import GAMES, PHONE, Visitor, serving
+from visitor import GAMES, PHONE, Visitor
 
 # Played to the end. The options keep the longer ones short.
 WHOLE = {
@@ -21,17 +21,6 @@ WHOLE = {
     "three-musketeers": "three-musketeers",
 }
 OPENINGS = {"trippples": "trippples:layout=dealt"}
-
-
-@pytest.fixture(scope="module")
-def runs(tmp_path_factory):
-    return tmp_path_factory.mktemp("runs")
-
-
-@pytest.fixture(scope="module")
-def url(binary, runs):
-    with serving(binary, "--runs", runs) as url:
-        yield url
 
 
 @pytest.fixture(scope="module")
