@@ -3,7 +3,7 @@
 //! What this crate documents is the whole supported API. The crates behind it are internal, and may change in any
 //! release. [`Rng`] is that of `fastrand` 2, and [`ndarray`] is version 0.17.
 //!
-//! - [`train`], [`compare`], [`play_match`], [`ladder`], [`solve`], [`review`] and [`export`] are the jobs. A [`Monitor`] follows and
+//! - [`train`], [`compare`], [`balance`], [`play_match`], [`ladder`], [`solve`], [`review`] and [`export`] are the jobs. A [`Monitor`] follows and
 //!   stops them. [`load_agent`] gives an [`Agent`] that plays and analyses. `examples/own_program.rs` uses these alone.
 //! - [`Env`] and [`VecEnv`] are environments in the manner of Gym, with observations and masks as [`ndarray`] arrays.
 //! - [`Rules`] and [`Position`] are the games themselves, for a search of your own. A [`Record`] is a game or a position
@@ -28,10 +28,10 @@ mod jobs;
 
 pub use jobs::{
     Entrant, Event, ExportOptions, Exported, MatchOptions, Monitor, ReviewOptions, Solution, SolveOptions, export,
-    export_agent, ladder, load_agent, play_match, review, solve,
+    export_agent, in_wrapper, ladder, load_agent, on_threads, play_match, review, solve, wrap_threads,
 };
 #[cfg(feature = "train")]
-pub use jobs::{compare, train};
+pub use jobs::{balance, compare, train};
 pub use tavola_arena::{
     Agent, AgentPlayer, AnalysedStep, Analysis, Comparison, Encounter, Estimate, Forfeited, GameRecord, LadderOptions,
     Mark, MatchSummary, Openings, Rating, Review, ReviewedStep, Sprt, SprtResult, Standings, Stop, TimeControl,
@@ -41,8 +41,8 @@ pub use tavola_models::Card;
 pub use tavola_search::Budget;
 #[cfg(feature = "train")]
 pub use tavola_train::{
-    Assessment, Checkpoint, CompareOptions, CurvePoint, Findings, Gain, Metrics, Strength, Summary, TrainOptions,
-    VariantResult,
+    Assessment, Balance, BalanceOptions, BalanceStage, Checkpoint, CompareOptions, CurvePoint, Fairness, Findings,
+    FirstStep, Gain, Metrics, SideResults, Strength, Summary, TrainOptions, VariantResult,
 };
 
 pub use tavola_env::{

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{LazyLock, PoisonError, RwLock};
 
-use crate::{AnyGame, InputError, Opt, Options, games};
+use crate::{AnyGame, InputError, Opt, Options, Script, games};
 
 /// A game's card in the catalogue.
 #[non_exhaustive]
@@ -16,7 +16,13 @@ pub struct Entry {
     /// The rule page, in Markdown.
     pub rules: &'static str,
     pub options: &'static [Opt],
-    pub build: fn(&Options) -> Result<AnyGame, InputError>,
+    source: Source,
+}
+
+#[derive(Clone, Copy)]
+enum Source {
+    Compiled(fn(&Options) -> Result<AnyGame, InputError>),
+    Scripted(&'static Script),
 }
 
 impl Entry {
@@ -27,7 +33,12 @@ impl Entry {
         rules: &'static str,
         build: fn(&Options) -> Result<AnyGame, InputError>,
     ) -> Entry {
-        Entry { name, title, aliases: &[], rules, options: &[], build }
+        Entry { name, title, aliases: &[], rules, options: &[], source: Source::Compiled(build) }
+    }
+
+    #[doc(hidden)]
+    pub fn scripted(name: &'static str, title: &'static str, rules: &'static str, script: &'static Script) -> Entry {
+        Entry { name, title, aliases: &[], rules, options: &[], source: Source::Scripted(script) }
     }
 
     pub const fn with_aliases(self, aliases: &'static [&'static str]) -> Entry {
@@ -38,8 +49,24 @@ impl Entry {
         Entry { options, ..self }
     }
 
+    /// The [revision](Script::revision) of a scripted game.
+    #[doc(hidden)]
+    pub fn revision(&self) -> Option<u64> {
+        match self.source {
+            Source::Compiled(_) => None,
+            Source::Scripted(script) => Some(script.revision),
+        }
+    }
+
+    pub(crate) fn build(&self, options: &Options) -> Result<AnyGame, InputError> {
+        match self.source {
+            Source::Compiled(build) => build(options),
+            Source::Scripted(script) => (script.build)(options),
+        }
+    }
+
     pub(crate) fn is_built_in(&self) -> bool {
-        BUILT_IN.contains_key(&folded(self.name))
+        self.revision().is_none() && BUILT_IN.contains_key(&folded(self.name))
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
@@ -67,10 +94,16 @@ pub fn register(entry: &'static Entry) -> Result<(), InputError> {
     if name.is_empty() || !name.bytes().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == b'-') {
         return Err(InputError::new(format!("`{name}` cannot name a game; use lower-case letters, digits and `-`")));
     }
-    match entry.names().find_map(lookup) {
+    // A scripted game takes the place of its earlier definition, as when a notebook's cell is run again.
+    let is_replaced = |known: &Entry| known.name == name && known.revision().is_some() && entry.revision().is_some();
+    match entry.names().filter_map(lookup).find(|known| !is_replaced(known)) {
         Some(known) if std::ptr::eq(known, entry) => {}
         Some(known) => return Err(InputError::new(format!("`{name}` shares a name with `{}`; rename it", known.name))),
-        None => REGISTERED.write().unwrap_or_else(PoisonError::into_inner).push(entry),
+        None => {
+            let mut registered = REGISTERED.write().unwrap_or_else(PoisonError::into_inner);
+            registered.retain(|known| !is_replaced(known));
+            registered.push(entry);
+        }
     }
     Ok(())
 }

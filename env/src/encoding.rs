@@ -1,6 +1,7 @@
 //! A game as a learner sees it: the observation's form, the action space, and how symmetries move both.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use crate::{Action, Cell, Feature, Layout, Player, Step, Symmetry};
@@ -108,13 +109,22 @@ impl Encoding {
     }
 
     pub(crate) fn add_dense(&self, features: &[Feature], tensor: &mut [f32]) {
-        let cells = self.cell_count();
         let first_global = self.first_global();
-        for feature in features {
-            match (feature.index as usize).checked_sub(first_global) {
-                None => tensor[feature.index as usize] = feature.value,
-                Some(global) => tensor[first_global + global * cells..][..cells].fill(feature.value),
+        for &Feature { index, value } in features {
+            match index as usize {
+                on_board if on_board < first_global => tensor[on_board] = value,
+                _ => tensor[self.dense_range(index)].fill(value),
             }
+        }
+    }
+
+    /// Where a feature lies in the dense tensor. A global fills a plane.
+    #[doc(hidden)]
+    pub fn dense_range(&self, feature: u32) -> Range<usize> {
+        let (index, first_global, cells) = (feature as usize, self.first_global(), self.cell_count());
+        match index.checked_sub(first_global) {
+            None => index..index + 1,
+            Some(global) => first_global + global * cells..first_global + (global + 1) * cells,
         }
     }
 
@@ -158,14 +168,17 @@ impl Encoding {
         let cells = self.cell_count();
         let on_board = (0..self.first_global()).map(|i| symmetry.plane(i / cells) * cells + symmetry.cell(i % cells));
         let globals = (0..self.layout.globals.len()).map(|global| self.first_global() + symmetry.global(global));
-        let action = |step: &Step| {
+        let action = |(action, step): (Action, &Step)| {
             let moved = |cell: Option<Cell>| cell.map(|cell| symmetry.cell(cell));
-            let image = self.by_parts.get(&(symmetry.kind(step.kind), moved(step.from), moved(step.to)));
+            let parts = (symmetry.kind(step.kind), moved(step.from), moved(step.to));
+            // Words may share their parts.
+            let image =
+                if parts == (step.kind, step.from, step.to) { Some(&action) } else { self.by_parts.get(&parts) };
             *image.unwrap_or_else(|| panic!("a symmetry sends `{}` outside the game's steps", step.token))
         };
         Relabelling {
             features: on_board.chain(globals).map(|index| index as u32).collect(),
-            actions: self.steps.iter().map(action).collect(),
+            actions: (0..=Action::MAX).zip(&self.steps).map(action).collect(),
         }
     }
 }

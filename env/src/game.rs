@@ -37,7 +37,7 @@ impl Flow {
 }
 
 /// What an action is made of. Symmetries, default clicks and the network's policy are all derived from it, so no two
-/// steps of a game may have the same `kind`, `from` and `to`.
+/// steps that touch a cell may have the same `kind`, `from` and `to`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Step {

@@ -32,6 +32,7 @@ mod record;
 mod referee;
 mod rules;
 pub mod scene;
+mod script;
 mod spec;
 mod symmetry;
 
@@ -54,5 +55,6 @@ pub use reason::Reason;
 pub use record::{Format, Note, Record, RecordParser, RecordReader, formats};
 pub use referee::{Cause, Limits};
 pub use rules::{AnyGame, Rules};
+pub use script::{Script, ScriptError};
 pub use spec::Spec;
 pub use symmetry::Symmetry;

@@ -64,7 +64,7 @@ impl Rules {
     }
 
     pub fn new(spec: Spec) -> Result<Rules, InputError> {
-        let game = (spec.entry().build)(spec.options()).map_err(|error| error.at(&spec))?;
+        let game = spec.entry().build(spec.options()).map_err(|error| error.at(&spec))?;
         Ok(Rules(Arc::new(Shared { spec, game, legend: OnceLock::new() })))
     }
 
@@ -79,6 +79,32 @@ impl Rules {
 
     pub fn limits(&self) -> Limits {
         self.0.game.limits
+    }
+
+    /// Whether its rules run in an interpreter.
+    #[doc(hidden)]
+    pub fn is_scripted(&self) -> bool {
+        self.spec().entry().revision().is_some()
+    }
+
+    /// Refuses a scripted game whose name has since come to stand for other rules.
+    #[doc(hidden)]
+    pub fn check_is_current(&self) -> Result<(), InputError> {
+        let entry = self.spec().entry();
+        if crate::catalog::lookup(entry.name).is_some_and(|current| current.revision() != entry.revision()) {
+            let name = entry.name;
+            return Err(InputError::new(format!(
+                "there is another definition of {name} now; make the game anew, or give its name"
+            )));
+        }
+        Ok(())
+    }
+
+    /// About how many times longer than usual a step takes.
+    #[doc(hidden)]
+    #[inline]
+    pub fn slowness(&self) -> usize {
+        if self.is_scripted() { crate::script::SLOWNESS } else { 1 }
     }
 
     /// The tokens of chance's steps. There are none in a game without luck.
@@ -122,7 +148,8 @@ impl Rules {
 
     pub(crate) fn legend(&self) -> Result<Arc<Legend>, InputError> {
         let legend = self.0.legend.get_or_init(|| {
-            let start = &self.0.game.start;
+            // A script writes no positions, and could wait here for a thread that waits for this.
+            let start = (!self.is_scripted()).then_some(&self.0.game.start)?;
             let legend = Arc::new(Legend::new(&start.scene(), start.piece_kinds()));
             let mut diagram = Diagram::new(Arc::clone(&legend));
             start.write(&mut diagram);

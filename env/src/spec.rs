@@ -58,6 +58,14 @@ impl Spec {
         longest_name(text).0.is_some()
     }
 
+    /// Whether a word of a list of records belongs to the one before it, as an option, a position or a step does.
+    #[doc(hidden)]
+    pub fn is_continued_by(word: &str) -> bool {
+        let is_option = word.contains('=') && !word.contains([':', ' ']);
+        let is_play = word.split_whitespace().next().is_some_and(looks_like_play) && !word.starts_with(['{', '[', '(']);
+        !Spec::is_named_in(word) && (is_option || is_play)
+    }
+
     pub fn default_of(entry: &'static Entry) -> Spec {
         Spec { entry, options: Options::defaults(entry.options) }
     }
@@ -147,7 +155,8 @@ impl fmt::Debug for Spec {
 
 impl PartialEq for Spec {
     fn eq(&self, other: &Spec) -> bool {
-        self.entry.name == other.entry.name && self.options.changed() == other.options.changed()
+        let game = |spec: &Spec| (spec.entry.name, spec.entry.revision());
+        game(self) == game(other) && self.options.changed() == other.options.changed()
     }
 }
 

@@ -1,10 +1,10 @@
-//! Long work on other threads, while the calling one answers Ctrl-C and runs all Python code.
+//! Long work on other threads, while the calling one answers Ctrl-C and runs the user's functions.
 //!
-//! A user's function therefore never runs twice at once, sees its own thread's state, and can be interrupted. No worker
-//! ever takes the GIL, so none can deadlock on it.
+//! An agent or a network therefore never runs twice at once, sees its own thread's state, and can be interrupted. A worker
+//! takes the GIL only for the methods of a game in Python, which are too many and too brief to be sent here.
 
 use std::ffi::CString;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, OnceLock};
@@ -15,6 +15,7 @@ use pyo3::prelude::*;
 use tavola::{Error, Event, Monitor, Rng};
 
 use crate::convert::exception;
+use crate::raised::exception_in;
 
 const POLL: Duration = Duration::from_millis(50);
 
@@ -38,7 +39,7 @@ pub struct Caller {
     /// Set once Python has raised an exception.
     stop: Arc<AtomicBool>,
     /// Drawn at random for each piece of work.
-    pub id: u64,
+    id: u64,
 }
 
 impl Caller {
@@ -50,7 +51,7 @@ impl Caller {
         let (reply, answer) = channel();
         // A callback that is not run is dropped, and `reply` with it.
         let _ = self.line.send(Some(Box::new(move |py| callback(py).map(|value| drop(reply.send(value))))));
-        answer.recv().inspect_err(|_| self.stop.store(true, Relaxed)).ok()
+        answer.recv().inspect_err(|_| self.stop()).ok()
     }
 
     pub fn warn(&self, text: String) {
@@ -61,6 +62,18 @@ impl Caller {
         });
     }
 
+    /// What hands each notice of a job to `listen`.
+    #[cfg(feature = "train")]
+    pub fn notices_to(&self, listen: Py<PyAny>) -> impl Fn(Event) + Sync {
+        let listen = Arc::new(listen);
+        move |event| {
+            if let Event::Notice(notice) = event {
+                let listen = Arc::clone(&listen);
+                self.ask(move |py| listen.call1(py, (notice,)).map(drop));
+            }
+        }
+    }
+
     /// Runs a job whose warnings become Python's. `on_event` gets its other events.
     pub fn monitor<T>(&self, on_event: &(dyn Fn(Event) + Sync), job: impl FnOnce(Monitor) -> T) -> T {
         let on_event = |event: Event| match event {
@@ -68,6 +81,16 @@ impl Caller {
             event => on_event(event),
         };
         job(Monitor { stop: &|| self.is_stopped(), on_event: &on_event })
+    }
+
+    /// Nothing tells whether a function still plays as it did, so without a `lasting` identity it is known only within one call.
+    pub fn identity_of(&self, function: &Py<PyAny>, lasting: Option<&str>) -> String {
+        let passing = || format!("function {:016x}", self.id ^ function.as_ptr().addr() as u64);
+        lasting.map_or_else(passing, |identity| format!("named {identity}"))
+    }
+
+    pub fn stop(&self) {
+        self.stop.store(true, Relaxed);
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -103,6 +126,11 @@ impl Signals {
     }
 }
 
+/// Gives the thread one Python state for all of `life`. Otherwise each call of a game's method would make and free one.
+pub fn with_thread_state(life: Box<dyn FnOnce() + Send>) {
+    Python::attach(|py| py.detach(life));
+}
+
 /// Runs `work` on a thread of its own.
 pub fn run<T: Send + 'static>(
     py: Python<'_>,
@@ -114,10 +142,11 @@ pub fn run<T: Send + 'static>(
     let stop = Arc::new(AtomicBool::new(false));
     let mut raised = None::<(PyErr, Instant)>;
     let caller = Caller { line, stop: Arc::clone(&stop), id: Rng::new().u64(..) };
-    std::thread::Builder::new().spawn(move || {
+    let life = move || {
         let _ = finish.send(catch_unwind(AssertUnwindSafe(|| work(&caller))));
         let _ = caller.line.send(None);
-    })?;
+    };
+    std::thread::Builder::new().spawn(|| tavola::in_wrapper(Box::new(life)))?;
     while raised.as_ref().is_none_or(|(_, since)| since.elapsed() < grace.0) {
         let callbacks = &mut callbacks;
         let served = match py.detach(move || callbacks.recv_timeout(POLL)) {
@@ -133,7 +162,7 @@ pub fn run<T: Send + 'static>(
             raised = Some((error, Instant::now()));
         }
     }
-    let result = finished.try_recv().ok().map(|result| result.unwrap_or_else(|panic| resume_unwind(panic)));
+    let result = finished.try_recv().ok().map(|result| result.map_err(exception_in)).transpose()?;
     match (raised, result) {
         // A failure to save must not hide behind the interruption.
         (Some((error, _)), Some(Err(failure))) if grace == GracePeriod::WHILE_SAVING => {

@@ -10,6 +10,7 @@ use crate::convert::exception;
 use crate::episode::{Saved, saved};
 use crate::game::Game;
 use crate::position::Position;
+use crate::raised::{Soundness, caught};
 
 /// The games, and the state of the samples' generator.
 type SavedBatch = (Vec<Saved>, u64);
@@ -20,18 +21,22 @@ pub struct Batch {
     episodes: Episodes,
     /// For [`Batch::sample`], apart from the dice.
     rng: Rng,
+    soundness: Soundness,
 }
 
 #[pymethods]
 impl Batch {
     #[new]
     fn new(py: Python<'_>, game: &Game, count: usize) -> PyResult<Batch> {
-        let episodes = py.detach(|| Episodes::new(&game.0, count)).map_err(exception)?;
-        Ok(Batch { episodes, rng: Rng::new() })
+        caught(|| {
+            let episodes = py.detach(|| Episodes::new(&game.0, count)).map_err(exception)?;
+            Ok(Batch { episodes, rng: Rng::new(), soundness: Soundness::default() })
+        })
     }
 
     fn reset<'py>(&mut self, py: Python<'py>, seed: Option<u64>, start: Option<&str>) -> PyResult<Bound<'py, PyTuple>> {
-        let opening = crate::records::opening(self.rules(), start)?;
+        let opening = caught(|| crate::records::opening(self.rules(), start))?;
+        self.soundness = Soundness::default();
         seed.inspect(|&seed| self.rng.seed(derive_seed(seed, u64::MAX)));
         self.advance(py, |episodes, rows| {
             episodes.reset(&opening, seed, rows);
@@ -51,33 +56,39 @@ impl Batch {
     }
 
     fn sample<'py>(&mut self, py: Python<'py>) -> Bound<'py, PyArray1<i64>> {
-        let Batch { episodes, rng } = self;
+        let Batch { episodes, rng, .. } = self;
         let draw = |episode: &Episode| rng.choice(episode.legal()).map_or(0, |&action| action.into());
         py.detach(|| episodes.all().iter().map(draw).collect::<Vec<i64>>()).into_pyarray(py)
     }
 
     fn position(&self, game: i64) -> PyResult<Position> {
-        let all = self.episodes.all();
-        let refusal = || PyIndexError::new_err(format!("the games are 0 to {}, not {game}", all.len() - 1));
-        Ok(Position(usize::try_from(game).ok().and_then(|game| all.get(game)).ok_or_else(refusal)?.record()))
+        self.soundness.check()?;
+        caught(|| {
+            let all = self.episodes.all();
+            let refusal = || PyIndexError::new_err(format!("the games are 0 to {}, not {game}", all.len() - 1));
+            Ok(Position(usize::try_from(game).ok().and_then(|game| all.get(game)).ok_or_else(refusal)?.record()))
+        })
     }
 
     fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Batch {
         self.clone()
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (Game, usize), SavedBatch) {
-        let games: Vec<Saved> = py.detach(|| self.episodes.all().iter().map(saved).collect());
-        (py.get_type::<Batch>(), (Game(self.rules().clone()), games.len()), (games, self.rng.get_seed()))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (Game, usize), SavedBatch)> {
+        self.soundness.check()?;
+        let games: Vec<Saved> = caught(|| Ok(py.detach(|| self.episodes.all().iter().map(saved).collect())))?;
+        Ok((py.get_type::<Batch>(), (Game(self.rules().clone()), games.len()), (games, self.rng.get_seed())))
     }
 
     fn __setstate__(&mut self, py: Python<'_>, state: SavedBatch) -> PyResult<()> {
-        let (games, rng) = state;
-        let resume = |(tokens, opening, dice)| Episode::resume(self.rules(), tokens, opening, dice);
-        let resumed = py.detach(|| games.into_iter().map(resume).collect::<Result<_, _>>()).map_err(exception)?;
-        self.episodes.replace(resumed).map_err(exception)?;
-        self.rng.seed(rng);
-        Ok(())
+        caught(|| {
+            let (games, rng) = state;
+            let resume = |(tokens, opening, dice)| Episode::resume(self.rules(), tokens, opening, dice);
+            let resumed = py.detach(|| games.into_iter().map(resume).collect::<Result<_, _>>()).map_err(exception)?;
+            self.episodes.replace(resumed).map_err(exception)?;
+            self.rng.seed(rng);
+            Ok(())
+        })
     }
 }
 
@@ -91,9 +102,11 @@ impl Batch {
         py: Python<'py>,
         change: impl FnOnce(&mut Episodes, &mut Rows) -> Result<(), InputError> + Send,
     ) -> PyResult<Bound<'py, PyTuple>> {
-        let mut rows = Rows::new(&self.episodes);
-        py.detach(|| change(&mut self.episodes, &mut rows)).map_err(exception)?;
-        rows.into_arrays(py)
+        self.soundness.change(|| {
+            let mut rows = Rows::new(&self.episodes);
+            py.detach(|| change(&mut self.episodes, &mut rows)).map_err(exception)?;
+            rows.into_arrays(py)
+        })
     }
 }
 

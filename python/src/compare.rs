@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use pyo3::prelude::*;
-use tavola::{CompareOptions, Event};
+use tavola::CompareOptions;
 
 use crate::background::{self, GracePeriod};
 use crate::convert::plain;
@@ -36,15 +36,8 @@ pub fn compare(
     let time = Duration::from_secs_f64(seconds);
     let device = Some(device);
     let options = CompareOptions { out, seeds, seed, time, start, ms, games, device, outputs: Vec::new(), threads };
-    let listen = std::sync::Arc::new(listen);
     let findings = background::run(py, GracePeriod::WHILE_SAVING, move |caller| {
-        let tell = |event: Event| {
-            if let Event::Notice(notice) = event {
-                let listen = listen.clone();
-                caller.ask(move |py| listen.call1(py, (notice,)).map(drop));
-            }
-        };
-        caller.monitor(&tell, |monitor| tavola::compare(&what, &variants, &options, monitor))
+        caller.monitor(&caller.notices_to(listen), |monitor| tavola::compare(&what, &variants, &options, monitor))
     })?;
     plain(py, &findings)
 }

@@ -8,6 +8,7 @@ use tavola_env::Record;
 use crate::convert::exception;
 use crate::game::Game;
 use crate::position::{Position, numbered};
+use crate::raised::{Soundness, caught};
 use crate::records;
 
 /// A game as it is pickled: its tokens, how many of them are its opening, and the state of its dice.
@@ -23,35 +24,41 @@ pub struct Episode {
     episode: tavola_env::Episode,
     /// As far as anyone has asked for it.
     record: Record,
+    soundness: Soundness,
 }
 
 #[pymethods]
 impl Episode {
     #[new]
-    fn new(game: &Game, seed: u64) -> Episode {
-        Episode { episode: tavola_env::Episode::new(&game.0, seed), record: Record::new(&game.0) }
+    fn new(game: &Game, seed: u64) -> PyResult<Episode> {
+        let episode = caught(|| Ok(tavola_env::Episode::new(&game.0, seed)))?;
+        Ok(Episode { episode, record: Record::new(&game.0), soundness: Soundness::default() })
     }
 
     fn restart(&mut self, seed: Option<u64>, start: Option<&str>) -> PyResult<()> {
-        self.episode.restart_from(records::opening(self.record.rules(), start)?, seed);
-        self.record = self.episode.opening().clone();
-        Ok(())
+        let opening = caught(|| records::opening(self.record.rules(), start))?;
+        self.soundness = Soundness::default();
+        self.soundness.change(|| {
+            self.episode.restart_from(opening, seed);
+            self.record = self.episode.opening().clone();
+            Ok(())
+        })
     }
 
     fn play(&mut self, action: i64) -> PyResult<()> {
-        self.episode.check(action).map(|action| self.episode.play(action)).map_err(exception)
+        self.soundness.change(|| self.episode.check(action).map(|action| self.episode.play(action)).map_err(exception))
     }
 
     fn play_token(&mut self, token: &str) -> PyResult<()> {
-        self.episode.play_token(token).map_err(exception)
+        self.soundness.change(|| self.episode.play_token(token).map_err(exception))
     }
 
     fn play_controls(&mut self, values: Vec<f64>) -> PyResult<()> {
-        self.episode.play_near_controls(&values).map_err(exception)
+        self.soundness.change(|| self.episode.play_near_controls(&values).map_err(exception))
     }
 
     fn observation<'py>(&self, py: Python<'py>, player: i64) -> PyResult<Bound<'py, PyArray3<f32>>> {
-        Ok(self.episode.position().observation(numbered(player)?).into_pyarray(py))
+        caught(|| Ok(self.episode.position().observation(numbered(player)?).into_pyarray(py)))
     }
 
     /// All zeros for the player who is not to move.
@@ -63,9 +70,11 @@ impl Episode {
         mask.into_pyarray(py)
     }
 
-    fn position(&mut self) -> Position {
-        self.episode.complete(&mut self.record);
-        Position(self.record.clone())
+    fn position(&mut self) -> PyResult<Position> {
+        self.soundness.change(|| {
+            self.episode.complete(&mut self.record);
+            Ok(Position(self.record.clone()))
+        })
     }
 
     #[getter]
@@ -92,14 +101,18 @@ impl Episode {
         self.clone()
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (Game, u64), Saved) {
-        (py.get_type::<Episode>(), (Game(self.record.rules().clone()), 0), saved(&self.episode))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (Game, u64), Saved)> {
+        self.soundness.check()?;
+        caught(|| Ok((py.get_type::<Episode>(), (Game(self.record.rules().clone()), 0), saved(&self.episode))))
     }
 
     fn __setstate__(&mut self, state: Saved) -> PyResult<()> {
-        let (tokens, opening, dice) = state;
-        self.episode = tavola_env::Episode::resume(self.record.rules(), tokens, opening, dice).map_err(exception)?;
-        self.record = self.episode.opening().clone();
-        Ok(())
+        caught(|| {
+            let (tokens, opening, dice) = state;
+            self.episode =
+                tavola_env::Episode::resume(self.record.rules(), tokens, opening, dice).map_err(exception)?;
+            self.record = self.episode.opening().clone();
+            Ok(())
+        })
     }
 }

@@ -2,17 +2,39 @@
 
 use std::hash::{Hash, Hasher};
 
+use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
-use tavola_env::{Record, Rules};
+use tavola_env::{Action, Record, Rules};
 
 use crate::convert::{exception, plain};
 use crate::position::Position;
+use crate::raised::caught;
 
 /// The names of all the games.
 #[pyfunction]
 pub fn games() -> Vec<&'static str> {
     tavola_env::entries().iter().map(|entry| entry.name).collect()
+}
+
+/// The spec, for a job that takes the game by its name.
+#[pyfunction]
+pub fn current_spec(game: &Game) -> PyResult<String> {
+    game.0.check_is_current().map(|()| game.spec()).map_err(exception)
+}
+
+/// Where a symmetry sends each number of a flattened observation, and each action.
+#[pyfunction]
+pub fn relabelling(game: &Game, symmetry: usize) -> PyResult<(Vec<usize>, Vec<Action>)> {
+    let encoding = game.0.encoding();
+    if symmetry >= encoding.symmetry_count() {
+        return Err(PyIndexError::new_err("there is no such symmetry"));
+    }
+    let relabelling = encoding.relabelling(symmetry);
+    Ok((
+        relabelling.features.iter().flat_map(|&image| encoding.dense_range(image)).collect(),
+        relabelling.actions.clone(),
+    ))
 }
 
 /// A game with its options fixed, from a spec such as `hex:size=7`.
@@ -35,7 +57,7 @@ impl Hash for Game {
 impl Game {
     #[new]
     fn new(spec: &str) -> PyResult<Game> {
-        Rules::parse(spec).map(Game).map_err(exception)
+        caught(|| Rules::parse(spec).map(Game).map_err(exception))
     }
 
     /// The spec in its clean form, without the options that have their default values.
@@ -71,6 +93,12 @@ impl Game {
     #[getter]
     fn action_count(&self) -> usize {
         self.0.encoding().action_count()
+    }
+
+    /// How many symmetries `tavola.Symmetry` has for it, the identity among them.
+    #[getter]
+    fn symmetry_count(&self) -> usize {
+        self.0.encoding().symmetry_count()
     }
 
     /// The numbers that make up a continuous step. There are none in a game of discrete steps.

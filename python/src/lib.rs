@@ -3,15 +3,22 @@
 
 mod agent;
 mod background;
+#[cfg(feature = "train")]
+mod balance;
 mod batch;
 #[cfg(feature = "train")]
 mod compare;
 mod convert;
 mod episode;
 mod game;
+mod network;
+mod own_game;
 mod position;
+mod raised;
 mod rating;
 mod records;
+#[cfg(feature = "train")]
+mod samples;
 mod solve;
 #[cfg(feature = "train")]
 mod train;
@@ -27,15 +34,23 @@ mod _native {
     use tavola::ExportOptions;
 
     use crate::convert::{exception, plain};
+    use crate::raised::caught;
     #[pymodule_export]
     use crate::{agent::Agent, batch::Batch, episode::Episode, game::Game, game::games, position::Position};
 
     #[pymodule_export]
     use crate::{rating::ladder, rating::play_match, records::Records, records::write, solve::solve};
 
+    #[pymodule_export]
+    use crate::{game::current_spec, game::relabelling, own_game::check, own_game::register};
+
     #[cfg(feature = "train")]
     #[pymodule_export]
-    use crate::{compare::compare, train::train, worker_pool::play_order};
+    use crate::samples::{Samples, read_replay, self_play};
+
+    #[cfg(feature = "train")]
+    #[pymodule_export]
+    use crate::{balance::balance, compare::compare, train::train, worker_pool::play_order};
 
     #[pymodule_init]
     fn init(_module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -56,12 +71,12 @@ mod _native {
         title: Option<String>,
     ) -> PyResult<Bound<'_, PyAny>> {
         let options = ExportOptions { game, half, title };
-        plain(py, &py.detach(|| tavola::export(&agent, &out, &options)).map_err(exception)?)
+        caught(|| plain(py, &py.detach(|| tavola::export(&agent, &out, &options)).map_err(exception)?))
     }
 
     /// Runs the `tavola` command, and gives its exit code.
     #[pyfunction]
-    fn command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
-        py.detach(|| tavola::cli::run(arguments))
+    fn command(py: Python<'_>, arguments: Vec<OsString>) -> PyResult<u8> {
+        caught(|| Ok(py.detach(|| tavola::cli::run(arguments))))
     }
 }

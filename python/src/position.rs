@@ -1,7 +1,7 @@
 //! `tavola.Position`.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use numpy::{IntoPyArray, PyArray1, PyArray3};
 use pyo3::exceptions::{PyTypeError, PyValueError};
@@ -12,14 +12,27 @@ use tavola_env::{Action, Actor, Format, Outcome, Player, Record, RecordParser, R
 
 use crate::convert::exception;
 use crate::game::Game;
+use crate::raised::caught;
 
 /// It keeps each game's tables, which a column of records would otherwise build for every row.
 static PARSER: LazyLock<Mutex<RecordParser>> = LazyLock::new(Mutex::default);
 
+fn kept_parser() -> MutexGuard<'static, RecordParser> {
+    PARSER.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The lock is not held meanwhile, as a game in Python may itself make positions.
 pub fn with_parser<T>(game: Option<Rules>, work: impl FnOnce(&mut RecordParser) -> T) -> T {
-    let mut parser = PARSER.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut parser = std::mem::take(&mut *kept_parser());
     parser.game = game;
-    work(&mut parser)
+    let result = work(&mut parser);
+    *kept_parser() = parser;
+    result
+}
+
+/// For when a name has come to stand for other rules.
+pub fn forget_parsed_games() {
+    *kept_parser() = RecordParser::default();
 }
 
 #[derive(FromPyObject)]
@@ -30,10 +43,10 @@ pub enum GameLike {
 
 impl GameLike {
     pub fn rules(self) -> PyResult<Rules> {
-        match self {
+        caught(|| match self {
             GameLike::Spec(spec) => Rules::parse(&spec).map_err(exception),
             GameLike::Game(game) => Ok(game.get().0.clone()),
-        }
+        })
     }
 }
 
@@ -48,21 +61,23 @@ impl Position {
     #[new]
     #[pyo3(signature = (record, steps = None, *, game = None))]
     fn new(record: &str, steps: Option<&Bound<'_, PyAny>>, game: Option<GameLike>) -> PyResult<Position> {
-        let game = game.map(GameLike::rules).transpose()?;
-        let position = with_parser(game, |parser| parser.only(record)).map(Position).map_err(exception)?;
-        match steps {
-            Some(steps) if steps.is_instance_of::<PyString>() => {
-                Err(PyTypeError::new_err("steps is a list of tokens; or write them in the record, after the game"))
+        caught(|| {
+            let game = game.map(GameLike::rules).transpose()?;
+            let position = with_parser(game, |parser| parser.only(record)).map(Position).map_err(exception)?;
+            match steps {
+                Some(steps) if steps.is_instance_of::<PyString>() => {
+                    Err(PyTypeError::new_err("steps is a list of tokens; or write them in the record, after the game"))
+                }
+                Some(steps) => position.followed_by(steps),
+                None => Ok(position),
             }
-            Some(steps) => position.followed_by(steps),
-            None => Ok(position),
-        }
+        })
     }
 
     /// The position after these steps, each a token or an action.
     #[pyo3(signature = (*steps))]
     fn after(&self, steps: &Bound<'_, PyTuple>) -> PyResult<Position> {
-        self.clone().followed_by(steps)
+        caught(|| self.clone().followed_by(steps))
     }
 
     #[getter]
@@ -96,13 +111,13 @@ impl Position {
 
     /// Why the game ended, in words.
     #[getter]
-    fn reason(&self) -> Option<String> {
-        self.0.reason()
+    fn reason(&self) -> PyResult<Option<String>> {
+        caught(|| Ok(self.0.reason()))
     }
 
     /// The game as the text of a file: "txt", "jsonl", "pgn", "ggf", "obf", "sgf", "hexworld" or "psq".
     fn record_as(&self, format: &str) -> PyResult<String> {
-        format.parse().and_then(|format: Format| format.write(&self.0)).map_err(exception)
+        caught(|| format.parse().and_then(|format: Format| format.write(&self.0)).map_err(exception))
     }
 
     /// The spec and the steps on one line, as the command reads them.
@@ -114,10 +129,10 @@ impl Position {
     /// Who makes the next step: 0, 1, "chance", or None once the game is over.
     #[getter]
     fn actor(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
-        match self.0.end().actor() {
+        caught(|| match self.0.end().actor() {
             Actor::Chance => intern!(py, "chance").into_py_any(py),
             actor => actor.player().map(Player::index).into_py_any(py),
-        }
+        })
     }
 
     /// "0" or "1" for the winner, "draw", or None while the game goes on. A resignation counts.
@@ -128,72 +143,86 @@ impl Position {
 
     /// Each player's score, or zeros in a game that has none.
     #[getter]
-    fn score(&self) -> (i32, i32) {
-        self.0.end().score().into()
+    fn score(&self) -> PyResult<(i32, i32)> {
+        caught(|| Ok(self.0.end().score().into()))
     }
 
     /// The tokens of the legal steps.
     #[getter]
-    fn legal(&self) -> Vec<String> {
-        self.0.end().legal_tokens()
+    fn legal(&self) -> PyResult<Vec<String>> {
+        caught(|| Ok(self.0.end().legal_tokens()))
     }
 
     /// The probability of each throw if chance is to act, and otherwise nothing.
     #[getter]
-    fn odds(&self) -> std::collections::BTreeMap<String, f64> {
-        let throws = if self.0.end().actor() == Actor::Chance { self.0.end().legal() } else { Vec::new() };
-        throws.into_iter().map(|throw| (self.0.end().token(throw), self.0.end().odds(throw))).collect()
+    fn odds(&self) -> PyResult<std::collections::BTreeMap<String, f64>> {
+        caught(|| {
+            Ok({
+                let throws = if self.0.end().actor() == Actor::Chance { self.0.end().legal() } else { Vec::new() };
+                throws.into_iter().map(|throw| (self.0.end().token(throw), self.0.end().odds(throw))).collect()
+            })
+        })
     }
 
     /// The number that a legal step has in masks and environments, given its token or that number.
     pub fn action(&self, step: &Bound<'_, PyAny>) -> PyResult<Action> {
-        if let Ok(token) = step.cast::<PyString>() {
-            return self.0.end().action(token.to_str()?).map_err(exception);
-        }
-        let Ok(number) = step.extract::<i64>() else {
-            let kind = step.get_type().name()?;
-            return Err(PyTypeError::new_err(format!("a step is a token (str) or an action (int), not {kind}")));
-        };
-        let refusal = || PyValueError::new_err(format!("action {number} is not legal here; see `mask()`"));
-        self.0.end().legal().into_iter().find(|&action| i64::from(action) == number).ok_or_else(refusal)
+        caught(|| {
+            if let Ok(token) = step.cast::<PyString>() {
+                return self.0.end().action(token.to_str()?).map_err(exception);
+            }
+            let Ok(number) = step.extract::<i64>() else {
+                let kind = step.get_type().name()?;
+                return Err(PyTypeError::new_err(format!("a step is a token (str) or an action (int), not {kind}")));
+            };
+            let refusal = || PyValueError::new_err(format!("action {number} is not legal here; see `mask()`"));
+            self.0.end().legal().into_iter().find(|&action| i64::from(action) == number).ok_or_else(refusal)
+        })
     }
 
     /// The token of a legal action.
     fn token(&self, action: &Bound<'_, PyAny>) -> PyResult<String> {
-        Ok(self.0.end().token(self.action(action)?))
+        caught(|| Ok(self.0.end().token(self.action(action)?)))
     }
 
     /// Planes × ranks × files as `player` sees the game: by default the player to move, or else player 0.
     #[pyo3(signature = (player = None))]
     fn observation<'py>(&self, py: Python<'py>, player: Option<i64>) -> PyResult<Bound<'py, PyArray3<f32>>> {
-        let viewer = player.map_or(Ok(self.0.end().actor().player().unwrap_or(Player::Zero)), numbered)?;
-        Ok(self.0.end().observation(viewer).into_pyarray(py))
+        caught(|| {
+            let viewer = player.map_or(Ok(self.0.end().actor().player().unwrap_or(Player::Zero)), numbered)?;
+            Ok(self.0.end().observation(viewer).into_pyarray(py))
+        })
     }
 
     /// Which actions the player to move has.
-    fn mask<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<bool>> {
-        let mut mask = vec![false; self.0.end().rules().encoding().action_count()];
-        self.0.end().write_mask(&mut mask);
-        mask.into_pyarray(py)
+    fn mask<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<bool>>> {
+        caught(|| {
+            Ok({
+                let mut mask = vec![false; self.0.end().rules().encoding().action_count()];
+                self.0.end().write_mask(&mut mask);
+                mask.into_pyarray(py)
+            })
+        })
     }
 
     /// The picture, as an SVG document.
-    fn svg(&self) -> String {
-        self.0.end().scene().svg(&self.0.end().standing(), None)
+    fn svg(&self) -> PyResult<String> {
+        caught(|| Ok(self.0.end().scene().svg(&self.0.end().standing(), None)))
     }
 
     /// The picture, as rows × columns × RGB. Its size is the same throughout a game.
     fn image<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let svg = self.0.end().scene().svg(&self.0.end().standing(), Some(&self.0.end().rules().start().scene()));
-        py.import("tavola._paint")?.call_method1("paint", (svg,))
+        caught(|| {
+            let svg = self.0.end().scene().svg(&self.0.end().standing(), Some(&self.0.end().rules().start().scene()));
+            py.import("tavola._paint")?.call_method1("paint", (svg,))
+        })
     }
 
-    fn _repr_svg_(&self) -> String {
+    fn _repr_svg_(&self) -> PyResult<String> {
         self.svg()
     }
 
-    fn __str__(&self) -> String {
-        format!("{}\n {}", self.0.end().scene(), self.0.standing())
+    fn __str__(&self) -> PyResult<String> {
+        caught(|| Ok(format!("{}\n {}", self.0.end().scene(), self.0.standing())))
     }
 
     fn __repr__(&self) -> String {

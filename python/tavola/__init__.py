@@ -16,13 +16,19 @@ import gymnasium
 from . import _gymnasium, _native
 from ._agent import Agent, AgentLike, AnalysedStep, Analysis
 from ._arguments import GameLike
+from ._balance import Balance, BalanceStage, Fairness, balance
+from ._command import main
 from ._compare import Findings, compare
 from ._export import Exported, export
 from ._gymnasium import GymEnv
 from ._native import Game, Position, games
+from ._network import Network
 from ._rating import Estimate, MatchResult, Rating, Standings, ladder, match
 from ._records import Review, ReviewedStep, read, review, write
+from ._rules import Rules, check, register
+from ._samples import SampleArrays, Samples, read_replay, self_play
 from ._solve import Solution, solve
+from ._symmetry import Symmetry
 from ._train import Checkpoint, Run, train
 from ._vector import TimeSteps, VecEnv
 
@@ -34,31 +40,45 @@ __all__ = [
     "Agent",
     "AnalysedStep",
     "Analysis",
+    "Balance",
+    "BalanceStage",
     "Checkpoint",
     "Estimate",
     "Exported",
+    "Fairness",
     "Findings",
     "Game",
     "GymEnv",
     "MatchResult",
+    "Network",
     "Position",
     "Rating",
     "Review",
     "ReviewedStep",
+    "Rules",
     "Run",
+    "SampleArrays",
+    "Samples",
     "Solution",
     "Standings",
+    "Symmetry",
     "TimeSteps",
     "VecEnv",
+    "balance",
+    "check",
     "compare",
     "env",
     "export",
     "games",
     "gym_env",
     "ladder",
+    "main",
     "match",
     "read",
+    "read_replay",
+    "register",
     "review",
+    "self_play",
     "solve",
     "train",
     "write",
@@ -92,4 +112,5 @@ def gym_env(
     return made
 
 
-_gymnasium.register()
+for _name in games():
+    _gymnasium.register(_name)

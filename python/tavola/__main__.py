@@ -1,17 +1,8 @@
-"""The `tavola` command."""
+"""`python -m tavola`"""
 
-import signal
 import sys
 
-from . import _native
-
-
-def main() -> int:
-    # Python's handler would only take note of Ctrl-C, and act once the command had ended.
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-    return _native.command(["tavola", *sys.argv[1:]])
-
+from ._command import main
 
 if __name__ == "__main__":
     sys.exit(main())

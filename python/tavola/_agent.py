@@ -8,6 +8,7 @@ from typing import SupportsIndex, TypedDict, cast
 from . import _native
 from ._arguments import GameLike, game_of, seed_or_random
 from ._native import Game, Position
+from ._network import CheckedNetwork, Network
 
 Function = Callable[[Position], str | SupportsIndex]
 
@@ -46,21 +47,52 @@ class Agent:
     optionally `:sims=N` or `:ms=N` and a network's other settings; or `gtp:COMMAND`, `gomocup:COMMAND` or
     `nboard:COMMAND`. Or it is a function from a `Position` to a token or an action.
     A network is read once. The agent, its copies and its pickles keep those weights, whatever becomes of the file.
+
+    On a ladder that is kept, a function is a new agent in each call, unless it has an `identity`. It then takes up the
+    games of any earlier one with the same, so give it another whenever it plays otherwise.
     """
 
-    def __init__(self, source: "AgentLike", game: GameLike, *, name: str | None = None) -> None:
+    def __init__(
+        self, source: "AgentLike", game: GameLike, *, name: str | None = None, identity: str | None = None
+    ) -> None:
         self.game = game_of(game)
+        self._identity = _checked_identity(identity)
         self._player: _native.Agent | Function
         if isinstance(source, Agent):
             check_game(source, self.game)
             self._player, own_name = source._player, source.name
+            self._identity = identity or source._identity
         elif isinstance(source, str | os.PathLike):
             own_name = text_of(source)
             self._player = _native.Agent(own_name, self.game)
         else:
             self._player = source
             own_name = name_of(source)
+        if identity is not None and isinstance(self._player, _native.Agent):
+            raise ValueError(f"the agent {own_name} has its identity already; `identity` is for a function")
         self.name: str = own_name.strip() if name is None else name
+
+    @classmethod
+    def from_network(
+        cls,
+        network: Network,
+        game: GameLike,
+        *,
+        name: str | None = None,
+        identity: str | None = None,
+        **settings: float,
+    ) -> "Agent":
+        """An agent that searches with a function from observations and masks to logits and values.
+
+        `settings` are those that a trained network takes after its name: `sims` (200) or `ms`, `cpuct` and the others.
+        """
+        checked = CheckedNetwork(network)
+        text = ",".join(f"{key}={value}" for key, value in settings.items())
+        agent = cls.__new__(cls)
+        agent.game, agent._identity = game_of(game), None
+        agent.name = ":".join(filter(None, [identity or checked.name, text])) if name is None else name
+        agent._player = _native.Agent(agent.name, agent.game, own=(checked, text or None, _checked_identity(identity)))
+        return agent
 
     def __call__(self, position: Position, *, seed: int | None = None) -> str:
         """The token of its step."""
@@ -97,6 +129,12 @@ class Agent:
 AgentLike = str | os.PathLike[str] | Agent | Function
 
 
+def _checked_identity(identity: str | None) -> str | None:
+    if identity is not None and not (isinstance(identity, str) and identity):
+        raise TypeError(f'an identity is text, such as "mine-v3", not {identity!r}')
+    return identity
+
+
 def agent_of(agent: AgentLike, game: Game) -> Agent:
     return check_game(agent, game) if isinstance(agent, Agent) else Agent(agent, game)
 
@@ -112,6 +150,10 @@ def house_agent(game: Game, role: str) -> Agent:
 def check_game(agent: Agent, game: Game) -> Agent:
     if agent.game.spec != game.spec:
         raise ValueError(f"the agent {agent.name} plays {agent.game.spec}, not {game.spec}")
+    if agent.game != game:
+        raise ValueError(
+            f"the agent {agent.name} plays another definition of {game.spec}; make it and the position anew"
+        )
     return agent
 
 
@@ -124,11 +166,12 @@ def entrants(*agents: AgentLike) -> list["_native._Entrant"]:
 def entrant(agent: AgentLike) -> "_native._Entrant":
     """The agent as a match or a ladder takes it, which may not know its game yet."""
     if isinstance(agent, Agent):
-        return agent.name, agent.game, agent._player if isinstance(agent._player, _native.Agent) else agent
+        source = agent._player if isinstance(agent._player, _native.Agent) else agent
+        return agent.name, agent.game, source, agent._identity
     if isinstance(agent, str | os.PathLike):
-        return text_of(agent).strip(), None, text_of(agent)
+        return text_of(agent).strip(), None, text_of(agent), None
     name = name_of(agent)
-    return name, None, lambda position: token_of(agent, name, position)
+    return name, None, lambda position: token_of(agent, name, position), None
 
 
 def name_of(function: Function) -> str:
@@ -140,9 +183,15 @@ def name_of(function: Function) -> str:
 def token_of(function: Function, name: str, position: Position) -> str:
     step = function(position)
     try:
-        return position.after(step).steps[-1]
+        # A continuous step may have no action. Any other is not made here, as what a game in Python raises is its own.
+        return position.after(step).steps[-1] if position.game.controls else position.token(step)
     except (TypeError, ValueError) as error:
         raise type(error)(f"the agent {name} chose badly at `{position.record}`: {error}") from None
+
+
+def subject_of(subject: GameLike | os.PathLike[str]) -> str:
+    """A game, or a path that stands for one."""
+    return _native.current_spec(subject) if isinstance(subject, Game) else text_of(subject)
 
 
 def text_of(source: str | os.PathLike[str]) -> str:

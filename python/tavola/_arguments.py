@@ -16,6 +16,12 @@ def game_of(game: GameLike) -> Game:
     return game if isinstance(game, Game) else Game(game)
 
 
+def position_of(position: str | Game | Position) -> Position:
+    if isinstance(position, Position):
+        return position
+    return position.start() if isinstance(position, Game) else Position(position)
+
+
 def whole(name: str, value: SupportsIndex, least: int, most: int) -> int:
     try:
         number = operator.index(value)

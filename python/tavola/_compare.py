@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TypedDict
 
 from . import _native
-from ._agent import text_of
+from ._agent import subject_of, text_of
 from ._arguments import GameLike, seconds_of, unsigned
 from ._rating import Estimate
 from ._train import assignments, require_training
@@ -68,7 +68,7 @@ def compare(
         "device": device,
         **{name: unsigned(name, value) for name, value in numbers.items()},
     }
-    text = what.spec if isinstance(what, _native.Game) else text_of(what)
+    text = subject_of(what)
     findings: Findings = _native.compare(text, names, settings, lambda notice: print(notice, file=sys.stderr))
     return findings
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ._agent import AgentLike, agent_of, house_agent
 from ._arguments import GameLike, game_of, start_in, whole
-from ._native import Position, games
+from ._native import Position
 from ._table import METADATA, Frame, Table
 
 Observation = NDArray[np.float32]
@@ -104,6 +104,6 @@ def env_id(game: str) -> str:
     return f"tavola/{game.partition(':')[0]}-v0"
 
 
-def register() -> None:
-    for name in games():
+def register(name: str) -> None:
+    if env_id(name) not in gymnasium.registry:
         gymnasium.register(env_id(name), "tavola:GymEnv", kwargs={"game": name})

@@ -5,7 +5,7 @@ from numbers import Real
 from typing import Any, TypedDict
 
 from . import _native
-from ._agent import AgentLike, entrants, text_of
+from ._agent import AgentLike, entrants, subject_of
 from ._arguments import GameLike, Openings, game_of, openings_of, seconds_of, unsigned
 
 
@@ -141,7 +141,7 @@ def ladder(
         "openings": openings_of(openings),
         **_shared_settings(games, records, seed, threads),
     }
-    text = subject.spec if isinstance(subject, _native.Game) else text_of(subject)
+    text = subject_of(subject)
     result: Standings = _native.ladder(text, entrants(*agents), settings)
     return result
 

@@ -3,6 +3,7 @@
 from typing import Literal, TypedDict
 
 from . import _native
+from ._arguments import position_of
 from ._native import Game, Position
 
 
@@ -34,7 +35,5 @@ def solve(position: str | Game | Position, *, each_step: bool = False, budget: f
 
     What needs more than `budget` gigabytes (4) raises `ValueError`. The table of the last game solved stays in memory.
     """
-    if not isinstance(position, Position):
-        position = position.start() if isinstance(position, Game) else Position(position)
-    solution: Solution = _native.solve(position, each_step, budget)
+    solution: Solution = _native.solve(position_of(position), each_step, budget)
     return solution

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import TypedDict
 
 from . import _native
-from ._agent import text_of
+from ._agent import subject_of, text_of
 from ._arguments import GameLike, Openings, openings_of, seconds_of, unsigned, whole
 from ._rating import Estimate
 
@@ -97,7 +97,7 @@ def train(
 
     if not (progress is None or callable(progress)):
         raise TypeError("progress is a function of a checkpoint, or None")
-    text = what.spec if isinstance(what, _native.Game) else text_of(what)
+    text = subject_of(what)
     checked: dict[str, object] = {
         "settings": assignments(settings or {}),
         "start": None if start is None else text_of(start),

@@ -1,8 +1,16 @@
 import json
+import runpy
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+
+
+@pytest.fixture(scope="session")
+def example():
+    """Runs a script of `examples/` as a module, and gives its names."""
+    return lambda name: runpy.run_path(Path(__file__).parents[2] / "examples" / f"{name}.py")
 
 
 @pytest.fixture(scope="session")

@@ -20,8 +20,9 @@ def test_a_notebook_runs_and_draws_a_plot(path, tmp_path, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_the_examples_of_the_manual_run(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["python", "own-network", "own-game"])
+def test_the_examples_of_the_manual_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    examples = re.findall(r"```python\n(.*?)```", (CHECKOUT / "docs/python.md").read_text("utf-8"), re.DOTALL)
+    examples = re.findall(r"```python\n(.*?)```", (CHECKOUT / f"docs/{page}.md").read_text("utf-8"), re.DOTALL)
     assert examples
     exec("\n".join(examples), {})

@@ -16,6 +16,15 @@ pub struct Leaf<'a> {
     pub legal: &'a [Action],
 }
 
+/// What a network says of some leaves.
+#[derive(Default)]
+pub struct Evaluations {
+    /// One for each, for its mover.
+    pub values: Vec<f32>,
+    /// Those of their legal actions, end to end.
+    pub logits: Vec<f32>,
+}
+
 /// Keeps a broken network's infinities and NaNs out of a search.
 pub(crate) fn bounded(number: f32, bound: f32) -> f32 {
     if number.is_nan() { 0.0 } else { number.clamp(-bound, bound) }

@@ -21,7 +21,7 @@ mod solve;
 mod testing;
 mod uct;
 
-pub use evaluator::{Evaluator, Leaf};
+pub use evaluator::{Evaluations, Evaluator, Leaf};
 pub use gumbel::{Gumbel, GumbelSettings};
 pub use puct::{Puct, PuctSettings};
 pub use result::{Budget, Move, SearchResult, Stop};

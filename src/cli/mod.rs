@@ -8,6 +8,8 @@ mod progress;
 mod records;
 
 mod analyse;
+#[cfg(feature = "train")]
+mod balance;
 mod bench;
 #[cfg(feature = "train")]
 mod compare;
@@ -54,6 +56,9 @@ enum Command {
     /// Train variants of the settings for equal time, and tell which is the strongest
     #[cfg(feature = "train")]
     Compare(compare::Arguments),
+    /// Tell how fair each set of rules is under strong play
+    #[cfg(feature = "train")]
+    Balance(balance::Arguments),
     /// List the games and their options
     Games,
     /// Print a game's rules
@@ -102,6 +107,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Train(arguments) => train::run(arguments, output),
         #[cfg(feature = "train")]
         Command::Compare(arguments) => compare::run(arguments, output),
+        #[cfg(feature = "train")]
+        Command::Balance(arguments) => balance::run(arguments, output),
         Command::Games => games::run(output),
         Command::Rules(arguments) => rules::run(arguments, output),
         Command::Play(arguments) => play::run(arguments, output),

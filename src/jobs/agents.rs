@@ -27,7 +27,11 @@ impl<'a> Entrant<'a> {
         if agent.rules().spec() != rules.spec() {
             let own = agent.rules().spec();
             let wanted = rules.spec();
-            return Err(Error::input(format!("the agent {} plays {own}, not {wanted}", agent.name())));
+            let name = agent.name();
+            return Err(Error::input(match own.to_string() == wanted.to_string() {
+                true => format!("the agent {name} plays another definition of {own}; make it anew"),
+                false => format!("the agent {name} plays {own}, not {wanted}"),
+            }));
         }
         if from_the_start {
             agent.check_plays_whole_games(stop)?;

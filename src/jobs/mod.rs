@@ -2,12 +2,15 @@
 
 mod agents;
 #[cfg(feature = "train")]
+mod balance;
+#[cfg(feature = "train")]
 mod compare;
 mod export;
 mod ladder;
 mod matches;
 mod review;
 mod solve;
+mod threads;
 #[cfg(feature = "train")]
 mod train;
 
@@ -15,9 +18,11 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use tavola_arena::{GameRecord, Stop};
-use tavola_env::{Error, OptionName, Rng};
+use tavola_env::Rng;
 
 pub use agents::{Entrant, load_agent};
+#[cfg(feature = "train")]
+pub use balance::balance;
 #[cfg(feature = "train")]
 pub use compare::compare;
 pub use export::{ExportOptions, Exported, export, export_agent};
@@ -25,6 +30,7 @@ pub use ladder::ladder;
 pub use matches::{MatchOptions, play_match};
 pub use review::{ReviewOptions, review};
 pub use solve::{Solution, SolveOptions, solve};
+pub use threads::{in_wrapper, on_threads, wrap_threads};
 #[cfg(feature = "train")]
 pub use train::train;
 
@@ -65,16 +71,6 @@ pub enum Event<'a> {
     Round { elapsed: std::time::Duration, games: u64 },
     #[cfg(feature = "train")]
     Checkpoint(tavola_train::Checkpoint),
-}
-
-/// Runs `work` on a rayon pool of so many threads, or of every core.
-pub(crate) fn on_threads<T: Send>(
-    threads: Option<usize>,
-    work: impl FnOnce() -> Result<T, Error> + Send,
-) -> Result<T, Error> {
-    OptionName::new("threads").check(threads, 1..=1024)?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
-    pool.map_err(|error| Error::Failure(format!("cannot start the threads: {error}")))?.install(work)
 }
 
 /// A new seed is short enough to type again.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use tavola_env::diagram::is_position;
-use tavola_env::{Action, Cause, Feature, Features, Outcome, Player, Position, Rules, Value};
+use tavola_env::{Action, Cause, Feature, Features, Outcome, Player, Position, Relabelling, Rules, Value};
 use tavola_models::learn::Targets;
 
 /// A policy's probabilities are kept as whole numbers of this many parts, which rounds the tail to nothing.
@@ -103,6 +103,17 @@ impl Episode {
 
     pub fn policy(&self, sample: &Sample) -> &[(Action, u16)] {
         &self.policies[sample.policy.start as usize..sample.policy.end as usize]
+    }
+
+    pub fn features_under(&self, sample: &Sample, symmetry: &Relabelling) -> impl Iterator<Item = Feature> {
+        self.features(sample).iter().map(|f| Feature { index: symmetry.features[f.index as usize], ..*f })
+    }
+
+    /// Every legal action, with its probability.
+    pub fn policy_under(&self, sample: &Sample, symmetry: &Relabelling) -> impl Iterator<Item = (Action, f32)> + Clone {
+        let policy = self.policy(sample);
+        let part = (policy.iter().map(|&(_, parts)| u32::from(parts)).sum::<u32>().max(1) as f32).recip();
+        policy.iter().map(move |&(action, parts)| (symmetry.actions[usize::from(action)], f32::from(parts) * part))
     }
 
     /// The memory that it holds, were there no spare capacity.

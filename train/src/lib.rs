@@ -11,6 +11,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod balance;
 mod clock;
 mod config;
 mod episode;
@@ -20,16 +21,20 @@ mod replay;
 mod report;
 mod round;
 mod run;
+mod samples;
 mod schedule;
+mod stage;
 mod strength;
 mod targets;
 mod timetable;
 mod trainer;
 
+pub use balance::{Balance, BalanceNews, BalanceOptions, BalanceStage, Fairness, FirstStep, SideResults, balance};
 use config::Config;
 pub use config::{Request, TrainOptions};
 pub use experiment::{CompareOptions, CurvePoint, Experiment, Findings, News, VariantResult};
-pub use play::{WorkerPool, play_order};
+pub use play::{SelfPlayOptions, WorkerPool, play_order, self_play};
 pub use report::{Assessment, Checkpoint, Gain, Metrics, Report, Strength, Summary};
+pub use samples::{SampleArrays, Samples};
 pub use tavola_models::learn::Device;
 pub use trainer::train;

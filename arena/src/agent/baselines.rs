@@ -5,6 +5,7 @@ use tavola_search::{Budget, SearchResult, Uct};
 
 use super::{Agent, Choice, Forfeit, Kind, Query, Strategy};
 
+pub const RANDOM: &str = "random";
 const DEFAULT_SIMS: u32 = 1000;
 
 impl Agent {
@@ -20,7 +21,7 @@ impl Agent {
         }
         let mut rng = Rng::with_seed(0);
         let steps: u32 = (0..GAMES).map(|_| rules.start().play_out(&mut rng, &mut Vec::new()).1).sum();
-        Agent::yardstick(rules, (STEPS * GAMES / steps).next_multiple_of(DEFAULT_SIMS))
+        Agent::yardstick(rules, (STEPS * GAMES / steps / rules.slowness() as u32).max(1).next_multiple_of(DEFAULT_SIMS))
     }
 
     /// `mcts` with so many simulations, or `random` with none.
@@ -29,13 +30,13 @@ impl Agent {
         let budget = Some(Budget::Sims(sims));
         match mcts(budget) {
             Ok(kind) => Agent::new(format!("mcts:sims={sims}"), rules, budget, kind),
-            Err(_) => Agent::new("random", rules, None, random()),
+            Err(_) => Agent::new(RANDOM, rules, None, random()),
         }
     }
 }
 
 pub fn random() -> Kind {
-    Kind::new("random", None, || Random)
+    Kind::new(RANDOM, None, || Random)
 }
 
 pub fn mcts(budget: Option<Budget>) -> Result<Kind, InputError> {

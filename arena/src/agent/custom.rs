@@ -1,6 +1,7 @@
 //! Agents that a program supplies, such as a Python function.
 
 use tavola_env::Rules;
+use twox_hash::XxHash64;
 
 use super::{Agent, Kind, Strategy};
 
@@ -14,6 +15,7 @@ impl Agent {
         rules: &Rules,
         strategy: impl Fn() -> A + Send + Sync + 'static,
     ) -> Agent {
-        Agent::new(name, rules, None, Kind::new(format!("custom-{identity}"), None, strategy))
+        let identity = format!("custom-{:016x}", XxHash64::oneshot(0, identity.as_bytes()));
+        Agent::new(name, rules, None, Kind::new(identity, None, strategy))
     }
 }

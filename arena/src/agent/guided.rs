@@ -1,50 +1,45 @@
 //! A network at work: its search, and an evaluator for each thread.
 
-use std::sync::Arc;
-
 use tavola_env::Rng;
-use tavola_models::{Inference, Model, Quantised};
-use tavola_search::{Budget, Move, Puct, PuctSettings, SearchResult};
+use tavola_search::{Budget, Evaluator, Move, Puct, PuctSettings, SearchResult};
 
 use super::{Choice, Forfeit, Query, Strategy};
 
 /// An agent that varies its steps picks among those that are this near the best in value.
 const GOOD_ENOUGH: f32 = 0.15;
 
-pub struct Guided {
+pub struct Guided<E> {
     search: Puct,
-    model: Arc<Model>,
-    quantised: Option<Quantised>,
+    /// Makes an evaluator that suits the budget.
+    make: Box<dyn Fn(Budget) -> E + Send>,
     threads: usize,
-    networks: Vec<Inference>,
+    networks: Vec<E>,
     /// The steps before its last choice, if the search still holds what that found.
     followed: Option<Vec<String>>,
 }
 
-impl Guided {
-    pub fn new(model: Arc<Model>, quantised: Option<Quantised>, settings: PuctSettings) -> Guided {
-        Guided { search: Puct::new(settings), model, quantised, threads: 1, networks: Vec::new(), followed: None }
+impl<E: Evaluator + Send> Guided<E> {
+    pub fn new(settings: PuctSettings, make: impl Fn(Budget) -> E + Send + 'static) -> Guided<E> {
+        Guided { search: Puct::new(settings), make: Box::new(make), threads: 1, networks: Vec::new(), followed: None }
     }
 
     /// Under a budget of simulations it keeps only what it found earlier in the same game, so that an answer does not
     /// depend on what else it has been asked.
     fn search(&mut self, query: &Query, goes_on: bool) -> SearchResult {
         let Query { position, budget, stop, .. } = *query;
-        let floats = || Inference::new(Arc::clone(&self.model));
         if budget == Budget::Sims(0) {
-            // The bare network is just as it is exported.
-            return self.search.search(position, &mut [floats()], budget, stop);
+            return self.search.search(position, &mut [(self.make)(budget)], budget, stop);
         }
         if !goes_on && matches!(budget, Budget::Sims(_)) {
             self.search.forget();
         }
         let threads = Puct::threads_for(budget, self.threads);
-        self.networks.resize_with(threads, || self.quantised.iter().fold(floats(), Inference::in_integers));
+        self.networks.resize_with(threads, || (self.make)(budget));
         self.search.search(position, &mut self.networks, budget, stop)
     }
 }
 
-impl Strategy for Guided {
+impl<E: Evaluator + Send> Strategy for Guided<E> {
     fn think(&mut self, query: Query) -> Result<SearchResult, Forfeit> {
         self.followed = None;
         let mut result = self.search(&query, false);

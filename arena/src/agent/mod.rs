@@ -46,6 +46,8 @@ pub(crate) struct Kind {
     pub strategy: Box<dyn Fn() -> Box<dyn Strategy> + Send + Sync>,
     /// The files that it is made from.
     pub files: Vec<PathBuf>,
+    /// Whether it gains from playing many games at once.
+    pub is_batched: bool,
     /// Whether any of its players has ever chosen a legal step, or resigned.
     has_moved: AtomicBool,
 }
@@ -61,6 +63,7 @@ impl Kind {
             default_budget,
             strategy: Box::new(move || Box::new(strategy())),
             files: Vec::new(),
+            is_batched: false,
             has_moved: AtomicBool::new(false),
         }
     }
@@ -168,6 +171,17 @@ impl Agent {
     #[doc(hidden)]
     pub fn files(&self) -> &[PathBuf] {
         &self.kind.files
+    }
+
+    pub(crate) fn is_batched(&self) -> bool {
+        self.kind.is_batched
+    }
+
+    /// Whether it needs little memory, and plays as well however many others share its core.
+    pub(crate) fn can_share_a_core(&self) -> bool {
+        const MOST_SIMS: u32 = 20_000;
+        let is_counted = self.takes_a_budget() && matches!(self.budget(), Budget::Sims(..=MOST_SIMS));
+        is_counted || self.kind.identity == baselines::RANDOM
     }
 
     pub(crate) fn has_moved(&self) -> bool {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use tavola_env::{Error, InputError, OptionName, Rules};
-use tavola_models::{Model, Quantised};
-use tavola_search::{Budget, Puct};
+use tavola_models::{Inference, Model, Quantised};
+use tavola_search::{Budget, Evaluator, Puct};
 use twox_hash::XxHash64;
 
 use super::guided::Guided;
@@ -62,6 +62,29 @@ impl Agent {
         file: Option<PathBuf>,
     ) -> Result<Agent, Error> {
         of_model(name, rules, settings.map(Settings::parse).transpose()?.unwrap_or_default(), model, file)
+    }
+
+    /// An agent that searches with the evaluators which `make` gives, as those of a Python function. `weights` stands for
+    /// what they compute: a stored ladder gives it the games of any earlier agent with the same. They answer many games
+    /// at once for about the cost of one.
+    #[doc(hidden)]
+    pub fn with_evaluators<E: Evaluator + Send + 'static>(
+        name: impl Into<String>,
+        rules: &Rules,
+        settings: Option<&str>,
+        weights: &str,
+        make: impl Fn() -> E + Clone + Send + Sync + 'static,
+    ) -> Result<Agent, Error> {
+        let Settings { budget, network } = settings.map(Settings::parse).transpose()?.unwrap_or_default();
+        let kind = Kind::new(identity(weights.as_bytes(), network), Some(DEFAULT_BUDGET), move || {
+            let make = make.clone();
+            Guided::new(network.search, move |_| make())
+        });
+        Ok(Agent::new(name, rules, budget, Kind { is_batched: true, ..kind }))
+    }
+
+    pub(crate) fn is_network(&self) -> bool {
+        is_network(&self.kind.identity)
     }
 
     /// What its name says after the colon, if anything.
@@ -133,13 +156,21 @@ pub fn of_model(
     Ok(Agent { network: Some((model, settings)), ..Agent::new(name, rules, budget, kind) })
 }
 
-fn kind(model: Arc<Model>, settings: NetworkSettings) -> Kind {
+fn identity(weights: &[u8], settings: NetworkSettings) -> String {
     let search = [vec![version()], settings.changes()].concat().join(",");
-    let identity = format!("{IDENTITY}{:016x}/{search}", XxHash64::oneshot(0, model.weight_bytes()));
+    format!("{IDENTITY}{:016x}/{search}", XxHash64::oneshot(0, weights))
+}
+
+fn kind(model: Arc<Model>, settings: NetworkSettings) -> Kind {
     // It is made for the first player, whose clock has not started yet.
     let quantised = OnceLock::new();
-    Kind::new(identity, Some(DEFAULT_BUDGET), move || {
-        let quantised = quantised.get_or_init(|| settings.int8.then(|| Quantised::of(&model)).flatten());
-        Guided::new(Arc::clone(&model), quantised.clone(), settings.search)
+    Kind::new(identity(model.weight_bytes(), settings), Some(DEFAULT_BUDGET), move || {
+        let quantised = quantised.get_or_init(|| settings.int8.then(|| Quantised::of(&model)).flatten()).clone();
+        let model = Arc::clone(&model);
+        Guided::new(settings.search, move |budget| {
+            // The bare network is just as it is exported.
+            let integers = quantised.iter().filter(|_| budget != Budget::Sims(0));
+            integers.fold(Inference::new(Arc::clone(&model)), Inference::in_integers)
+        })
     })
 }

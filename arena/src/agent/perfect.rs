@@ -11,11 +11,20 @@ const IDENTITY: &str = "perfect";
 
 /// Nothing is solved until it is asked: a game that is too large at its start may not be at its end.
 pub fn perfect(rules: &Rules, tables: Option<&Path>) -> Kind {
-    let solver = Solver::new(rules, SolverBudget::default(), tables.map(Path::to_path_buf));
+    of_solver(Solver::new(rules, SolverBudget::default(), tables.map(Path::to_path_buf)))
+}
+
+fn of_solver(solver: Solver) -> Kind {
     Kind::new(IDENTITY, None, move || solver.clone())
 }
 
 impl Agent {
+    /// `perfect`, with this solver's budget and tables.
+    #[doc(hidden)]
+    pub fn of_solver(solver: &Solver) -> Agent {
+        Agent::new(IDENTITY, solver.rules(), None, of_solver(solver.clone()))
+    }
+
     pub(crate) fn is_perfect(&self) -> bool {
         self.kind.identity == IDENTITY
     }

@@ -26,6 +26,8 @@ struct Index {
     spec: String,
     agents: Vec<Entrant>,
     checksum: u32,
+    #[serde(default)]
+    rules_version: Option<u32>,
 }
 
 impl Index {
@@ -47,6 +49,11 @@ impl Index {
 
 fn checksum(spec: &str, agents: &[Entrant]) -> u32 {
     crc32fast::hash(serde_json::json!([spec, agents]).to_string().as_bytes())
+}
+
+/// A scripted game raises its version when its rules change. Any other does so for new features alone.
+fn rules_version(rules: &Rules) -> Option<u32> {
+    rules.is_scripted().then(|| rules.encoding().layout().version)
 }
 
 /// The spec that a ladder's index gives, or else its games.
@@ -119,6 +126,11 @@ impl Archive {
             return Ok((archive, Vec::new()));
         };
         refuse_other_game(&index.spec, rules, &path)?;
+        if let Some((stored, now)) = index.rules_version.zip(rules_version(rules)).filter(|(stored, now)| stored != now)
+        {
+            let problem = format!("these games are of version {stored} of the rules, not {now}; give a new folder");
+            return Err(InputError::new(problem).at(folder.display()).into());
+        }
         Ok((archive, index.agents))
     }
 
@@ -181,7 +193,8 @@ impl Archive {
         let Some((folder, _)) = &self.folder else { return Ok(()) };
         let spec = rules.spec().to_string();
         let checksum = checksum(&spec, entrants);
-        let index = serde_json::json!({"version": VERSION, "spec": spec, "agents": entrants, "checksum": checksum});
+        let mut index = serde_json::json!({"version": VERSION, "spec": spec, "agents": entrants, "checksum": checksum});
+        rules_version(rules).into_iter().for_each(|version| index["rules_version"] = version.into());
         tavola_store::write(&folder.join(INDEX), format!("{index:#}\n").as_bytes())?;
         while self.unsaved {
             let path = games_file(folder, self.number);

@@ -47,7 +47,7 @@ impl Ladder {
 }
 
 /// What the levels cost on this machine. It is never stored, so that a ladder's files depend on its games alone.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Pace {
     seconds: f64,
     /// Summed over the pairs that took those seconds.

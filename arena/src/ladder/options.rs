@@ -103,7 +103,7 @@ impl Ladder {
         let shared = ladder.network_budget().or(asked).unwrap_or(default);
         // A network that plays at another budget than the ladder's says so in its name.
         let with_budget = |agent: Agent| match asked.filter(|&asked| asked != shared) {
-            _ if agent.model().is_none() || agent.own_budget().is_some() => agent,
+            _ if !agent.is_network() || agent.own_budget().is_some() => agent,
             Some(asked) => {
                 let name = format!("{}:{}", agent.name(), budget_text(asked));
                 agent.with_budget(asked).named(name)

@@ -1,13 +1,13 @@
 //! Rating all agents at once, in rounds of the most informative pairs.
 
 use std::ops::ControlFlow;
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use tavola_env::Error;
 
 use super::Ladder;
-use crate::play::play_in_order;
+use crate::play::{Conditions, pairs_at_once, play_in_order};
 use crate::statistics::{Planner, graph};
 use crate::{Stop, StopCondition};
 
@@ -90,15 +90,20 @@ impl Ladder {
         mut after: impl FnMut(&mut Ladder) -> Result<(), Error> + Send,
     ) -> Result<(), Error> {
         let numbered = (self.next_pair..).zip(couples);
+        let agents = self.entrants.iter().filter_map(|entrant| entrant.agent.as_ref());
+        let at_once = pairs_at_once(agents, Conditions::default());
+        // Games that share a core say nothing of what a level costs.
+        let pace = (at_once > rayon::current_num_threads()).then_some(self.pace);
         let ladder = Mutex::new(self);
-        let ladder = || ladder.lock().expect("no thread panicked");
+        let ladder = || ladder.lock().unwrap_or_else(PoisonError::into_inner);
         let pairings = numbered.map(|(number, couple)| ((couple, number), ladder().pairing(couple, number)));
         let mut result = Ok(());
-        play_in_order(pairings, 1, stop, |(couple, number), pair, thinking| {
+        play_in_order(pairings, at_once, stop, |(couple, number), pair, thinking| {
             let ladder = &mut ladder();
             result = ladder.record(couple, number, pair, thinking).and_then(|()| after(ladder));
             if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
+        pace.into_iter().for_each(|pace| ladder().pace = pace);
         result
     }
 

@@ -4,7 +4,9 @@ use std::ops::ControlFlow;
 
 use tavola_env::{Error, Rng};
 
-use super::{Book, Conditions, MOST_FORFEITS_IN_A_ROW, Pair, Pairing, Thinking, UsedOpenings, play_in_order};
+use super::{
+    Book, Conditions, MOST_FORFEITS_IN_A_ROW, Pair, Pairing, Thinking, UsedOpenings, pairs_at_once, play_in_order,
+};
 use crate::{Agent, Sprt, Stop, Tally, TimeControl};
 
 pub struct Match {
@@ -62,11 +64,11 @@ impl Match {
         stop: Stop,
         mut watch: impl FnMut(Pair, Thinking, &Tally) + Send,
     ) -> Result<Tally, Error> {
-        let [first, second] = self.conditions.threads;
+        let at_once = pairs_at_once(self.agents.iter(), self.conditions);
         let mut tally = Tally::default();
         let mut forfeits_in_a_row = 0;
         let mut checked = Ok(());
-        play_in_order(self.pairings().map(|pairing| ((), pairing)), first.max(second), stop, |(), pair, thinking| {
+        play_in_order(self.pairings().map(|pairing| ((), pairing)), at_once, stop, |(), pair, thinking| {
             checked = pair.check_both_can_move(self.agents.each_ref());
             if checked.is_err() {
                 return ControlFlow::Break(());

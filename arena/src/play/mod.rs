@@ -13,7 +13,7 @@ pub use matches::Match;
 pub(crate) use openings::{Opening, UsedOpenings};
 pub(crate) use pair::{Conditions, Pairing, Thinking, half_points};
 pub use pair::{Pair, PlayedGame};
-pub(crate) use parallel::play_in_order;
+pub(crate) use parallel::{pairs_at_once, play_in_order};
 pub use record::GameRecord;
 pub use summary::{Forfeited, MatchSummary, SprtResult};
 

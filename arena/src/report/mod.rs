@@ -12,7 +12,7 @@ pub use pgn::pgn;
 pub use plot::{Curve, Plot, Point};
 pub use review::review;
 pub use svg::svg;
-pub use table::{aligned, percent, table};
+pub use table::{aligned, percent, span, table};
 
 /// A name on one line and of a bounded length, with nothing that a terminal would obey or XML would refuse.
 pub fn printable(text: &str) -> String {

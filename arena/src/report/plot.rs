@@ -1,8 +1,7 @@
-//! Elo against training time, as SVG: curves in their 95% bands, and level lines.
+//! Elo or another measure against training time, as SVG: curves in their 95% bands, and level lines.
 
 use crate::Estimate;
 
-const SIZE: [f64; 2] = [820.0, 480.0];
 /// The edges of the plot.
 const LEFT: f64 = 70.0;
 const RIGHT: f64 = 620.0;
@@ -11,7 +10,8 @@ const BOTTOM: f64 = 424.0;
 const LINE_HEIGHT: f64 = 14.0;
 const LONGEST_LABEL: usize = 26;
 /// Told apart with any colour vision.
-const COLOURS: [&str; 7] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"];
+const COLOURS: [&str; 9] =
+    ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#882255", "#999933"];
 
 /// A range of values with round ticks, and the pixels that it spans.
 struct Axis {
@@ -47,6 +47,8 @@ struct Label<'a> {
 pub struct Plot {
     pub title: String,
     pub caption: String,
+    /// What the height stands for.
+    pub measure: &'static str,
     pub curves: Vec<Curve>,
     /// Agents that have no training time, the best first.
     pub levels: Vec<(String, Estimate)>,
@@ -65,6 +67,8 @@ pub struct Point {
 }
 
 impl Plot {
+    pub const SIZE: [f64; 2] = [820.0, 480.0];
+
     pub fn svg(&self) -> String {
         let Plot { curves, levels, .. } = self;
         let points = || curves.iter().flat_map(|curve| &curve.points);
@@ -106,7 +110,7 @@ impl Plot {
     }
 
     fn frame(&self, y: &Axis) -> Vec<String> {
-        let [width, height] = SIZE;
+        let [width, height] = Plot::SIZE;
         let mut parts = vec![
             format!(
                 r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="12" fill="#222">"##
@@ -114,7 +118,7 @@ impl Plot {
             r#"<rect width="100%" height="100%" fill="white"/>"#.into(),
             text([LEFT, 24.0], "start", r#"font-size="16" font-weight="bold""#, &self.title),
             text([LEFT, 42.0], "start", "", &self.caption),
-            text([-TOP.midpoint(BOTTOM), 20.0], "middle", r#"transform="rotate(-90)""#, "Elo"),
+            text([-TOP.midpoint(BOTTOM), 20.0], "middle", r#"transform="rotate(-90)""#, self.measure),
         ];
         for &tick in &y.ticks {
             parts.push(line([LEFT, y.at(tick)], [RIGHT, y.at(tick)], r##"stroke="#eee""##));

@@ -24,5 +24,5 @@ pub fn svg(standings: &Standings) -> String {
         Curve { name: format!("checkpoints, {budget}"), points }
     });
     let caption = format!("Elo above random with 95% intervals, from {} games", standings.games);
-    Plot { title: standings.spec.clone(), caption, curves: curves.collect(), levels }.svg()
+    Plot { title: standings.spec.clone(), caption, measure: "Elo", curves: curves.collect(), levels }.svg()
 }

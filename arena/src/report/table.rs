@@ -9,6 +9,12 @@ pub fn percent(fraction: Option<f64>) -> String {
     fraction.map_or("-".into(), |fraction| format!("{:.1}%", 100.0 * fraction))
 }
 
+/// A time of training.
+pub fn span(seconds: f64) -> String {
+    let (amount, unit) = if seconds < 120.0 { (seconds, "s") } else { (seconds / 60.0, "min") };
+    format!("{} {unit}", (amount * 100.0).round() / 100.0)
+}
+
 pub fn table(standings: &Standings) -> String {
     let Standings { spec, games, advantage, first_side_score, draw_rate, .. } = standings;
     let mut parts = vec![format!("{spec}, {games} games"), ratings(&standings.ratings)];

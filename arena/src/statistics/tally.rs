@@ -77,11 +77,13 @@ impl Tally {
 
     /// The 95% interval of the score as player 0, and of that as player 1. A seat's games are independent.
     pub fn score_intervals_by_seat(&self) -> [Option<[f64; 2]>; 2] {
-        self.by_seat.map(|[losses, draws, wins]| {
-            let each_as_a_pair =
-                Tally { by_seat: [[losses, draws, wins]; 2], by_pair_score: [2 * losses, 0, 2 * draws, 0, 2 * wins] };
-            (each_as_a_pair.games() > 0).then(|| each_as_a_pair.score_interval())
-        })
+        self.by_seat.map(|results| (results != [0; 3]).then(|| Tally::interval_of(results)))
+    }
+
+    /// The 95% interval of the score of so many losses, draws and wins, in games that are independent.
+    pub fn interval_of([losses, draws, wins]: [u64; 3]) -> [f64; 2] {
+        let by_pair_score = [2 * losses, 0, 2 * draws, 0, 2 * wins];
+        Tally { by_seat: [[losses, draws, wins]; 2], by_pair_score }.score_interval()
     }
 
     /// The difference in Elo, always finite. A score of 100% counts as if a quarter point had been lost; it has no true

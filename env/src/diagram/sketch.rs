@@ -46,10 +46,6 @@ impl Sketch {
         PieceKind::LETTERS.map(|letter| (0..board.len()).filter(|&cell| board[cell] == Some(letter)).collect())
     }
 
-    pub fn cell(&self, name: &str) -> Option<SpotId> {
-        self.diagram.legend.cell(name)
-    }
-
     /// What stands on a cell.
     pub fn letter_on(&self, cell: SpotId) -> Option<char> {
         *self.diagram.board.get(cell)?

@@ -34,7 +34,8 @@ pub fn check_action_space(rules: &Rules) -> Verdict {
             "the token `{token}` cannot stand in a record; use lower case, without spaces, `,`, `;` or `#`"
         );
     }
-    if let Some(parts) = repeated(steps.iter().map(|step| (step.kind, step.from, step.to))) {
+    let on_cells = steps.iter().filter(|step| step.from.or(step.to).is_some());
+    if let Some(parts) = repeated(on_cells.map(|step| (step.kind, step.from, step.to))) {
         return Err(format!("two steps have the same (kind, from, to): {parts:?}"));
     }
     for step in steps {

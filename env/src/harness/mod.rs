@@ -25,9 +25,10 @@ mod steps;
 mod symmetries;
 mod variants;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::collections::HashSet;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use crate::{Actor, Entry, Position, Record, Rng, Rules, Spec};
+use crate::{Actor, Entry, Limits, Position, Record, Rng, Rules, ScriptError, Spec};
 use observations::Sightings;
 
 /// A property that a game lacks, and where to see it.
@@ -108,9 +109,14 @@ fn check_game(
 ) -> Verdict {
     let mut scratch = Vec::new();
     let first = trail.len();
+    // The solvers take such a game to have no cycles.
+    let must_advance = position.rules().limits() == Limits::NONE && position.rules().throws().is_empty();
+    let mut met = HashSet::new();
     loop {
         let over = position.outcome().is_some();
         let watching = trail.len() < watched;
+        let is_back = must_advance && !over && !met.insert(position.key());
+        ensure!(!is_back, "a position has come back, so a game could go on for ever; give it a turn limit");
         steps::check_legal(&position)?;
         if over || watching {
             observations::check_features(&position)?;
@@ -145,6 +151,9 @@ fn check_game(
 fn guarded(spec: &Spec, checks: impl FnOnce(&mut Vec<String>) -> Verdict) -> Result<(), Fault> {
     let mut trail = Vec::new();
     let verdict = catch_unwind(AssertUnwindSafe(|| checks(&mut trail))).unwrap_or_else(|panic| {
+        if panic.is::<ScriptError>() {
+            resume_unwind(panic);
+        }
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(format!("the game panicked: {}", message.unwrap_or("no message")))
     });
@@ -153,7 +162,7 @@ fn guarded(spec: &Spec, checks: impl FnOnce(&mut Vec<String>) -> Verdict) -> Res
 
 /// The first item that equals an earlier one.
 fn repeated<T: Clone + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> Option<T> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     items.into_iter().find(|item| !seen.insert(item.clone()))
 }
 

@@ -177,7 +177,8 @@ impl Position {
     }
 
     /// Writes [`Position::observation`] in row-major order, without listing each piece where the board is not turned.
-    pub(crate) fn write_observation(&self, viewer: Player, tensor: &mut [f32]) {
+    #[doc(hidden)]
+    pub fn write_observation(&self, viewer: Player, tensor: &mut [f32]) {
         thread_local!(static FEATURES: std::cell::RefCell<Features> = Default::default());
         let encoding = self.rules.encoding();
         FEATURES.with_borrow_mut(|features| {

@@ -28,9 +28,11 @@ impl PolicyMap {
         let mut queries = HashMap::new();
         let mut shapes = HashMap::new();
         let place = |cell| (grid.file(cell) as i32, grid.rank(cell) as i32);
-        let entries = steps.iter().map(|&Step { kind, from, to, .. }| {
+        let entries = steps.iter().enumerate().map(|(action, &Step { kind, from, to, .. })| {
             let offset = from.map(place).zip(to.map(place)).map(|(from, to)| (to.0 - from.0, to.1 - from.1));
-            let mut key = |from, to, offset| numbered(&mut keys, (kind, from, to, offset));
+            // Words may share a kind.
+            let word = from.or(to).is_none().then_some(action);
+            let mut key = |from, to, offset| numbered(&mut keys, (kind, word, from, to, offset));
             let rows = match offset {
                 None => [key(from, to, None); 3],
                 Some(_) => {

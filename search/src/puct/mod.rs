@@ -10,6 +10,7 @@ mod table;
 mod tests;
 mod verdict;
 
+use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -108,8 +109,12 @@ impl Puct {
             let (descent, evaluator) = workers.next().expect("there is an evaluator");
             let (graph, progress) = (&self.graph, &progress);
             std::thread::scope(|scope| {
-                workers.for_each(|(descent, evaluator)| drop(scope.spawn(|| progress.work(graph, descent, evaluator))));
+                let helpers =
+                    workers.map(|(descent, evaluator)| scope.spawn(|| progress.work(graph, descent, evaluator)));
+                let helpers: Vec<_> = helpers.collect();
                 progress.work(graph, descent, evaluator);
+                // The scope itself would replace what a scripted game has raised.
+                helpers.into_iter().for_each(|helper| helper.join().unwrap_or_else(|raised| resume_unwind(raised)));
             });
         }
         verdict::of_root(&self.graph, position, mover, progress.claimed.load(Relaxed))

@@ -24,6 +24,7 @@ pub fn solve_late(position: &Position, allowance: f32, stop: Stop) -> Option<(Ou
     }
     let rules = position.rules();
     let is_finite = || rules.limits() == Limits::NONE && rules.throws().is_empty() && rules.controls().is_empty();
+    let allowance = allowance / rules.slowness() as f32;
     let positions = (allowance / POSITION_COST).min(MOST_POSITIONS as f32 / PATIENCE);
     if allowance < LEAST_COST || !is_finite() || !seems_within(position, positions) {
         return None;

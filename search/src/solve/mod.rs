@@ -59,6 +59,11 @@ impl SolverBudget {
         let table = (gigabytes.min(SolverBudget::MOST_GIGABYTES) * 1e9) as usize / graph::BYTES_PER_POSITION;
         SolverBudget { table, search: table * 5 / 2 }
     }
+
+    /// A scripted game's positions take about as much more memory as they do time.
+    fn for_rules(self, rules: &Rules) -> SolverBudget {
+        SolverBudget { table: self.table / rules.slowness(), search: self.search / rules.slowness() }
+    }
 }
 
 impl Default for SolverBudget {
@@ -118,7 +123,7 @@ fn go_on_after(done: usize, stop: Stop) -> Result<(), Refusal> {
 }
 
 /// Solves positions of one set of rules, under their turn limit and repetition. Make a clone for each thread: clones
-/// share the whole game's table. What takes long, and any trouble with the cache, is logged. A question
+/// share the tables that it has. What takes long, and any trouble with the cache, is logged. A question
 /// that is told to stop ends in a failure, and can be asked again.
 pub struct Solver {
     game: Arc<WholeGame>,
@@ -139,7 +144,7 @@ struct WholeGame {
 
 impl Clone for Solver {
     fn clone(&self) -> Solver {
-        Solver { game: Arc::clone(&self.game), late: None, prover: Prover::default() }
+        Solver { game: Arc::clone(&self.game), late: self.late.clone(), prover: Prover::default() }
     }
 }
 
@@ -148,8 +153,9 @@ impl Solver {
     pub fn new(rules: &Rules, budget: SolverBudget, folder: Option<PathBuf>) -> Solver {
         let game = WholeGame {
             rules: rules.clone(),
-            budget,
-            folder,
+            budget: budget.for_rules(rules),
+            // Its rules may be changed at any time, in a way that a table's fingerprint would miss.
+            folder: folder.filter(|_| !rules.is_scripted()),
             cheap: Shared::new(),
             large: Shared::new(),
             vast: OnceLock::new(),
@@ -281,7 +287,7 @@ impl WholeGame {
     /// A late position of any game may hide a short win, but the start of a vast one gets only a glance, unless
     /// the budget has been raised for it.
     fn most_searched(&self, position: &Position) -> usize {
-        let raised = self.budget.search > SolverBudget::default().search;
+        let raised = self.budget.search > SolverBudget::default().for_rules(&self.rules).search;
         let hopeless = !raised && self.is_start(position) && census::seems_beyond_search(position, self.budget.search);
         self.budget.search / if hopeless { 100 } else { 1 }
     }
@@ -291,7 +297,7 @@ impl WholeGame {
     }
 
     fn small(&self) -> usize {
-        SMALL_TABLE.min(self.largest())
+        (SMALL_TABLE / self.rules.slowness()).min(self.largest())
     }
 
     fn cheap_table(&self, stop: Stop) -> Result<Arc<Table>, Refusal> {
@@ -320,7 +326,7 @@ impl WholeGame {
     }
 
     fn gigabytes(&self) -> f64 {
-        (self.largest() * graph::BYTES_PER_POSITION) as f64 / 1e9
+        ((self.largest() * self.rules.slowness() * graph::BYTES_PER_POSITION) as f64 / 1e5).round() / 1e4
     }
 
     fn too_large(&self, position: &Position) -> InputError {

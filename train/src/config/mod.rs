@@ -12,12 +12,14 @@ mod settle;
 
 use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
-use tavola_env::Rules;
+use tavola_env::{InputError, Rules};
 use tavola_models::Architecture;
 
 pub use change::Change;
 pub use file::ConfigFile;
 use layer::Layer;
+use overrides::Overrides;
+pub(crate) use request::Start;
 pub use request::{Request, TrainOptions};
 pub use settings::{Auto, LearnerSettings, SelfPlaySettings, TargetSettings};
 pub use settle::how_to_start_a_new_run;
@@ -57,6 +59,26 @@ impl Config {
         }
         let Some(text) = shipped(rules.spec().entry().name) else { return config };
         Layer::parse(text).and_then(|layer| layer.over(&config)).expect("a test reads every shipped config")
+    }
+
+    /// The same for self-play with no learner, changed by `settings`.
+    pub(crate) fn for_play(rules: &Rules, seed: u64, settings: &[String]) -> Result<Config, InputError> {
+        const USED: [&str; 9] = [
+            "considered",
+            "value_scale",
+            "solve",
+            "opening_steps",
+            "explore",
+            "slips",
+            "lambda",
+            "discount",
+            "guidance",
+        ];
+        let overrides = Overrides::parse(settings)?;
+        if let Some(name) = overrides.0.keys().find(|name| !USED.contains(&settings::key_of(name))) {
+            return Err(InputError::new(format!("`{name}` has no effect here; the settings are: {}", USED.join(", "))));
+        }
+        Ok(overrides.apply(&Config::for_rules(rules, seed)))
     }
 
     /// The same in a version of the format. A run keeps to the defaults of the version in which it began.

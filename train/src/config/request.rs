@@ -98,6 +98,10 @@ impl Request {
         Request { book, ..self.clone() }
     }
 
+    pub(crate) fn starting_from(self, start: Option<Start>) -> Request {
+        Request { start, ..self }
+    }
+
     pub(crate) fn sets_the_seed(&self) -> bool {
         self.overrides.0.contains_key("seed")
     }

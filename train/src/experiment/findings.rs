@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use tavola_arena::report::{self, Curve, Plot, Point};
+use tavola_arena::report::{self, Curve, Plot, Point, span};
 use tavola_arena::{Estimate, Ladder};
 
 use super::{Experiment, STAGES, Team};
@@ -105,7 +105,8 @@ impl Findings {
             let point = |&CurvePoint { seconds, elo }: &CurvePoint| Point { name: name.clone(), seconds, elo };
             Curve { name: name.clone(), points: curve.iter().map(point).collect() }
         });
-        Plot { title: self.title(), caption: self.caption(), curves: curves.collect(), levels: Vec::new() }.svg()
+        let (title, caption) = (self.title(), self.caption());
+        Plot { title, caption, measure: "Elo", curves: curves.collect(), levels: Vec::new() }.svg()
     }
 
     fn title(&self) -> String {
@@ -116,9 +117,4 @@ impl Findings {
         let Findings { games, ms, .. } = self;
         format!("Elo against the first variant at its end, with 95% intervals, from {games} games at {ms} ms a step")
     }
-}
-
-fn span(seconds: f64) -> String {
-    let (amount, unit) = if seconds < 120.0 { (seconds, "s") } else { (seconds / 60.0, "min") };
-    format!("{} {unit}", (amount * 100.0).round() / 100.0)
 }

@@ -9,11 +9,10 @@ use tavola_models::Kernels;
 use tavola_store::Lock;
 
 use super::design::{Experiment, Variant};
+use crate::stage::{folder_name, set_aside};
 
 pub const CONDITIONS: &str = "experiment.toml";
 const VERSION: u32 = 1;
-/// The most of a variant's name that its folder takes.
-const LONGEST_NAME: usize = 60;
 
 /// What all the runs of a folder have in common. Variants, seeds and games may be added later.
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -55,7 +54,7 @@ impl Folder {
         };
         let text = toml::to_string(&conditions).expect("every condition is a TOML value");
         let path = experiment.out.clone().unwrap_or_else(|| {
-            let name = with_checksum(experiment.rules().spec().entry().name, &text);
+            let name = folder_name(experiment.rules().spec().entry().name, &text);
             Path::new(RunFolder::PARENT).join("compare").join(name)
         });
         let file = path.join(CONDITIONS);
@@ -114,9 +113,7 @@ impl Folder {
 
     /// The same name stands for other settings once the config under it has been edited.
     fn of_variant(&self, variant: &Variant) -> PathBuf {
-        let safe = |c: char| if c.is_ascii_alphanumeric() || matches!(c, '.' | '_') { c } else { '-' };
-        let name: String = variant.name.to_lowercase().chars().map(safe).take(LONGEST_NAME).collect();
-        self.path.join(with_checksum(&name, &(variant.name.clone() + &variant.config.to_toml())))
+        self.path.join(folder_name(&variant.name, &(variant.name.clone() + &variant.config.to_toml())))
     }
 }
 
@@ -135,14 +132,4 @@ impl Conditions {
         let found = differences.into_iter().filter_map(|(differs, text)| differs.then_some(text));
         format!("the experiment that is here {}", found.collect::<Vec<_>>().join(" and "))
     }
-}
-
-fn with_checksum(name: &str, identity: &str) -> String {
-    format!("{name}-{:08x}", crc32fast::hash(identity.as_bytes()))
-}
-
-pub fn set_aside(damaged: &Path, notify: &dyn Fn(String)) -> Result<(), Error> {
-    let aside = tavola_store::set_aside(damaged)?;
-    notify(format!("{} is damaged. It is set aside as {}, and made anew.", damaged.display(), aside.display()));
-    Ok(())
 }

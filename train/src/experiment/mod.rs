@@ -8,14 +8,12 @@ mod folder;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tavola_arena::{Agent, Fixture, Ladder, RunFolder, Stop};
+use tavola_arena::{Agent, Fixture, Ladder, Stop};
 use tavola_env::Error;
 use tavola_models::Model;
 use tavola_search::Budget;
 
-use crate::Report;
-use crate::strength::checkpoint_near;
-use crate::trainer::train_to_age;
+use crate::{Report, stage};
 use design::Variant;
 pub use design::{CompareOptions, Experiment};
 pub use findings::{CurvePoint, Findings, VariantResult};
@@ -64,16 +62,13 @@ impl Experiment {
     /// The runs take turns, so that a machine whose speed drifts favours none of them.
     fn train(&self, folder: &Folder, stop: Stop, tell: Tell) -> Result<(), Error> {
         let runs = self.seeds.clone().flat_map(|seed| self.variants.iter().map(move |variant| (variant, seed)));
-        let legs = (0..STAGES.len()).flat_map(|stage| runs.clone().map(move |run| (stage, run)));
-        let mut legs: Vec<_> = legs.collect();
         let notify = |notice| tell(News::Notice(notice));
-        for &(stage, (variant, seed)) in &legs {
-            let file = folder.model(variant, seed, stage);
-            if file.exists() && Model::is_damaged(&tavola_store::read(&file, 1 << 30)?) {
-                folder::set_aside(&file, &notify)?;
+        let mut legs = Vec::new();
+        for (stage, (variant, seed)) in (0..STAGES.len()).flat_map(|stage| runs.clone().map(move |run| (stage, run))) {
+            if !stage::is_kept(&folder.model(variant, seed, stage), &notify)? {
+                legs.push((stage, (variant, seed)));
             }
         }
-        legs.retain(|&(stage, (variant, seed))| !folder.model(variant, seed, stage).exists());
         let length =
             |stage: usize| self.age_at(stage) - stage.checked_sub(1).map_or(Duration::ZERO, |s| self.age_at(s));
         let mut left: Duration = legs.iter().map(|&(stage, _)| length(stage)).sum();
@@ -91,17 +86,11 @@ impl Experiment {
                 Report::Checkpoint(_) => {}
             };
             let request = variant.request.for_run(folder.run(variant, seed), seed);
-            let age = self.age_at(stage);
-            train_to_age(&request, age, stop, &report).map_err(|error| error_in(&variant.name, error))?;
+            stage::reach(&request, self.age_at(stage), &folder.model(variant, seed, stage), stop, &report)
+                .map_err(|error| error_in(&variant.name, error))?;
             if stop() {
                 break;
             }
-            // That is the newest, unless a stage's model has been lost and the run is further on.
-            let files = RunFolder::new(&request.folder).checkpoint_models()?;
-            let model = checkpoint_near(&files, self.rules(), age.as_secs_f64()).map(|(_, model)| model);
-            let model =
-                model.ok_or_else(|| Error::Failure(format!("{} has no checkpoint", request.folder.display())))?;
-            tavola_store::write(&folder.model(variant, seed, stage), &model.to_bytes())?;
         }
         Ok(())
     }

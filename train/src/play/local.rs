@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use tavola_env::Error;
 
-use super::{Backend, Played, PlayingNetwork, RoundState, Worker};
+use super::{Backend, GameSource, Played, PlayingNetwork, RoundState, Worker};
 
 pub struct Local {
     /// One for each thread of the pool.

@@ -1,9 +1,11 @@
-//! Self-play: on this machine's cores, in batches on a GPU, or on other machines.
+//! Self-play: on this machine's cores, in batches on a GPU or for a network from outside, or on other machines.
 
 mod batched;
 mod local;
 mod network;
+mod outside;
 mod remote;
+mod together;
 mod worker;
 
 use std::ops::Range;
@@ -21,6 +23,7 @@ use crate::{Config, Request};
 use batched::Batched;
 use local::Local;
 pub use network::PlayingNetwork;
+pub use outside::{SelfPlayOptions, self_play};
 use remote::Remote;
 pub use remote::{WorkerPool, play_order};
 use worker::GameSource;
@@ -113,10 +116,9 @@ pub struct RoundState<'a> {
     pub halt: Stop<'a>,
 }
 
-impl RoundState<'_> {
-    fn count(&self, game: &Played) {
-        self.fresh.fetch_add(game.sample_count(), Relaxed);
-    }
+/// The [tokens](tavola_env::Record::tokens) that the game with this number begins with.
+fn opening_in(book: Option<&Book>, number: u64) -> Vec<String> {
+    book.map_or_else(Vec::new, |book| book.tokens((derive_seed(0, number) % book.len() as u64) as usize))
 }
 
 impl GameSource for RoundState<'_> {
@@ -129,7 +131,11 @@ impl GameSource for RoundState<'_> {
     }
 
     fn opening(&self, number: u64) -> Vec<String> {
-        self.book.map_or_else(Vec::new, |book| book.tokens((derive_seed(0, number) % book.len() as u64) as usize))
+        opening_in(self.book, number)
+    }
+
+    fn count(&self, game: &Played) {
+        self.fresh.fetch_add(game.sample_count(), Relaxed);
     }
 
     fn is_paused(&self) -> bool {

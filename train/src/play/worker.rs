@@ -34,6 +34,9 @@ pub trait GameSource {
         Vec::new()
     }
 
+    /// Hears of a game as soon as it has ended.
+    fn count(&self, _game: &Played) {}
+
     /// Whether to put the game aside before the next search.
     fn is_paused(&self) -> bool {
         false

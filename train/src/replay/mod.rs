@@ -4,7 +4,7 @@ pub mod parquet;
 
 use std::collections::VecDeque;
 
-use tavola_env::{Encoding, Feature, Rng};
+use tavola_env::{Encoding, Rng};
 use tavola_models::learn::Batch;
 
 use crate::episode::Episode;
@@ -62,18 +62,16 @@ impl Replay {
             let game = self.ends.partition_point(|&end| end <= index);
             let episode = &self.episodes[game].1;
             let sample = &episode.samples[episode.samples.len() - (self.ends[game] - index) as usize];
-            (episode.features(sample), episode.policy(sample), sample.targets, episode.last_features(sample.mover))
+            (episode, sample, sample.targets)
         });
         let mut batch = Batch::default();
-        for (features, policy, targets, ending) in found.collect::<Vec<_>>() {
+        for (episode, sample, targets) in found.collect::<Vec<_>>() {
             let symmetry = encoding.relabelling(rng.u32(..encoding.symmetry_count() as u32) as usize);
-            let features = features.iter().map(|f| Feature { index: symmetry.features[f.index as usize], ..*f });
-            let part = (policy.iter().map(|&(_, parts)| u32::from(parts)).sum::<u32>().max(1) as f32).recip();
-            let policy =
-                policy.iter().map(|&(action, parts)| (symmetry.actions[usize::from(action)], f32::from(parts) * part));
-            batch.push(features, policy, targets);
+            batch.push(episode.features_under(sample, symmetry), episode.policy_under(sample, symmetry), targets);
             if with_endings {
-                batch.end_with(ending.iter().map(|&feature| symmetry.features[feature as usize]));
+                batch.end_with(
+                    episode.last_features(sample.mover).iter().map(|&feature| symmetry.features[feature as usize]),
+                );
             }
         }
         batch

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use tavola_env::{Features, Player, Rules, Value};
+use tavola_env::{Feature, Features, Player, Rules, Value};
 use tavola_models::Model;
 
 use super::*;

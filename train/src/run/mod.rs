@@ -22,7 +22,7 @@ use crate::config::{Change, ConfigFile, how_to_start_a_new_run};
 use crate::{Config, Request};
 
 /// The most bytes that a file of a run may have.
-const LARGEST: u64 = 1 << 31;
+pub const LARGEST: u64 = 1 << 31;
 
 type Notify<'a> = &'a dyn Fn(String);
 

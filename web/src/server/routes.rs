@@ -13,7 +13,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tavola_arena::Stop;
-use tavola_env::InputError;
+use tavola_env::{InputError, ScriptError};
 use tower_http::limit::RequestBodyLimitLayer;
 use tower_http::set_header::SetResponseHeaderLayer;
 use tower_http::timeout::TimeoutLayer;
@@ -77,7 +77,13 @@ async fn run_blocking<A: Serialize>(handler: impl FnOnce(Stop) -> Result<A, Refu
     let alive = Arc::new(());
     let client = Arc::downgrade(&alive);
     let task = tokio::task::spawn_blocking(move || handler(&|| client.strong_count() == 0).map(Json).into_response());
-    task.await.unwrap_or_else(|_| Refusal::failure("the server failed; its terminal says why").into_response())
+    task.await.unwrap_or_else(|failed| {
+        // Unlike a panic, it has printed nothing.
+        if let Some(error) = failed.try_into_panic().ok().and_then(|raised| raised.downcast::<ScriptError>().ok()) {
+            log::error!("{}", error.0);
+        }
+        Refusal::failure("the server failed; its terminal says why").into_response()
+    })
 }
 
 async fn asset(method: Method, uri: Uri) -> Result<impl IntoResponse, Refusal> {

@@ -8,14 +8,11 @@ use crate::{
     Reason, Step, Symmetry,
 };
 
-pub static KNIGHT_CHASE: Entry = Entry {
-    name: "knight-chase",
-    title: "Knight chase",
-    aliases: &["Caccia al cavallo", "Plop"],
-    rules: include_str!("../../../../docs/games/knight-chase.md"),
-    options: &[],
-    build: |_| Ok(AnyGame::new(KnightChase::new())),
-};
+pub static KNIGHT_CHASE: Entry =
+    Entry::new("knight-chase", "Knight chase", include_str!("../../../../docs/games/knight-chase.md"), |_| {
+        Ok(AnyGame::new(KnightChase::new()))
+    })
+    .with_aliases(&["Caccia al cavallo", "Plop"]);
 
 const GRID: Grid = Grid::square(8);
 const BLACK: Player = Player::Zero;

@@ -8,18 +8,16 @@ use crate::{
     PieceKind, Player, Reason, Step, Symmetry,
 };
 
-pub static L_GAME: Entry = Entry {
-    name: "l-game",
-    title: "The L game",
-    aliases: &["Gioco della L"],
-    rules: include_str!("../../../../docs/games/l-game.md"),
-    options: &[
+pub static L_GAME: Entry =
+    Entry::new("l-game", "The L game", include_str!("../../../../docs/games/l-game.md"), |options| {
+        Ok(AnyGame::new(LGame::new(options)))
+    })
+    .with_aliases(&["Gioco della L"])
+    .with_options(&[
         Opt::number("points", 0, 0, 100, "the points that win; with 0, the first block wins"),
         Opt::max_turns(200),
         Opt::AT_LIMIT_DRAW,
-    ],
-    build: |options| Ok(AnyGame::new(LGame::new(options))),
-};
+    ]);
 
 const GRID: Grid = Grid::square(4);
 /// The four corners.

@@ -6,19 +6,17 @@ use crate::geometry::Grid;
 use crate::scene::{Scene, Shape, Side};
 use crate::{AnyGame, Entry, Limits, Opt, Options, Symmetry};
 
-pub static ALQUERQUE: Entry = Entry {
-    name: "alquerque",
-    title: "Alquerque",
-    aliases: &["Qirkat", "El-Quirkat", "Alquerque de doce"],
-    rules: include_str!("../../../../docs/games/alquerque.md"),
-    options: &[
+pub static ALQUERQUE: Entry =
+    Entry::new("alquerque", "Alquerque", include_str!("../../../../docs/games/alquerque.md"), |options| {
+        Ok(AnyGame::new(alquerque(options)))
+    })
+    .with_aliases(&["Qirkat", "El-Quirkat", "Alquerque de doce"])
+    .with_options(&[
         Opt::choice("capture", &["optional", "forced", "huff"], "whether a player who can jump has to"),
         Opt::choice("movement", &["forward", "free"], "whether a plain move may go backward"),
         Opt::max_turns(200),
         Opt::AT_LIMIT_DRAW,
-    ],
-    build: |options| Ok(AnyGame::new(alquerque(options))),
-};
+    ]);
 
 const GRID: Grid = Grid::square(5);
 

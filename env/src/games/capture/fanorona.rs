@@ -10,14 +10,16 @@ use crate::{
     Player, Reason, Step, Symmetry,
 };
 
-pub static FANORONA: Entry = Entry {
-    name: "fanorona",
-    title: "Fanorona",
-    aliases: &["Fanoron-tsivy"],
-    rules: include_str!("../../../../docs/games/fanorona.md"),
-    options: &[Opt::flag("vela", "the handicap rematch, in favour of White"), Opt::max_turns(200), Opt::AT_LIMIT_DRAW],
-    build: |options| Ok(AnyGame::new(Fanorona::new(options))),
-};
+pub static FANORONA: Entry =
+    Entry::new("fanorona", "Fanorona", include_str!("../../../../docs/games/fanorona.md"), |options| {
+        Ok(AnyGame::new(Fanorona::new(options)))
+    })
+    .with_aliases(&["Fanoron-tsivy"])
+    .with_options(&[
+        Opt::flag("vela", "the handicap rematch, in favour of White"),
+        Opt::max_turns(200),
+        Opt::AT_LIMIT_DRAW,
+    ]);
 
 const GRID: Grid = Grid::new(9, 5);
 /// The handicap lasts until player 1 is down to this many pieces.

@@ -6,14 +6,12 @@ use crate::geometry::{Cell, Grid};
 use crate::scene::{Scene, Shape, Side, Spot};
 use crate::{AnyGame, Entry, Limits, Opt, Options, Symmetry};
 
-pub static KOLOWIS: Entry = Entry {
-    name: "kolowis",
-    title: "Kolowis Awithlaknannai",
-    aliases: &["Fighting serpents"],
-    rules: include_str!("../../../../docs/games/kolowis.md"),
-    options: &[Opt::max_turns(200), Opt::AT_LIMIT_DRAW],
-    build: |options| Ok(AnyGame::new(kolowis(options))),
-};
+pub static KOLOWIS: Entry =
+    Entry::new("kolowis", "Kolowis Awithlaknannai", include_str!("../../../../docs/games/kolowis.md"), |options| {
+        Ok(AnyGame::new(kolowis(options)))
+    })
+    .with_aliases(&["Fighting serpents"])
+    .with_options(&[Opt::max_turns(200), Opt::AT_LIMIT_DRAW]);
 
 const GRID: Grid = Grid::new(17, 3);
 /// The points in each row. The outer rows lie half a step to the right.

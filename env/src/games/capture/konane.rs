@@ -8,16 +8,8 @@ use crate::{
     Step, Symmetry,
 };
 
-pub static KONANE: Entry = Entry {
-    name: "konane",
-    title: "Kōnane",
-    aliases: &["Hawaiian checkers", "Dama hawaiana"],
-    rules: include_str!("../../../../docs/games/konane.md"),
-    options: &[
-        Opt::number("files", 8, 4, 20, "cells from left to right"),
-        Opt::number("ranks", 8, 4, 20, "cells from bottom to top"),
-    ],
-    build: |options| {
+pub static KONANE: Entry =
+    Entry::new("konane", "Kōnane", include_str!("../../../../docs/games/konane.md"), |options| {
         let grid = Grid::new(options.number("files"), options.number("ranks"));
         match grid.len() {
             cells if cells % 2 == 1 => Err(InputError::new(format!(
@@ -27,8 +19,12 @@ pub static KONANE: Entry = Entry {
             65..=128 => Ok(AnyGame::new(Konane::<2>::new(grid))),
             _ => Ok(AnyGame::new(Konane::<7>::new(grid))),
         }
-    },
-};
+    })
+    .with_aliases(&["Hawaiian checkers", "Dama hawaiana"])
+    .with_options(&[
+        Opt::number("files", 8, 4, 20, "cells from left to right"),
+        Opt::number("ranks", 8, 4, 20, "cells from bottom to top"),
+    ]);
 
 struct Konane<const WORDS: usize> {
     grid: Grid,

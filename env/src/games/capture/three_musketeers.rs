@@ -9,14 +9,13 @@ use crate::{
     Symmetry,
 };
 
-pub static THREE_MUSKETEERS: Entry = Entry {
-    name: "three-musketeers",
-    title: "Three Musketeers",
-    aliases: &["3 Moschettieri", "Tre moschettieri", "I tre moschettieri", "3 Musketeers"],
-    rules: include_str!("../../../../docs/games/three-musketeers.md"),
-    options: &[],
-    build: |_| Ok(AnyGame::new(ThreeMusketeers::new())),
-};
+pub static THREE_MUSKETEERS: Entry = Entry::new(
+    "three-musketeers",
+    "Three Musketeers",
+    include_str!("../../../../docs/games/three-musketeers.md"),
+    |_| Ok(AnyGame::new(ThreeMusketeers::new())),
+)
+.with_aliases(&["3 Moschettieri", "Tre moschettieri", "I tre moschettieri", "3 Musketeers"]);
 
 const GRID: Grid = Grid::square(5);
 const MUSKETEERS: Player = Player::Zero;

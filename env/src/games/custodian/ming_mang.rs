@@ -9,27 +9,23 @@ use crate::{
     Player, Reason, Rng, Step, Symmetry,
 };
 
-pub static MING_MANG: Entry = Entry {
-    name: "ming-mang",
-    title: "Ming Mang",
-    aliases: &["Mig-mang"],
-    rules: include_str!("../../../../docs/games/ming-mang.md"),
-    options: &[
+pub static MING_MANG: Entry =
+    Entry::new("ming-mang", "Ming Mang", include_str!("../../../../docs/games/ming-mang.md"), |options| {
+        Ok(match options.number("size") {
+            ..=8 => build::<1>(options),
+            9..=11 => build::<2>(options),
+            _ => build::<5>(options),
+        })
+    })
+    .with_aliases(&["Mig-mang"])
+    .with_options(&[
         Opt::number("size", 17, 5, 17, "points along a side"),
         Opt::flag("ko", "a move may not bring back the board of the mover's last two turns"),
         Opt::flag("groups", "enemy groups with no empty neighbour change colour"),
         Opt::flag("push", "two or three pieces in line may push fewer enemies"),
         Opt::max_turns(400),
         Opt::AT_LIMIT_SCORE,
-    ],
-    build: |options| {
-        Ok(match options.number("size") {
-            ..=8 => build::<1>(options),
-            9..=11 => build::<2>(options),
-            _ => build::<5>(options),
-        })
-    },
-};
+    ]);
 
 fn build<const WORDS: usize>(options: &Options) -> AnyGame {
     if options.flag("ko") {

@@ -9,28 +9,23 @@ use crate::{
     PieceKind, Player, Reason, Rng, Step, Symmetry,
 };
 
-pub static HNEFATAFL: Entry = Entry {
-    name: "hnefatafl",
-    title: "Hnefatafl",
-    aliases: &["Viking chess", "King's table", "Scacchi vichinghi"],
-    rules: include_str!("../../../../docs/games/hnefatafl.md"),
-    options: &[Opt::max_turns(300), Opt::AT_LIMIT_DRAW],
-    build: |options| Ok(AnyGame::new(Tafl::hnefatafl(options))),
-};
+pub static HNEFATAFL: Entry =
+    Entry::new("hnefatafl", "Hnefatafl", include_str!("../../../../docs/games/hnefatafl.md"), |options| {
+        Ok(AnyGame::new(Tafl::hnefatafl(options)))
+    })
+    .with_aliases(&["Viking chess", "King's table", "Scacchi vichinghi"])
+    .with_options(&[Opt::max_turns(300), Opt::AT_LIMIT_DRAW]);
 
-pub static TABLUT: Entry = Entry {
-    name: "tablut",
-    title: "Tablut",
-    aliases: &[],
-    rules: include_str!("../../../../docs/games/tablut.md"),
-    options: &[
+pub static TABLUT: Entry =
+    Entry::new("tablut", "Tablut", include_str!("../../../../docs/games/tablut.md"), |options| {
+        Ok(AnyGame::new(Tafl::tablut(options)))
+    })
+    .with_options(&[
         Opt::choice("first", &["attackers", "defenders"], "the side that starts"),
         Opt::choice("king", &["unarmed", "armed"], "whether the king takes part in captures"),
         Opt::max_turns(200),
         Opt::AT_LIMIT_DRAW,
-    ],
-    build: |options| Ok(AnyGame::new(Tafl::tablut(options))),
-};
+    ]);
 
 const ATTACKERS: Player = Player::Zero;
 const DEFENDERS: Player = Player::One;

@@ -9,19 +9,16 @@ use crate::{
     Player, Reason, Step, Symmetry,
 };
 
-pub static PULUC: Entry = Entry {
-    name: "puluc",
-    title: "Puluc",
-    aliases: &["Bul", "Boolik"],
-    rules: include_str!("../../../../docs/games/puluc.md"),
-    options: &[
-        Opt::number("track", 10, 10, LONGEST_TRACK, "cells in the track"),
-        Opt::number("pieces", 5, 1, 10, "pieces for each player"),
-        Opt::max_turns(1000),
-        Opt::AT_LIMIT_DRAW,
-    ],
-    build: |options| Ok(AnyGame::new(Puluc::new(options))),
-};
+pub static PULUC: Entry = Entry::new("puluc", "Puluc", include_str!("../../../../docs/games/puluc.md"), |options| {
+    Ok(AnyGame::new(Puluc::new(options)))
+})
+.with_aliases(&["Bul", "Boolik"])
+.with_options(&[
+    Opt::number("track", 10, 10, LONGEST_TRACK, "cells in the track"),
+    Opt::number("pieces", 5, 1, 10, "pieces for each player"),
+    Opt::max_turns(1000),
+    Opt::AT_LIMIT_DRAW,
+]);
 
 const LONGEST_TRACK: usize = 20;
 const LONGEST_THROW: usize = 5;

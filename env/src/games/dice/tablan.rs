@@ -13,18 +13,16 @@ use crate::{
     PieceKind, Player, Reason, Step, Symmetry,
 };
 
-pub static TABLAN: Entry = Entry {
-    name: "tablan",
-    title: "Tablan",
-    aliases: &["Taabla"],
-    rules: include_str!("../../../../docs/games/tablan.md"),
-    options: &[
+pub static TABLAN: Entry =
+    Entry::new("tablan", "Tablan", include_str!("../../../../docs/games/tablan.md"), |options| {
+        Ok(AnyGame::new(Tablan::new(options)))
+    })
+    .with_aliases(&["Taabla"])
+    .with_options(&[
         Opt::flag("fast", "two and three marked faces are worth 4 and 6"),
         Opt::max_turns(600),
         Opt::AT_LIMIT_SCORE,
-    ],
-    build: |options| Ok(AnyGame::new(Tablan::new(options))),
-};
+    ]);
 
 #[derive(Clone, Copy)]
 struct Throw {

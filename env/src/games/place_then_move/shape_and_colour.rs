@@ -10,14 +10,14 @@ use crate::{
     PieceKind, Player, Reason, Step, Symmetry,
 };
 
-pub static SHAPE_AND_COLOUR: Entry = Entry {
-    name: "shape-and-colour",
-    title: "Shape and Colour",
-    aliases: &["Forma/Colore", "Shape and Color"],
-    rules: include_str!("../../../../docs/games/shape-and-colour.md"),
-    options: &[Opt::max_turns(100)],
-    build: |options| Ok(AnyGame::new(ShapeAndColour::new(options))),
-};
+pub static SHAPE_AND_COLOUR: Entry = Entry::new(
+    "shape-and-colour",
+    "Shape and Colour",
+    include_str!("../../../../docs/games/shape-and-colour.md"),
+    |options| Ok(AnyGame::new(ShapeAndColour::new(options))),
+)
+.with_aliases(&["Forma/Colore", "Shape and Color"])
+.with_options(&[Opt::max_turns(100)]);
 
 const GRID: Grid = Grid::square(4);
 const BOARD: CellSet = CellSet([(1 << GRID.len()) - 1]);

@@ -13,18 +13,12 @@ use crate::{
     Step, Symmetry,
 };
 
-pub static TIKO: Entry = Entry {
-    name: "tiko",
-    title: "Tiko",
-    aliases: &["Teeko"],
-    rules: include_str!("../../../../docs/games/tiko.md"),
-    options: &[],
-    build: |_| {
-        let board = Board::orthogonal(GRID);
-        let distances = Distances::new(figures().collect());
-        Ok(AnyGame::new(Tiko { board, figures: Figures::new(GRID, figures()), distances }))
-    },
-};
+pub static TIKO: Entry = Entry::new("tiko", "Tiko", include_str!("../../../../docs/games/tiko.md"), |_| {
+    let board = Board::orthogonal(GRID);
+    let distances = Distances::new(figures().collect());
+    Ok(AnyGame::new(Tiko { board, figures: Figures::new(GRID, figures()), distances }))
+})
+.with_aliases(&["Teeko"]);
 
 const GRID: Grid = Grid::square(5);
 const PIECES: usize = 4;

@@ -11,14 +11,12 @@ use crate::{
     Player, Reason, Step, Symmetry,
 };
 
-pub static TONKIN: Entry = Entry {
-    name: "tonkin",
-    title: "Tonkin",
-    aliases: &["Tonchino"],
-    rules: include_str!("../../../../docs/games/tonkin.md"),
-    options: &[Opt::max_turns(100)],
-    build: |options| Ok(AnyGame::new(Tonkin::new(options))),
-};
+pub static TONKIN: Entry =
+    Entry::new("tonkin", "Tonkin", include_str!("../../../../docs/games/tonkin.md"), |options| {
+        Ok(AnyGame::new(Tonkin::new(options)))
+    })
+    .with_aliases(&["Tonchino"])
+    .with_options(&[Opt::max_turns(100)]);
 
 const PIECES: usize = 10;
 

@@ -10,14 +10,10 @@ use crate::{
     Player, Reason, Step, Symmetry,
 };
 
-pub static WALI: Entry = Entry {
-    name: "wali",
-    title: "Wali",
-    aliases: &[],
-    rules: include_str!("../../../../docs/games/wali.md"),
-    options: &[Opt::max_turns(200), Opt::AT_LIMIT_DRAW],
-    build: |options| Ok(AnyGame::new(Wali::new(options))),
-};
+pub static WALI: Entry = Entry::new("wali", "Wali", include_str!("../../../../docs/games/wali.md"), |options| {
+    Ok(AnyGame::new(Wali::new(options)))
+})
+.with_options(&[Opt::max_turns(200), Opt::AT_LIMIT_DRAW]);
 
 const GRID: Grid = Grid::new(6, 5);
 const PIECES: u8 = 12;

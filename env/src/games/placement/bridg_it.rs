@@ -11,19 +11,15 @@ use crate::{
     Rng, Step, Symmetry,
 };
 
-pub static BRIDG_IT: Entry = Entry {
-    name: "bridg-it",
-    title: "Bridg-it",
-    aliases: &["Gale", "Game of Gale"],
-    rules: include_str!("../../../../docs/games/bridg-it.md"),
-    options: &[Opt::number("size", 5, 2, 9, "a player's fixed pieces along each of their sides")],
-    build: |options| {
+pub static BRIDG_IT: Entry =
+    Entry::new("bridg-it", "Bridg-it", include_str!("../../../../docs/games/bridg-it.md"), |options| {
         Ok(match options.number("size") {
             size @ ..=5 => AnyGame::new(BridgIt::<2>::new(size)),
             size => AnyGame::new(BridgIt::<6>::new(size)),
         })
-    },
-};
+    })
+    .with_aliases(&["Gale", "Game of Gale"])
+    .with_options(&[Opt::number("size", 5, 2, 9, "a player's fixed pieces along each of their sides")]);
 
 /// The grid's side is odd, so the gaps between the fixed pieces are the even cells. Action `n` fills cell `2 * n`.
 struct BridgIt<const WORDS: usize> {

@@ -13,14 +13,14 @@ use crate::{
     Reason, Rng, Step, Symmetry,
 };
 
-pub static COLUMNS_AND_ROWS: Entry = Entry {
-    name: "columns-and-rows",
-    title: "Columns and rows",
-    aliases: &["Colonne e traverse"],
-    rules: include_str!("../../../../docs/games/columns-and-rows.md"),
-    options: &[Opt::choice("size", &["5", "6", "8"], "cells along a side")],
-    build: |options| Ok(AnyGame::new(ColumnsAndRows::new(Grid::square(options.number("size"))))),
-};
+pub static COLUMNS_AND_ROWS: Entry = Entry::new(
+    "columns-and-rows",
+    "Columns and rows",
+    include_str!("../../../../docs/games/columns-and-rows.md"),
+    |options| Ok(AnyGame::new(ColumnsAndRows::new(Grid::square(options.number("size"))))),
+)
+.with_aliases(&["Colonne e traverse"])
+.with_options(&[Opt::choice("size", &["5", "6", "8"], "cells along a side")]);
 
 struct ColumnsAndRows {
     grid: Grid,

@@ -13,23 +13,19 @@ use crate::{
     Reason, Rng, Step, Symmetry,
 };
 
-pub static GOMOKU: Entry = Entry {
-    name: "gomoku",
-    title: "Gomoku",
-    aliases: &["Five in a row", "Gobang", "Gomoku narabe", "Cinque in fila"],
-    rules: include_str!("../../../../docs/games/gomoku.md"),
-    options: &[
-        Opt::number("size", 10, 5, 19, "points along a side"),
-        Opt::choice("double_three", &["allowed", "forbidden"], "whether one stone may make two open threes"),
-    ],
-    build: |options| {
+pub static GOMOKU: Entry =
+    Entry::new("gomoku", "Gomoku", include_str!("../../../../docs/games/gomoku.md"), |options| {
         Ok(match options.number("size") {
             ..=11 => AnyGame::new(Gomoku::<2>::new(options)),
             12..=16 => AnyGame::new(Gomoku::<4>::new(options)),
             _ => AnyGame::new(Gomoku::<6>::new(options)),
         })
-    },
-};
+    })
+    .with_aliases(&["Five in a row", "Gobang", "Gomoku narabe", "Cinque in fila"])
+    .with_options(&[
+        Opt::number("size", 10, 5, 19, "points along a side"),
+        Opt::choice("double_three", &["allowed", "forbidden"], "whether one stone may make two open threes"),
+    ]);
 
 struct Gomoku<const WORDS: usize> {
     grid: Grid,

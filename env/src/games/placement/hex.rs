@@ -11,22 +11,17 @@ use crate::{
     Reason, Rng, Step, Symmetry,
 };
 
-pub static HEX: Entry = Entry {
-    name: "hex",
-    title: "Hex",
-    aliases: &["Nash", "Polygon", "Con-tac-tix"],
-    rules: include_str!("../../../../docs/games/hex.md"),
-    options: &[
-        Opt::number("size", 11, 2, 19, "cells along a side"),
-        Opt::flag("swap", "Blue may take over the first stone"),
-    ],
-    build: |options| {
-        Ok(match options.number("size") {
-            ..=11 => AnyGame::new(Hex::<2>::new(options)),
-            _ => AnyGame::new(Hex::<6>::new(options)),
-        })
-    },
-};
+pub static HEX: Entry = Entry::new("hex", "Hex", include_str!("../../../../docs/games/hex.md"), |options| {
+    Ok(match options.number("size") {
+        ..=11 => AnyGame::new(Hex::<2>::new(options)),
+        _ => AnyGame::new(Hex::<6>::new(options)),
+    })
+})
+.with_aliases(&["Nash", "Polygon", "Con-tac-tix"])
+.with_options(&[
+    Opt::number("size", 11, 2, 19, "cells along a side"),
+    Opt::flag("swap", "Blue may take over the first stone"),
+]);
 
 struct Hex<const WORDS: usize> {
     board: Connection<WORDS>,

@@ -17,23 +17,18 @@ use endgame::Endgame;
 
 const OPTIONS: &[Opt] = &[Opt::choice("size", &["8", "6", "4"], "cells along a side")];
 
-pub static OTHELLO: Entry = Entry {
-    name: "othello",
-    title: "Othello",
-    aliases: &["Otello"],
-    rules: include_str!("../../../../docs/games/othello.md"),
-    options: OPTIONS,
-    build: |options| Ok(build(options.number("size"), false)),
-};
+pub static OTHELLO: Entry =
+    Entry::new("othello", "Othello", include_str!("../../../../docs/games/othello.md"), |options| {
+        Ok(build(options.number("size"), false))
+    })
+    .with_aliases(&["Otello"])
+    .with_options(OPTIONS);
 
-pub static REVERSI: Entry = Entry {
-    name: "reversi",
-    title: "Reversi",
-    aliases: &[],
-    rules: include_str!("../../../../docs/games/reversi.md"),
-    options: OPTIONS,
-    build: |options| Ok(build(options.number("size"), true)),
-};
+pub static REVERSI: Entry =
+    Entry::new("reversi", "Reversi", include_str!("../../../../docs/games/reversi.md"), |options| {
+        Ok(build(options.number("size"), true))
+    })
+    .with_options(OPTIONS);
 
 fn build(size: usize, reversi: bool) -> AnyGame {
     match size {

@@ -14,22 +14,15 @@ use crate::{
     Player, Reason, Step, Symmetry,
 };
 
-pub static PYLOS: Entry = Entry {
-    name: "pylos",
-    title: "Pylos",
-    aliases: &["Pyraos"],
-    rules: include_str!("../../../../docs/games/pylos.md"),
-    options: &[
-        Opt::choice(
-            "rules",
-            &["standard", "children", "advanced"],
-            "what earns balls back: blocks, nothing, or lines too",
-        ),
-        Opt::max_turns(200),
-        Opt::AT_LIMIT_DRAW,
-    ],
-    build: |options| Ok(AnyGame::new(Pylos::new(options))),
-};
+pub static PYLOS: Entry = Entry::new("pylos", "Pylos", include_str!("../../../../docs/games/pylos.md"), |options| {
+    Ok(AnyGame::new(Pylos::new(options)))
+})
+.with_aliases(&["Pyraos"])
+.with_options(&[
+    Opt::choice("rules", &["standard", "children", "advanced"], "what earns balls back: blocks, nothing, or lines too"),
+    Opt::max_turns(200),
+    Opt::AT_LIMIT_DRAW,
+]);
 
 const BALLS: u8 = 15;
 

@@ -12,14 +12,11 @@ use crate::{
     Outcome, PieceKind, Player, Reason, Step, Symmetry,
 };
 
-pub static QUARTO: Entry = Entry {
-    name: "quarto",
-    title: "Quarto",
-    aliases: &[],
-    rules: include_str!("../../../../docs/games/quarto.md"),
-    options: &[Opt::flag("squares", "a 2×2 block counts as a line")],
-    build: |options| Ok(AnyGame::new(Quarto::new(options.flag("squares")))),
-};
+pub static QUARTO: Entry =
+    Entry::new("quarto", "Quarto", include_str!("../../../../docs/games/quarto.md"), |options| {
+        Ok(AnyGame::new(Quarto::new(options.flag("squares"))))
+    })
+    .with_options(&[Opt::flag("squares", "a 2×2 block counts as a line")]);
 
 const GRID: Grid = Grid::square(4);
 const PIECES: usize = 16;

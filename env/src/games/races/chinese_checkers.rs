@@ -15,18 +15,18 @@ use crate::{
     Player, Reason, Rng, Step, Symmetry,
 };
 
-pub static CHINESE_CHECKERS: Entry = Entry {
-    name: "chinese-checkers",
-    title: "Chinese checkers",
-    aliases: &["Dama cinese", "Sternhalma", "Chinese chequers"],
-    rules: include_str!("../../../../docs/games/chinese-checkers.md"),
-    options: &[
-        Opt::choice("pieces", &["10", "15"], "pieces for each player"),
-        Opt::max_turns(300),
-        Opt::AT_LIMIT_SCORE,
-    ],
-    build: |options| Ok(AnyGame::new(ChineseCheckers::new(options))),
-};
+pub static CHINESE_CHECKERS: Entry = Entry::new(
+    "chinese-checkers",
+    "Chinese checkers",
+    include_str!("../../../../docs/games/chinese-checkers.md"),
+    |options| Ok(AnyGame::new(ChineseCheckers::new(options))),
+)
+.with_aliases(&["Dama cinese", "Sternhalma", "Chinese chequers"])
+.with_options(&[
+    Opt::choice("pieces", &["10", "15"], "pieces for each player"),
+    Opt::max_turns(300),
+    Opt::AT_LIMIT_SCORE,
+]);
 
 struct ChineseCheckers {
     board: Holes,

@@ -9,14 +9,11 @@ use crate::{
     Player, Reason, Step, Symmetry,
 };
 
-pub static JUMPIN: Entry = Entry {
-    name: "jumpin",
-    title: "Jumpin",
-    aliases: &[],
-    rules: include_str!("../../../../docs/games/jumpin.md"),
-    options: &[Opt::max_turns(300), Opt::AT_LIMIT_SCORE],
-    build: |options| Ok(AnyGame::new(Jumpin::new(options))),
-};
+pub static JUMPIN: Entry =
+    Entry::new("jumpin", "Jumpin", include_str!("../../../../docs/games/jumpin.md"), |options| {
+        Ok(AnyGame::new(Jumpin::new(options)))
+    })
+    .with_options(&[Opt::max_turns(300), Opt::AT_LIMIT_SCORE]);
 
 const GRID: Grid = Grid::new(6, 11);
 

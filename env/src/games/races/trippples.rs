@@ -11,21 +11,20 @@ use crate::{
     Reason, Step, Symmetry,
 };
 
-pub static TRIPPPLES: Entry = Entry {
-    name: "trippples",
-    title: "Trippples",
-    aliases: &["Tripples"],
-    rules: include_str!("../../../../docs/games/trippples.md"),
-    options: &[Opt::choice("layout", &["fixed", "dealt", "loose"], "how the tiles are laid"), Opt::max_turns(200)],
-    build: |options| {
+pub static TRIPPPLES: Entry =
+    Entry::new("trippples", "Trippples", include_str!("../../../../docs/games/trippples.md"), |options| {
         let limits = Limits::from_options(options).with_repetition();
         Ok(match options.text("layout").as_str() {
             "fixed" => AnyGame::new(Trippples::<0>::new(Tiling::fixed(), limits)),
             "dealt" => AnyGame::new(Trippples::<1>::new(Tiling::with_blanks(), limits)),
             _ => AnyGame::new(Trippples::<1>::new(Tiling::loose(), limits)),
         })
-    },
-};
+    })
+    .with_aliases(&["Tripples"])
+    .with_options(&[
+        Opt::choice("layout", &["fixed", "dealt", "loose"], "how the tiles are laid"),
+        Opt::max_turns(200),
+    ]);
 
 const COMPASS: [&str; 8] = ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
 

@@ -75,8 +75,8 @@ impl Canvas {
         self.extent = Some([[left.min(x - reach), bottom.min(y - reach)], [right.max(x + reach), top.max(y + reach)]]);
     }
 
-    /// The document, with `caption` below the figures. Given a `frame`, its size depends on that alone.
-    pub fn finish(&self, caption: &[String], frame: Option<&Canvas>) -> String {
+    /// The document, with `caption` below the figures, and its width and height. Given a `frame`, those depend on that alone.
+    pub fn finish(&self, caption: &[String], frame: Option<&Canvas>) -> (String, [f32; 2]) {
         const LEAST_WIDTH: f32 = 260.0;
         /// A frame of a flat board has room for pieces that come to stand beside it.
         const LEAST_HEIGHT_OF_A_FRAME: f32 = 3.5;
@@ -121,7 +121,7 @@ impl Canvas {
         for (number, line) in lines.iter().enumerate() {
             svg += &written([width / 2.0, foot + LINE * (number as f32 + 0.5)], CAPTION_PIXELS, line, INK);
         }
-        svg + "</svg>"
+        (svg + "</svg>", [width, height])
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod pieces;
+mod scores;
 
 use super::{Colour, Point, Scene, Shape, Spot, Table, Tone};
 use canvas::{Canvas, INK, Paint};
@@ -22,8 +23,8 @@ impl Scene {
         let sticks = (!self.sticks.is_empty()).then(|| format!("Sticks: {marked} of {} marked", self.sticks.len()));
         let announcement = self.announcement.iter().map(|call| format!("Announced: {call}"));
         let caption = [heading.to_string()].into_iter().chain(self.notes.clone()).chain(sticks).chain(announcement);
-        self.figures()
-            .finish(&caption.chain(self.prompt.clone()).collect::<Vec<_>>(), first.map(Scene::figures).as_ref())
+        let caption: Vec<String> = caption.chain(self.prompt.clone()).collect();
+        self.figures().finish(&caption, first.map(Scene::figures).as_ref()).0
     }
 
     fn figures(&self) -> Canvas {

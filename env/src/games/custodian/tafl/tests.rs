@@ -114,11 +114,11 @@ fn a_side_with_no_move_loses_and_crossing_the_throne_is_a_move() {
 fn open_ways_are_announced_in_tablut() {
     let call = |spec, attackers| {
         let Study { game, state, .. } = study(spec, ATTACKERS, attackers, "c3");
-        game.scene(&state).announcement.map(|call| call[..6].to_string())
+        game.scene(&state).announcement
     };
     assert_eq!(call("tablut", "a3 c1 h3 c8"), None);
-    assert_eq!(call("tablut", "a3 c1 h3").as_deref(), Some("raichi"));
-    assert_eq!(call("tablut", "a3 c1").as_deref(), Some("tuichi"));
+    assert_eq!(call("tablut", "a3 c1 h3").as_deref(), Some("raichi: the king has a way out"));
+    assert_eq!(call("tablut", "a3 c1").as_deref(), Some("tuichi: the king has two ways out, or more"));
     assert_eq!(call("hnefatafl", "a3 c1"), None);
 }
 

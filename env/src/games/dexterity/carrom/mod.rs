@@ -27,21 +27,19 @@ use crate::{
     Outcome, PieceKind, Player, Reason, Step,
 };
 
-pub static CARROM: Entry = Entry {
-    name: "carrom",
-    title: "Carrom",
-    aliases: &["Carom", "Karrom", "Carrum"],
-    rules: include_str!("../../../../../docs/games/carrom.md"),
-    options: &[
+pub static CARROM: Entry =
+    Entry::new("carrom", "Carrom", include_str!("../../../../../docs/games/carrom.md"), |options| {
+        Ok(AnyGame::new(Carrom::new(options)))
+    })
+    .with_aliases(&["Carom", "Karrom", "Carrum"])
+    .with_options(&[
         Opt::choice("queen", &["cover", "last"], "the queen must be covered, or must be pocketed last"),
         Opt::number("points", 0, 0, 30, "points that win a match of several boards; 0 plays one board"),
         Opt::number("slip", 1, 0, 3, "how unsteady the hand is; 0 plays each shot exactly as aimed"),
         Opt::flag("doubles", "each side shoots from two opposite edges in rotation"),
         Opt::max_turns(100).default_from(|options| if options.number("points") > 0 { 1000 } else { 100 }),
         Opt::AT_LIMIT_SCORE,
-    ],
-    build: |options| Ok(AnyGame::new(Carrom::new(options))),
-};
+    ]);
 
 /// Each error of the hand, in notches anticlockwise, and its odds in eighths. None is zero, or the hardest shot
 /// would drop as often as that one came up.
