@@ -24,6 +24,7 @@ mod review;
 mod run_folder;
 mod statistics;
 mod stop_condition;
+mod threads;
 mod truth;
 
 pub use agent::{Agent, AgentPlayer, Choice, Forfeit, Query, Strategy};
@@ -37,4 +38,5 @@ pub use run_folder::{CheckpointFile, RunFolder};
 pub use statistics::{Estimate, Sprt, Tally, Verdict};
 pub use stop_condition::StopCondition;
 pub use tavola_search::Stop;
+pub use threads::{least_share, playing_threads};
 pub use truth::{MistakeRate, Sample, Truth};

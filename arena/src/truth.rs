@@ -126,7 +126,7 @@ impl Truth {
             Ok(case.losses.iter().find(|&&(action, _)| action == result.best).expect("result is legal").1)
         };
         // A player may be a process, so few are made.
-        let each = self.cases.len().div_ceil(4 * rayon::current_num_threads());
+        let each = self.cases.len().div_ceil(4 * rayon::current_num_threads()).max(crate::least_share(agent.rules()));
         let cases = self.cases.par_iter().enumerate().with_min_len(each);
         let losses: Vec<f64> = cases.map_init(|| agent.player(), loss).collect::<Result<_, Error>>()?;
         Ok(MistakeRate::of(&losses))

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use rayon::prelude::*;
-use tavola_arena::{CheckpointFile, RunFolder};
+use tavola_arena::{CheckpointFile, RunFolder, least_share};
 use tavola_env::{Error, InputError, Record, Rules};
 
 use crate::config::ConfigFile;
@@ -65,7 +65,8 @@ impl Samples {
             let fix = InputError::new("Training the run further sets a damaged file aside.");
             Ok(games_in(&rules, bytes).map_err(|error| error.at(path.display()).and(fix))?)
         };
-        let files: Vec<_> = run.numbers(CheckpointFile::Replay)?.into_par_iter().map(read).collect::<Result<_, _>>()?;
+        let numbers = run.numbers(CheckpointFile::Replay)?.into_par_iter().with_min_len(least_share(&rules));
+        let files: Vec<_> = numbers.map(read).collect::<Result<_, _>>()?;
         Ok(Samples::new(&rules, files.into_iter().flatten().collect(), None))
     }
 

@@ -196,7 +196,7 @@ impl Agent {
     /// A player that has the current rayon pool's cores to itself, as in a single game against a person.
     pub fn sole_player(&self) -> AgentPlayer {
         let mut player = self.player();
-        player.use_threads(rayon::current_num_threads());
+        player.use_threads(crate::playing_threads(&self.rules));
         player
     }
 }

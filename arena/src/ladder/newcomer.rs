@@ -91,7 +91,7 @@ impl Ladder {
     /// The next pairs, none of which should take more than the seconds that are `left`.
     fn plan_for(&mut self, newcomer: usize, until: StopCondition, left: f64) -> Vec<[usize; 2]> {
         let fit = self.fit();
-        let threads = rayon::current_num_threads();
+        let threads = crate::playing_threads(&self.rules);
         let core_seconds = until.time.map(|time| time.as_secs_f64() * threads as f64);
         let affordable = |seconds| self.pace.affordable_sims(&self.rules, seconds / PAIRS_OF_A_LEVEL);
         let top = core_seconds.map_or(u32::MAX, affordable).min(self.top);

@@ -91,9 +91,9 @@ impl Ladder {
     ) -> Result<(), Error> {
         let numbered = (self.next_pair..).zip(couples);
         let agents = self.entrants.iter().filter_map(|entrant| entrant.agent.as_ref());
-        let at_once = pairs_at_once(agents, Conditions::default());
+        let at_once = pairs_at_once(&self.rules, agents, Conditions::default());
         // Games that share a core say nothing of what a level costs.
-        let pace = (at_once > rayon::current_num_threads()).then_some(self.pace);
+        let pace = (at_once > crate::playing_threads(&self.rules)).then_some(self.pace);
         let ladder = Mutex::new(self);
         let ladder = || ladder.lock().unwrap_or_else(PoisonError::into_inner);
         let pairings = numbered.map(|(number, couple)| ((couple, number), ladder().pairing(couple, number)));
@@ -112,7 +112,7 @@ impl Ladder {
         let fit = self.fit();
         let invited = self.invited();
         let seconds =
-            until.time.map(|time| time.as_secs_f64() * rayon::current_num_threads() as f64 / PAIRS_OF_A_LEVEL);
+            until.time.map(|time| time.as_secs_f64() * crate::playing_threads(&self.rules) as f64 / PAIRS_OF_A_LEVEL);
         let affordable = seconds.map_or(u32::MAX, |seconds| self.pace.affordable_sims(&self.rules, seconds));
         let mut players = self.chain(&fit, &invited, self.top.min(affordable));
         let others: Vec<usize> = invited.into_iter().filter(|agent| !players.contains(agent)).collect();

@@ -64,7 +64,7 @@ impl Match {
         stop: Stop,
         mut watch: impl FnMut(Pair, Thinking, &Tally) + Send,
     ) -> Result<Tally, Error> {
-        let at_once = pairs_at_once(self.agents.iter(), self.conditions);
+        let at_once = pairs_at_once(self.agents[0].rules(), self.agents.iter(), self.conditions);
         let mut tally = Tally::default();
         let mut forfeits_in_a_row = 0;
         let mut checked = Ok(());

@@ -6,14 +6,20 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
+use tavola_env::Rules;
+
 use super::{Conditions, Pair, Pairing, Thinking};
-use crate::{Agent, Stop};
+use crate::{Agent, Stop, playing_threads};
 
 /// How many pairs go on at once, where they mostly wait for an agent that answers in batches.
 const BATCHED_PAIRS: usize = 64;
 
 /// How many pairs of these agents the current rayon pool should play at once.
-pub fn pairs_at_once<'a>(mut agents: impl Iterator<Item = &'a Agent> + Clone, conditions: Conditions) -> usize {
+pub fn pairs_at_once<'a>(
+    rules: &Rules,
+    mut agents: impl Iterator<Item = &'a Agent> + Clone,
+    conditions: Conditions,
+) -> usize {
     let pool = rayon::current_num_threads();
     let threads_a_pair = conditions.threads[0].max(conditions.threads[1]);
     // A smaller pool is a limit that the user has set.
@@ -22,7 +28,7 @@ pub fn pairs_at_once<'a>(mut agents: impl Iterator<Item = &'a Agent> + Clone, co
     if is_untimed && agents.any(Agent::is_batched) && has_every_core() {
         return pool.max(BATCHED_PAIRS);
     }
-    (pool / threads_a_pair).max(1)
+    (playing_threads(rules) / threads_a_pair).max(1)
 }
 
 /// Plays `pairings`, so many at once, until they run out, `stop` says so or `report` breaks.

@@ -2,7 +2,7 @@
 
 mod judgement;
 
-use rayon::iter::{IntoParallelIterator, ParallelIterator};
+use rayon::prelude::*;
 use serde::Serialize;
 use tavola_env::{Actor, Error, InputError, Note, Outcome, Player, Position, Record, Rng, derive_seed};
 use tavola_search::{Budget, Solver};
@@ -148,8 +148,8 @@ impl Review {
             );
             judged.map(Some).map_err(|forfeit| player.error(forfeit))
         };
-        let judged: Vec<_> =
-            (0..positions.len()).into_par_iter().map_init(|| agent.player(), judge).collect::<Result<_, _>>()?;
+        let indices = (0..positions.len()).into_par_iter().with_min_len(crate::least_share(agent.rules()));
+        let judged: Vec<_> = indices.map_init(|| agent.player(), judge).collect::<Result<_, _>>()?;
         if stop() {
             return Err(Error::Failure("the review was stopped".into()));
         }

@@ -1,7 +1,7 @@
 //! What each of the first steps is worth.
 
 use rayon::prelude::*;
-use tavola_arena::{Agent, Stop};
+use tavola_arena::{Agent, Stop, least_share};
 use tavola_env::{Action, Actor, Error, Player, Position, Record, Rng};
 use tavola_search::Solver;
 
@@ -44,7 +44,8 @@ impl FirstChoice {
         let exact = solver.and_then(|mut solver| solver.values(&self.position, stop).ok());
         self.is_exact = exact.is_some();
         let estimate = |action| Ok((action, self.estimate(action, mover, agent, stop)?));
-        let estimates = || self.position.legal().into_par_iter().map(estimate).collect::<Result<Vec<_>, Error>>();
+        let steps = self.position.legal().into_par_iter().with_min_len(least_share(agent.rules()));
+        let estimates = || steps.map(estimate).collect::<Result<Vec<_>, Error>>();
         let mut values = exact.map_or_else(estimates, Ok)?;
         values.sort_by(|a, b| b.1.total_cmp(&a.1));
         let step = |(action, value): (Action, f64)| FirstStep {

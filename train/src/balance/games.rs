@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
-use tavola_arena::{Agent, Stop};
+use tavola_arena::{Agent, Stop, playing_threads};
 use tavola_env::{Action, Actor, Cause, Error, Outcome, Record, Rng, derive_seed};
 use tavola_search::{Move, SearchResult};
 
@@ -55,7 +55,7 @@ impl Series<'_> {
                 Ok((number, game))
             })
         };
-        let threads = (0..rayon::current_num_threads()).into_par_iter().with_max_len(1);
+        let threads = (0..playing_threads(self.start.rules())).into_par_iter().with_max_len(1);
         let mut games: Vec<(u64, Game)> = threads.flat_map_iter(of_one_thread).collect::<Result<_, Error>>()?;
         games.sort_by_key(|&(number, _)| number);
         Ok(Games(games.into_iter().map(|(_, game)| game).collect()))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use tavola_arena::{Agent, Match, Openings, RunFolder, Stop};
+use tavola_arena::{Agent, Match, Openings, RunFolder, Stop, playing_threads};
 use tavola_env::{Error, Record, Rules, Spec, derive_seed};
 use tavola_models::Model;
 use tavola_search::{Budget, Solver, SolverBudget};
@@ -94,7 +94,8 @@ impl Study<'_> {
             let model = self.model_at(request, folder, self.part(TRAINING * age))?;
             let seconds = model.card().seconds;
             let agent = Agent::from_model("the network", model, Budget::Sims(FEWEST_SIMS));
-            let pace = Pace::of(&self.play(&agent, 2 * rayon::current_num_threads() as u64, None)?);
+            let threads = playing_threads(self.rules()) as u64;
+            let pace = Pace::of(&self.play(&agent, 2 + threads, None)?, threads);
             let time = self.part(PLAYING * share);
             let sims = pace.sims_within(time, self.games(), pace.searches).max(fewest_sims);
             fewest_sims = 2 * sims;
@@ -201,19 +202,21 @@ struct Pace {
     seconds_per_sim: f64,
     /// Those of a game.
     searches: f64,
+    /// How many can play at once.
+    threads: u64,
 }
 
 impl Pace {
     /// From games at [`FEWEST_SIMS`].
-    fn of(games: &Games) -> Pace {
+    fn of(games: &Games, threads: u64) -> Pace {
         let searches = games.searches().max(1) as f64;
         let seconds_per_sim = games.thinking().as_secs_f64() / searches / f64::from(FEWEST_SIMS + 1);
-        Pace { seconds_per_sim, searches: searches / games.count() as f64 }
+        Pace { seconds_per_sim, searches: searches / games.count() as f64, threads }
     }
 
-    /// For so many jobs on the current rayon pool, each of so many searches.
+    /// For so many jobs, each of so many searches.
     fn sims_within(&self, time: Duration, jobs: u64, searches: f64) -> u32 {
-        let rounds = jobs.div_ceil(rayon::current_num_threads() as u64) as f64;
+        let rounds = jobs.div_ceil(self.threads) as f64;
         ((time.as_secs_f64() / (rounds * searches).max(1.0) / self.seconds_per_sim) as u32).min(MOST_SIMS)
     }
 }

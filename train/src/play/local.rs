@@ -9,15 +9,17 @@ use tavola_env::Error;
 use super::{Backend, GameSource, Played, PlayingNetwork, RoundState, Worker};
 
 pub struct Local {
-    /// One for each thread of the pool.
+    /// One for each thread that plays.
     workers: Vec<Mutex<Worker>>,
-    /// How many threads the learner needs.
-    learners: usize,
+    /// How many of them play while the learner works.
+    unhindered: usize,
 }
 
 impl Local {
-    pub fn new(worker: impl Fn() -> Worker, learners: usize) -> Local {
-        Local { workers: (0..rayon::current_num_threads()).map(|_| Mutex::new(worker())).collect(), learners }
+    /// The learner needs so many threads of the pool.
+    pub fn new(worker: impl Fn() -> Worker, players: usize, learners: usize) -> Local {
+        let workers = (0..players).map(|_| Mutex::new(worker())).collect();
+        Local { workers, unhindered: rayon::current_num_threads() - learners }
     }
 }
 
@@ -30,7 +32,7 @@ impl Backend for Local {
         let arrived = AtomicUsize::new(0);
         let of_one_worker = |worker: &Mutex<Worker>| {
             // The last to arrive leave their cores to the learner.
-            if arrived.fetch_add(1, Relaxed) >= self.workers.len() - self.learners {
+            if arrived.fetch_add(1, Relaxed) >= self.unhindered {
                 round.learnt.wait();
             }
             let mut worker = worker.lock().unwrap_or_else(PoisonError::into_inner);

@@ -12,7 +12,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use tavola_arena::Book;
+use tavola_arena::{Book, playing_threads};
 use tavola_env::{Error, derive_seed};
 use tavola_search::Stop;
 
@@ -74,7 +74,7 @@ impl SelfPlay {
             SelfPlay { backend, learners: most_learners, takes_turns: false, burst, surplus }
         } else if device.has_kernels() {
             let learners = (threads / THREADS_FOR_A_LEARNER).clamp(1, most_learners);
-            let backend = Box::new(Local::new(worker, learners));
+            let backend = Box::new(Local::new(worker, playing_threads(rules), learners));
             SelfPlay { backend, learners, takes_turns: threads == 1, burst: 1, surplus: 1.0 }
         } else {
             let backend = Box::new(Batched::new(worker(), device));

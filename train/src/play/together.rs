@@ -2,7 +2,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use rayon::iter::{IntoParallelIterator, ParallelIterator};
+use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
+use tavola_arena::least_share;
 use tavola_env::Error;
 use tavola_models::Prediction;
 use tavola_search::Leaf;
@@ -19,10 +20,15 @@ pub fn play_together(
     source: &(impl GameSource + Sync),
     mut evaluate: impl FnMut(&[Leaf]) -> Result<Answers, Error>,
 ) -> Result<Vec<Played>, Error> {
+    let share = workers.first().map_or(1, |worker| least_share(worker.rules()));
     let played = Mutex::new(Vec::new());
     let mut waiting: Vec<&mut Worker> = workers.iter_mut().collect();
     loop {
-        waiting = waiting.into_par_iter().filter_map(|worker| find_leaf(worker, source, &played)).collect();
+        waiting = waiting
+            .into_par_iter()
+            .with_min_len(share)
+            .filter_map(|worker| find_leaf(worker, source, &played))
+            .collect();
         if waiting.is_empty() {
             return Ok(played.into_inner().unwrap_or_else(PoisonError::into_inner));
         }

@@ -144,6 +144,10 @@ impl Worker {
         Worker::new(&self.config, &self.rules, self.scale)
     }
 
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
     pub fn leaf(&self) -> Leaf<'_> {
         self.search.leaf()
     }
