@@ -29,7 +29,7 @@ impl Architecture {
     pub fn automatic(encoding: &Encoding) -> Architecture {
         match cells_in_play(encoding).len() {
             ..=16 => Architecture { hidden: 256, dense: 64, channels: 0, patterns: false, blocks: 0 },
-            // Once a cell sees the whole board, more channels gain more than more blocks.
+            // With four blocks a cell sees the whole of such a board.
             17..=64 => Architecture { hidden: 64, dense: 64, channels: 64, patterns: true, blocks: 4 },
             _ => Architecture { hidden: 64, dense: 64, channels: 64, patterns: true, blocks: 8 },
         }

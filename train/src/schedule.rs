@@ -24,9 +24,10 @@ pub const SMALLEST_SHARD: usize = 32;
 const STEPS_FOR_A_STRIDE: u64 = 500;
 /// A network pays for its slowness once the steps have grown by this power of its cost.
 const GROWTH_POWER: f64 = 2.3;
-/// Channels beyond these slow the search more than they improve it, until a run is this many times as old again.
-const WELL_USED_CHANNELS: usize = 32;
-const WAIT_FOR_MORE_CHANNELS: f64 = 8.0;
+/// More channels slow the search more than they improve it, until a run is so many times as old again: beyond 32, and in a
+/// shallow tower, which small boards have, beyond 16.
+const WAIT_WHEN_WIDE: f64 = 8.0;
+const WAIT_WHEN_SHALLOW: f64 = 20.0;
 /// The learning rate rises from nothing over this many first steps.
 const WARM_UP: f64 = 50.0;
 /// So many samples are varied enough for any network to learn from at the full rate.
@@ -73,7 +74,11 @@ impl Config {
     /// What a network has grown into after so many steps.
     pub(crate) fn grown(&self, network: Architecture, steps: u64) -> Architecture {
         let pays = |larger: &Architecture| {
-            let wait = if larger.channels > WELL_USED_CHANNELS { WAIT_FOR_MORE_CHANNELS } else { 1.0 };
+            let wait = match (larger.channels, larger.blocks) {
+                (17.., ..=4) => WAIT_WHEN_SHALLOW,
+                (33.., _) => WAIT_WHEN_WIDE,
+                _ => 1.0,
+            };
             self.learner.growth_steps as f64 * larger.cost().powf(GROWTH_POWER) * wait <= steps as f64
         };
         let sizes = std::iter::successors(Some(network), |network| network.next_toward(self.network).filter(pays));
@@ -119,6 +124,13 @@ mod tests {
         sizes.dedup();
         let sizes: Vec<_> = sizes.iter().map(|size| [size.channels, size.blocks]).collect();
         assert_eq!(sizes, [[16, 0], [16, 2], [16, 4], [16, 6], [16, 8], [32, 8], [48, 8], [64, 8]]);
+    }
+
+    #[test]
+    fn a_small_board_keeps_its_narrow_network_through_its_first_minutes() {
+        let config = config("othello");
+        let channels = [100_000, 400_000].map(|steps| config.grown(config.network.smallest(), steps).channels);
+        assert_eq!(channels, [16, 32]);
     }
 
     #[test]

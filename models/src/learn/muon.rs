@@ -1,5 +1,5 @@
 //! Muon (Jordan et al., 2024), for the matrices between layers: momentum, with every direction of the step made about
-//! equally long. A network learns from far fewer samples with it than with Adam alone.
+//! equally long.
 
 use burn::tensor::Tensor;
 
