@@ -78,9 +78,13 @@ def register(description: str) -> str:
             numbers /= np.maximum(numbers * numbers, 1)
             return numbers
 
-        def pieces(self, state: Any) -> list[tuple[int, int, str]]:
-            # Nothing says what the planes mean, so the board is OpenSpiel's own text.
-            return []
+        def pieces(self, state: Any) -> list[tuple[int, None, str]]:
+            # Nothing says whose a plane is, so each piece shows its plane's number. The notes are OpenSpiel's own text.
+            if not is_board:
+                return []
+            first, now = (self.observe(one, 0).reshape(shape[0], -1) > 0 for one in (self.start(), state))
+            is_background = now.all(1) | (first.mean(1) >= 0.5)
+            return [(cell, None, str(plane)) for plane, cell in np.argwhere(now).tolist() if not is_background[plane]]
 
         def notes(self, state: Any) -> str:
             return str(state)

@@ -124,7 +124,7 @@ class Rules(ABC, Generic[State]):
         return ""
 
     def caption(self, state: State, action: int) -> str:
-        """What a step's button says, besides its token."""
+        """What a step's button says, in place of its token."""
         raise NotImplementedError
 
 
@@ -296,7 +296,5 @@ def _steps(title: str, tokens: list[str], cells: list[str]) -> list[tuple[str, i
         twins[form, ends] += bool(named)
         steps.append((token, kinds.setdefault((form, twins[form, ends]), len(kinds)), *ends))
     if len(kinds) > MOST_KINDS:
-        raise ValueError(
-            f"{title}'s steps name cells in over {MOST_KINDS} forms; split a turn into several steps"
-        )
+        raise ValueError(f"{title}'s steps name cells in over {MOST_KINDS} forms; split a turn into several steps")
     return steps

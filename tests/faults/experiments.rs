@@ -106,7 +106,7 @@ fn a_window_that_would_drop_games_says_so() {
 #[test]
 fn single_settings_start_the_run_that_a_file_would() {
     let lab = Lab::new();
-    let settings = "hidden=16 dense=16 channels=32 blocks=2 self_play.sims=4 round=64 batch=16 reuse=2 growth_steps=4";
+    let settings = "hidden=16 dense=16 channels=32 blocks=2 self_play.sims=4 round=64 batch=16 reuse=2 growth_steps=1";
     lab.run(&format!("train hex:size=3 --seed 1 --threads 1 --games 30 --set {}", settings.replace(' ', " --set ")));
     assert!(lab.read("runs/hex/model.safetensors") == unbroken(30));
     lab.assert_fails("", "train othello --set sims=1", 2, "it takes a whole number from 2 to 100000");

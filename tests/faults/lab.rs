@@ -12,12 +12,12 @@ use tavola_env::Error;
 use tavola_models::Model;
 use tavola_train::{Report, Request, Summary, TrainOptions};
 
-/// A round is about ten games. The network gains blocks within 30 games, and channels within 100.
+/// A round is about ten games. The network gains blocks within 30 games, and channels within 500.
 pub const CONFIG: &str = "spec = 'hex:size=3'
 seed = 1
 network = { hidden = 16, dense = 16, channels = 32, patterns = false, blocks = 2 }
 self_play = { sims = 4, round = 64 }
-learner = { batch = 16, reuse = 2, growth_steps = 4 }
+learner = { batch = 16, reuse = 2, growth_steps = 1 }
 ";
 
 pub type Files = BTreeMap<PathBuf, Vec<u8>>;

@@ -127,12 +127,19 @@ impl Game for PythonGame {
             let text = or_raise(|py| Ok(notes.bind(py).call1((value,))?.str()?.to_string()));
             scene.notes.extend(text.lines().map(|line| line.replace(char::is_control, " ")));
         }
-        if let Some(caption) = game.caption.as_ref().filter(|_| self.actor(state).player().is_some()) {
-            for &action in &self.0.states.turn(&state.node).legal {
+        let legal = self.actor(state).player().map_or(&[][..], |_| &self.0.states.turn(&state.node).legal);
+        let clicks = |action: Action| {
+            let (.., from, to) = game.steps[usize::from(action)];
+            Vec::from_iter(from.into_iter().chain(to))
+        };
+        // The page would otherwise say that the player has no move.
+        if legal.len() > 1 && legal.iter().all(|&action| clicks(action).is_empty()) {
+            scene.prompt = Some("Choose a step".into());
+        }
+        if let Some(caption) = &game.caption {
+            for &action in legal {
                 let text = or_raise(|py| Ok(caption.bind(py).call1((value, action))?.str()?.to_string()));
-                let (token, _, from, to) = &game.steps[usize::from(action)];
-                let clicks = from.iter().chain(to).copied().collect();
-                scene.describe(action, clicks, format!("{} ({token})", text.replace(char::is_control, " ")));
+                scene.describe(action, clicks(action), text.replace(char::is_control, " "));
             }
         }
         scene
