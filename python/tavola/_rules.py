@@ -284,7 +284,7 @@ def _check_tokens(title: str, tokens: list[str]) -> None:
 
 
 def _steps(title: str, tokens: list[str], cells: list[str]) -> list[tuple[str, int, int | None, int | None]]:
-    """Each token with its kind, and the first and last cell that it names. Steps that are written alike are of a kind."""
+    """Each token with its kind, and the first and last cell that it names. Steps written alike are of a kind."""
     numbers = {name: cell for cell, name in enumerate(cells)}
     kinds: dict[tuple[str, int], int] = {}
     twins: Counter[object] = Counter()
