@@ -4,22 +4,21 @@ cargo build --release --example connect_four && python benches/own_game.py
 """
 
 import argparse
-import json
 import statistics
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from command import Tavola
 
 CHECKOUT = Path(__file__).parents[1]
 
 
 def rate(program: list[str], seconds: float, seed: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        flags = ["--minutes", str(seconds / 60), "--seed", str(seed), "--out", folder, "--json"]
-        run = json.loads(
-            subprocess.run([*program, "train", "connect-four", *flags], capture_output=True, check=True).stdout
-        )
+        binary, *script = program
+        flags = ["--minutes", seconds / 60, "--seed", seed, "--out", folder]
+        run = Tavola(binary)(*script, "train", "connect-four", *flags)
         return float(run["samples"] / run["seconds"])
 
 

@@ -29,8 +29,7 @@ pub fn balance(
     listen: Py<PyAny>,
 ) -> PyResult<Bound<'_, PyAny>> {
     let Settings { out, seconds, games, seed, threads } = settings;
-    let options =
-        BalanceOptions { out, time: Duration::from_secs_f64(seconds), games, outputs: Vec::new(), seed, threads };
+    let options = BalanceOptions { out, time: Duration::from_secs_f64(seconds), games, seed, threads };
     let starts: Vec<Record> = starts.into_iter().map(|start| start.0).collect();
     let balance = background::run(py, GracePeriod::WHILE_SAVING, move |caller| {
         caller.monitor(&caller.notices_to(listen), |monitor| tavola::balance(&starts, &options, monitor))

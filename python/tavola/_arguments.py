@@ -4,16 +4,22 @@ import operator
 import os
 import secrets
 from collections.abc import Iterable, Mapping
-from typing import SupportsIndex
+from typing import SupportsIndex, TypeVar
 
 from ._native import Game, Position
 
+T = TypeVar("T")
 GameLike = str | Game
 Openings = str | os.PathLike[str] | Iterable[str | Position]
 
 
 def game_of(game: GameLike) -> Game:
     return game if isinstance(game, Game) else Game(game)
+
+
+def flattened(arguments: Iterable[T | list[T] | tuple[T, ...]]) -> list[T]:
+    """Each argument, or each member of one that is a list."""
+    return [one for given in arguments for one in (given if isinstance(given, list | tuple) else [given])]
 
 
 def position_of(position: str | Game | Position) -> Position:

@@ -1,13 +1,12 @@
 """How fair rules are under strong play."""
 
 import os
-import sys
 from typing import Literal, TypedDict
 
 from . import _native
-from ._arguments import position_of, seconds_of, unsigned
+from ._arguments import flattened, position_of, seconds_of, unsigned
 from ._native import Game, Position
-from ._train import require_training
+from ._train import print_notice, require_training
 
 Start = str | Game | Position
 
@@ -86,11 +85,12 @@ def balance(
     (`runs/balance`), and a later call goes on with them.
     """
     require_training()
-    starts = [position_of(one) for given in specs for one in (given if isinstance(given, list | tuple) else [given])]
+    given: list[Start] = flattened(specs)
+    starts = [position_of(one) for one in given]
     settings = {
         "out": None if out is None else os.fspath(out),
         "seconds": seconds_of(minutes),
         **{name: unsigned(name, value) for name, value in {"games": games, "seed": seed, "threads": threads}.items()},
     }
-    result: Balance = _native.balance(starts, settings, lambda notice: print(notice, file=sys.stderr))
+    result: Balance = _native.balance(starts, settings, print_notice)
     return result

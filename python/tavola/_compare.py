@@ -1,15 +1,14 @@
 """Experiments: variants of the training settings, side by side."""
 
 import os
-import sys
 from collections.abc import Mapping
 from typing import TypedDict
 
 from . import _native
 from ._agent import subject_of, text_of
-from ._arguments import GameLike, seconds_of, unsigned
+from ._arguments import GameLike, flattened, seconds_of, unsigned
 from ._rating import Estimate
-from ._train import assignments, require_training
+from ._train import assignments, print_notice, require_training
 
 Variant = str | Mapping[str, int | float | str]
 
@@ -59,7 +58,8 @@ def compare(
     all, at `ms` a step. The same call again goes on where it was stopped.
     """
     require_training()
-    names = [_name(one) for given in variants for one in (given if isinstance(given, list | tuple) else [given])]
+    given: list[Variant] = flattened(variants)
+    names = [_name(one) for one in given]
     numbers = {"seeds": seeds, "seed": seed, "ms": ms, "games": games, "threads": threads}
     settings: dict[str, object] = {
         "out": None if out is None else os.fspath(out),
@@ -69,7 +69,7 @@ def compare(
         **{name: unsigned(name, value) for name, value in numbers.items()},
     }
     text = subject_of(what)
-    findings: Findings = _native.compare(text, names, settings, lambda notice: print(notice, file=sys.stderr))
+    findings: Findings = _native.compare(text, names, settings, print_notice)
     return findings
 
 

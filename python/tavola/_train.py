@@ -51,6 +51,10 @@ class Run(TypedDict):
     """Against the zoo's agent, where there is one."""
 
 
+def print_notice(notice: str) -> None:
+    print(notice, file=sys.stderr)
+
+
 def print_progress(checkpoint: Checkpoint) -> None:
     strength = checkpoint["strength"]
     elo = "Elo {elo:.0f} ({low:.0f} to {high:.0f})".format(**strength) if strength else "not rated"
@@ -91,7 +95,7 @@ def train(
 
     def listen(news: str | Checkpoint) -> None:
         if isinstance(news, str):
-            print(news, file=sys.stderr)
+            print_notice(news)
         elif progress:
             progress(news)
 

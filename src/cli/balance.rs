@@ -40,11 +40,10 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
     let Arguments { specs, minutes, games, out, svg, game, seed, threads } = arguments;
-    let outputs = Vec::from_iter(svg.clone());
-    check_outputs(&outputs, &specs.iter().map(PathBuf::from).collect::<Vec<_>>(), None)?;
+    check_outputs(svg.as_slice(), &specs.iter().map(PathBuf::from).collect::<Vec<_>>(), None)?;
     let starts = starts(&specs, &game)?;
     let time = minutes.unwrap_or(BalanceOptions::default().time);
-    let options = BalanceOptions { out, time, games, outputs, seed, threads: threads.threads };
+    let options = BalanceOptions { out, time, games, seed, threads: threads.threads };
     let balance = progress::follow(|monitor| crate::balance(&starts, &options, monitor)).0?;
     if balance.interrupted {
         output::tell("stopped; the same command goes on with the training from here");

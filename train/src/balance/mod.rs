@@ -11,7 +11,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tavola_arena::{Stop, StopCondition, check_outputs};
+use tavola_arena::{Stop, StopCondition};
 use tavola_env::{Error, InputError, OptionName, Record};
 
 pub use findings::{Balance, BalanceStage, Fairness, FirstStep, SideResults};
@@ -29,8 +29,6 @@ pub struct BalanceOptions {
     pub time: Duration,
     /// At each stage. By default more for a longer time, and fewer if they take too long.
     pub games: Option<u64>,
-    /// Files that the caller will write. They are refused at once if that would destroy what a run needs.
-    pub outputs: Vec<PathBuf>,
     pub seed: u64,
     /// By default every core.
     pub threads: Option<usize>,
@@ -39,7 +37,7 @@ pub struct BalanceOptions {
 impl Default for BalanceOptions {
     fn default() -> BalanceOptions {
         let time = Duration::from_secs(120);
-        BalanceOptions { out: None, time, games: None, outputs: Vec::new(), seed: 1, threads: None }
+        BalanceOptions { out: None, time, games: None, seed: 1, threads: None }
     }
 }
 
@@ -97,5 +95,5 @@ fn check(starts: &[Record], options: &BalanceOptions) -> Result<(), Error> {
             return Err(Error::input(format!("{name} is given twice; keep one")));
         }
     }
-    check_outputs(&options.outputs, &[], None)
+    Ok(())
 }
