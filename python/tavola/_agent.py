@@ -1,5 +1,6 @@
 """Agents: those that the command knows by name, and Python functions."""
 
+import contextlib
 import os
 import warnings
 from collections.abc import Callable
@@ -182,9 +183,12 @@ def name_of(function: Function) -> str:
 
 def token_of(function: Function, name: str, position: Position) -> str:
     step = function(position)
+    # A legal step is not made here, as what a game in Python raises is its own.
+    with contextlib.suppress(TypeError, ValueError):
+        return position.token(step)
     try:
-        # A continuous step may have no action. Any other is not made here, as what a game in Python raises is its own.
-        return position.after(step).steps[-1] if position.game.controls else position.token(step)
+        # It may be continuous, or spelt with a dash.
+        return position.after(step).steps[-1]
     except (TypeError, ValueError) as error:
         raise type(error)(f"the agent {name} chose badly at `{position.record}`: {error}") from None
 

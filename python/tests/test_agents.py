@@ -222,3 +222,7 @@ def test_the_command_serves_as_an_outside_engine():
 def test_bad_input_is_explained(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+def test_a_function_may_spell_its_step_as_a_record_may():
+    assert tavola.Agent(lambda position: " D1\u2013D3", "tablut")(tavola.Position("tablut")) == "d1-d3"
