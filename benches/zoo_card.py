@@ -11,10 +11,13 @@ from command import Tavola
 
 Card = dict[str, Any]
 SEED, THREADS = 1, 2
+# The time for a step, where both sides have the same.
+MS = 5
 RESULTS = ("games", "wins", "draws", "losses", "score", "score_low", "score_high", "score_by_side")
 
 
-def measure(tavola: Tavola, game: str, run: Path, model: Path) -> Card:
+def measure(tavola: Tavola, game: str, run: Path, model: Path, rivals: dict[str, str]) -> Card:
+    config = tomllib.loads((run / "config.toml").read_text())
     summary = tavola("train", game, "--out", run, "--games", 1)
     own_games = self_play(tavola, game, f"{model}:sims=32")
     agents = (f"{model}:ms=50", "mcts:ms=50")
@@ -24,16 +27,40 @@ def measure(tavola: Tavola, game: str, run: Path, model: Path) -> Card:
         against_mcts, records = match(tavola, game, *agents, 1000, SEED + 1)
     return {
         "version": 1,
-        "config": tomllib.loads((run / "config.toml").read_text()),
+        "config": config,
         "cpu": (bench := tavola("bench", game, "--seconds", 0.01))["cpu"],
         "kernels": bench["kernels"],
         "threads": THREADS,
-        **{key: summary[key] for key in ("seconds", "games", "samples", "strength")},
+        **{key: summary[key] for key in ("seconds", "strength")},
+        **{key: training_of(model)[key] for key in ("games", "samples")},
         "against_mcts": against_mcts,
         "bare_against_random": match(tavola, game, f"{model}:sims=0", "random", 1000)[0],
         "solved": against_truth(tavola, game, model, records),
         "self_play": own_games,
+        "balance": balance(tavola, game, run),
+        "rivals": {title: at_equal_time(tavola, game, model, agent) for title, agent in rivals.items()},
+        "variants": {spec: at_equal_time(tavola, spec, model, "mcts:ms={ms}", 100) for spec in config.get("mix", [])},
     }
+
+
+def balance(tavola: Tavola, game: str, run: Path) -> Card:
+    found = tavola("balance", game, "--minutes", 0.5, "--seed", SEED, "--out", run.with_name("balance"))["specs"][0]
+    return {key: found[key] for key in ("first_side_score", "low", "high", "draws", "exact", "settled")}
+
+
+def training_of(model: Path) -> Card:
+    """The counts in a model's own header. They are below its run's where an earlier checkpoint is the best."""
+    with model.open("rb") as file:
+        metadata = json.loads(file.read(int.from_bytes(file.read(8), "little")))["__metadata__"]
+    counts: Card = json.loads(metadata["tavola"])["header"]["card"]
+    return counts
+
+
+def at_equal_time(tavola: Tavola, spec: str, model: Path, opponent: str, games: int = 200) -> Card:
+    """The opponent's name has `{ms}` for its time."""
+    flags = ("--games", games, "--seed", SEED, "--threads", THREADS)
+    result = tavola("match", spec, f"{model}:ms={MS}", opponent.replace("{ms}", str(MS)), *flags)
+    return {key: result[key] for key in (*RESULTS, "elo", "low", "high", "ms_per_step")}
 
 
 def match(tavola: Tavola, game: str, agent: str, opponent: str, games: int, seed: int = SEED) -> tuple[Card, list[Any]]:

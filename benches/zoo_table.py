@@ -1,4 +1,4 @@
-"""The zoo's cards, as the table in its page."""
+"""The zoo's cards, as the tables in its page."""
 
 import math
 from pathlib import Path
@@ -10,13 +10,64 @@ COLUMNS = ["game", "minutes", "against `mcts`", "bare", "mistakes", "player 0", 
 AGAINST_MCTS, BARE, MISTAKES = 0.9, 0.95, 0.01
 
 
-def write(page: Path, games: list[str], cards: dict[str, Card]) -> None:
-    table = [line(COLUMNS), line(["---"] * len(COLUMNS)), *(row(game, card) for game, card in cards.items())]
-    notes = [f"- `{game}` {note}" for game, card in cards.items() for note in shortfalls(card)]
-    missing = ", ".join(f"`{game}`" for game in games if game not in cards)
-    parts = ["\n".join(table), "\n".join(notes), missing and f"No model yet: {missing}."]
+def write(page: Path, cards: dict[str, Card]) -> None:
+    by_spec = {card["config"]["spec"]: card for card in cards.values()}
+    notes = [f"- `{spec}` {note}" for spec, card in by_spec.items() for note in shortfalls(card)]
+    parts = [
+        table("", COLUMNS, [row(spec, card) for spec, card in by_spec.items()]),
+        "\n".join(notes),
+        table("### Against other programs", ["game", "opponent", "ms a step", "Elo"], rival_rows(by_spec)),
+        table("### What `balance` says", ["game", "the first side's score", "draws", ""], balance_rows(by_spec)),
+        table("### In the variants", ["variant", "against `mcts`"], variant_rows(by_spec)),
+        table("### The rated levels", ["game", "Elo of level 1, 2, …", "level 1 against `mcts`"], level_rows(by_spec)),
+    ]
     opening = page.read_text(encoding="utf-8").split(MARK)[0]
     page.write_text(opening + MARK + "".join(f"\n{part}\n" for part in parts if part), encoding="utf-8")
+
+
+def table(heading: str, columns: list[str], rows: list[str]) -> str:
+    lines = [heading, "", line(columns), line(["---"] * len(columns)), *rows]
+    return "\n".join(lines).strip() if rows else ""
+
+
+def rival_rows(cards: dict[str, Card]) -> list[str]:
+    return [
+        line([f"`{spec}`", title, "{:.0f}, and its {:.0f}".format(*match["ms_per_step"]), elo(match)])
+        for spec, card in cards.items()
+        for title, match in card.get("rivals", {}).items()
+    ]
+
+
+def balance_rows(cards: dict[str, Card]) -> list[str]:
+    def cells(found: Card) -> list[str]:
+        standing = "solved" if found["exact"] else "settled" if found["settled"] else "not settled"
+        return [
+            percent(found["first_side_score"], found["low"], found["high"], 0),
+            f"{100 * found['draws']:.0f}",
+            standing,
+        ]
+
+    return [line([f"`{spec}`", *cells(card["balance"])]) for spec, card in cards.items() if "balance" in card]
+
+
+def variant_rows(cards: dict[str, Card]) -> list[str]:
+    matches = {spec: match for card in cards.values() for spec, match in card.get("variants", {}).items()}
+    return [
+        line([f"`{spec}`", percent(match["score"], match["score_low"], match["score_high"], 0)])
+        for spec, match in matches.items()
+    ]
+
+
+def level_rows(cards: dict[str, Card]) -> list[str]:
+    return [
+        line([f"`{spec}`", ", ".join(str(level["elo"]) for level in levels), elo(levels[0]["against_mcts"])])
+        for spec, card in cards.items()
+        if (levels := card.get("levels"))
+    ]
+
+
+def elo(match: Card) -> str:
+    return "{elo:+.0f} ({low:.0f} to {high:.0f})".format_map(match).replace("-", "−")
 
 
 def line(cells: list[str]) -> str:

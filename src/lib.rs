@@ -34,7 +34,7 @@ pub use jobs::{
 pub use jobs::{balance, compare, train};
 pub use tavola_arena::{
     Agent, AgentPlayer, AnalysedStep, Analysis, Comparison, Encounter, Estimate, Forfeited, GameRecord, LadderOptions,
-    Mark, MatchSummary, Openings, Rating, Review, ReviewedStep, Sprt, SprtResult, Standings, Stop, TimeControl,
+    Level, Mark, MatchSummary, Openings, Rating, Review, ReviewedStep, Sprt, SprtResult, Standings, Stop, TimeControl,
     Verdict,
 };
 pub use tavola_models::Card;

@@ -46,11 +46,32 @@ fn the_agents_of_the_races_get_home() {
 }
 
 #[test]
-fn the_zoo_is_the_opponent_unless_an_option_is_changed() {
-    let said = run(Path::new("."), "play L-Game --side 1").1;
-    assert!(said.contains("against zoo"), "{said}");
-    let said = run(Path::new("."), "play l-game:max_turns=10").1;
-    assert!(said.contains("against mcts") && said.contains("only for l-game with its default options"), "{said}");
+fn the_zoo_is_the_opponent_under_the_options_that_it_has_learnt() {
+    for spec in ["L-Game", "l-game:max_turns=10"] {
+        let said = run(Path::new("."), &format!("play {spec} --side 1")).1;
+        assert!(said.contains("against zoo"), "{said}");
+    }
+    let said = run(Path::new("."), "play othello:size=4").1;
+    assert!(said.contains("against mcts") && said.contains("only for `othello`"), "{said}");
+}
+
+#[test]
+fn a_higher_level_wins_and_the_first_loses_to_a_little_search() {
+    let score = |agents: &str| {
+        run(Path::new("."), &format!("match othello {agents} --games 60 --seed 1")).0["score"].as_f64().unwrap()
+    };
+    assert!(score("zoo:level=1 mcts:sims=100") < 0.45);
+    assert!(score("zoo:level=3 zoo:level=1") > 0.75);
+    assert!(score("mcts:level=3 mcts:level=1") > 0.75);
+}
+
+#[test]
+fn a_levels_mistakes_are_counted_as_it_makes_them() {
+    let rate = |agent: &str| {
+        let line = format!("solve l-game --agent {agent} --positions 300 --seed 1");
+        run(Path::new("."), &line).0["rate"].as_f64().unwrap()
+    };
+    assert!(rate("zoo:sims=0,noise=30") > rate("zoo:sims=0") + 0.1);
 }
 
 #[test]
@@ -72,4 +93,22 @@ fn a_run_from_the_zoo_keeps_its_strength_and_then_goes_on_by_itself() {
     assert!(train(80).contains("its own network"));
     let score = run(folder.path(), "match l-game run:sims=0 random --games 40 --seed 1").0["score"].as_f64().unwrap();
     assert!(score > 0.95, "{score}");
+}
+
+/// At the limit of one game the higher score wins, and at that of the other nobody does.
+#[cfg(feature = "train")]
+#[test]
+fn one_network_learns_what_an_option_changes() {
+    let folder = tempfile::tempdir().unwrap();
+    let spec = "alquerque:max_turns=6";
+    let train = |more: &str| run(folder.path(), &format!("train {spec} --out run --seed 1 --threads 1 {more}"));
+    train("--mix at_limit=score --set guidance=0 --set opening_steps=6 --games 1500");
+    train("--games 3000");
+    let value = |options: &str| {
+        // Black has the last turn, and is three pieces behind.
+        let line = format!("analyse {spec}{options} @xxxxx/xxxxx/3xx/oooo1/ooooo:o:turns=5 --agent run:sims=0");
+        run(folder.path(), &line).0["value"].as_f64().unwrap()
+    };
+    let values = [value(""), value(",at_limit=score")];
+    assert!(values[0].abs() < 0.2 && values[1] < -0.6, "{values:?}");
 }

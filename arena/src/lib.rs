@@ -27,7 +27,7 @@ mod stop_condition;
 mod threads;
 mod truth;
 
-pub use agent::{Agent, AgentPlayer, Choice, Forfeit, Query, Strategy};
+pub use agent::{Agent, AgentPlayer, Choice, Forfeit, Level, Query, Strategy};
 pub use analysis::{AnalysedStep, Analysis, as_map};
 pub use clock::{Clock, TimeControl};
 pub use ladder::{Comparison, Encounter, Fixture, Ladder, LadderOptions, Rating, Stage, Standings};

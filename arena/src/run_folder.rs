@@ -38,7 +38,7 @@ impl RunFolder {
     /// Where runs go by default.
     pub const PARENT: &str = "runs";
     pub const CONFIG: &str = "config.toml";
-    /// The newest model.
+    /// The model that plays for the run.
     pub const MODEL: &str = "model.safetensors";
     /// A copy of the openings that its games start from.
     pub const OPENINGS: &str = "openings.txt";

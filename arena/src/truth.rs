@@ -123,7 +123,8 @@ impl Truth {
                 let steps = case.steps.join(" ");
                 Error::Failure(format!("{name} gave no step for `{spec} {steps}`: {forfeit}"))
             })?;
-            Ok(case.losses.iter().find(|&&(action, _)| action == result.best).expect("result is legal").1)
+            let picked = player.pick(&case.position, &result, &mut rng);
+            Ok(case.losses.iter().find(|&&(action, _)| action == picked).expect("result is legal").1)
         };
         // A player may be a process, so few are made.
         let each = self.cases.len().div_ceil(4 * rayon::current_num_threads()).max(crate::least_share(agent.rules()));

@@ -72,6 +72,39 @@ impl Encoding {
         self.layout.grid.len()
     }
 
+    /// The cells that some step touches, or all of them if no step touches any.
+    #[doc(hidden)]
+    pub fn cells_in_play(&self) -> Vec<Cell> {
+        let mut touched = vec![false; self.cell_count()];
+        self.steps.iter().flat_map(|step| [step.from, step.to]).flatten().for_each(|cell| touched[cell] = true);
+        let none = !touched.contains(&true);
+        (0..touched.len()).filter(|&cell| none || touched[cell]).collect()
+    }
+
+    #[doc(hidden)]
+    pub fn has_the_board_of(&self, other: &Encoding) -> bool {
+        self.layout.grid == other.layout.grid && self.cells_in_play() == other.cells_in_play()
+    }
+
+    /// The action of the step with this kind and these ends.
+    #[doc(hidden)]
+    pub fn action_with(&self, kind: u8, from: Option<Cell>, to: Option<Cell>) -> Option<Action> {
+        self.by_parts.get(&(kind, from, to)).copied()
+    }
+
+    /// For each of its actions, the one of `other` that has the same token.
+    #[doc(hidden)]
+    pub fn actions_in(&self, other: &Encoding) -> Vec<Option<Action>> {
+        let known: HashMap<&str, Action> = other.steps.iter().map(|step| &*step.token).zip(0..=Action::MAX).collect();
+        self.steps.iter().map(|step| known.get(&*step.token).copied()).collect()
+    }
+
+    /// For each of its planes, and for each of its globals, the one of `other` that has the same name.
+    #[doc(hidden)]
+    pub fn features_in(&self, other: &Encoding) -> [Vec<Option<usize>>; 2] {
+        [places(&self.layout.planes, &other.layout.planes), places(&self.layout.globals, &other.layout.globals)]
+    }
+
     /// The index of the first feature that belongs to no cell.
     #[doc(hidden)]
     pub fn first_global(&self) -> usize {
@@ -181,4 +214,13 @@ impl Encoding {
             actions: (0..=Action::MAX).zip(&self.steps).map(action).collect(),
         }
     }
+}
+
+/// Where each of `names` is in `among`. A name that comes twice has two places.
+pub(crate) fn places(names: &[String], among: &[String]) -> Vec<Option<usize>> {
+    let place = |(index, name): (usize, &String)| {
+        let earlier = names[..index].iter().filter(|other| *other == name).count();
+        (0..among.len()).filter(|&place| among[place] == *name).nth(earlier)
+    };
+    names.iter().enumerate().map(place).collect()
 }

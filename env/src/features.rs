@@ -112,7 +112,7 @@ impl Features {
     }
 
     #[inline]
-    fn push(&mut self, index: u32, value: f32) {
+    pub(crate) fn push(&mut self, index: u32, value: f32) {
         if value != 0.0 {
             self.active.push(Feature { index, value });
         }

@@ -106,6 +106,12 @@ impl Options {
         }
     }
 
+    /// These, with the values that `changes` was given in place of their own.
+    pub(crate) fn changed_by(&self, changes: &Options) -> Options {
+        let given = changes.given.iter().zip(&self.given).map(|(new, old)| new.or(*old));
+        Options { declared: self.declared, given: given.collect() }
+    }
+
     /// The error for a word that stands among the options without `=` and a value.
     pub(crate) fn refuse_bare(&self, word: &str) -> InputError {
         let name = word.to_lowercase().replace('-', "_");

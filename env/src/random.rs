@@ -18,3 +18,19 @@ pub fn derive_seed(seed: u64, stream: u64) -> u64 {
 pub fn random_index(rng: &mut Rng, count: usize) -> usize {
     rng.u64(..count as u64) as usize
 }
+
+/// One of `items`, each as likely as its weight says. `None` if there are none.
+#[doc(hidden)]
+pub fn random_by_weight<T>(
+    rng: &mut Rng,
+    items: impl Iterator<Item = T> + Clone,
+    weight: impl Fn(&T) -> f32,
+) -> Option<T> {
+    let mut left = rng.f32() * items.clone().map(|item| weight(&item)).sum::<f32>();
+    let drawn = items.clone().find(|item| {
+        left -= weight(item);
+        left < 0.0
+    });
+    // Rounding may leave a little over.
+    drawn.or_else(|| items.max_by(|a, b| weight(a).total_cmp(&weight(b))))
+}

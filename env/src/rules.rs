@@ -81,6 +81,12 @@ impl Rules {
         self.0.game.limits
     }
 
+    /// Whether a position may come back. With neither limits nor dice, every step leads on.
+    #[doc(hidden)]
+    pub fn may_cycle(&self) -> bool {
+        self.limits() != Limits::NONE || !self.throws().is_empty()
+    }
+
     /// Whether its rules run in an interpreter.
     #[doc(hidden)]
     pub fn is_scripted(&self) -> bool {

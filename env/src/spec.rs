@@ -53,6 +53,15 @@ impl Spec {
         }
     }
 
+    /// Another spec, or this one with the options that `text` gives, as in `swap=true`.
+    pub(crate) fn variant(&self, text: &str) -> Result<Spec, InputError> {
+        if Spec::is_named_in(text) {
+            return Spec::parse(text);
+        }
+        let changes = Spec::parse(&format!("{}:{text}", self.entry.name))?;
+        Ok(Spec { entry: self.entry, options: self.options.changed_by(&changes.options) })
+    }
+
     /// Whether `text` starts with a game's name.
     pub(crate) fn is_named_in(text: &str) -> bool {
         longest_name(text).0.is_some()

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 use tavola_env::{Encoding, InputError};
 
 use crate::kernels::{LANES, TAPS};
-use crate::network::cells_in_play;
 
 /// Every network has a trunk: a sum of embeddings of the active features, then one dense layer. With `channels` it
 /// also has a tower of per-cell vectors, whose weights all cells share; `patterns` and `blocks` let a cell see its
@@ -27,7 +26,7 @@ pub struct Architecture {
 impl Architecture {
     /// A sound choice for a game that has no config of its own. Training grows into it.
     pub fn automatic(encoding: &Encoding) -> Architecture {
-        match cells_in_play(encoding).len() {
+        match encoding.cells_in_play().len() {
             ..=16 => Architecture { hidden: 256, dense: 64, channels: 0, patterns: false, blocks: 0 },
             // With four blocks a cell sees the whole of such a board.
             17..=64 => Architecture { hidden: 64, dense: 64, channels: 64, patterns: true, blocks: 4 },

@@ -9,13 +9,14 @@ use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tavola_env::{Error, InputError, Rules};
+use tavola_env::{Error, InputError, Mix, Rules};
 
 use crate::floats::Floats;
 use crate::network::{Matrices, Matrix, Network};
 use crate::{Architecture, Card, Model};
 
-const VERSION: u32 = 1;
+/// Version 2 adds a model's `mix`. A file that has none is written as version 1.
+const VERSION: u32 = 2;
 /// All our metadata is one JSON text under this key. The library orders several keys at random, and a model's bytes
 /// must depend on the model alone.
 const KEY: &str = "tavola";
@@ -33,6 +34,9 @@ pub enum Precision {
 #[derive(Serialize, Deserialize)]
 struct Header {
     spec: String,
+    /// The other variants that it was trained on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    mix: Vec<String>,
     encoding: u32,
     architecture: Architecture,
     card: Card,
@@ -61,14 +65,15 @@ impl Model {
     pub fn to_bytes_in(&self, precision: Precision) -> Vec<u8> {
         let header = Header {
             spec: self.rules().spec().to_string(),
-            encoding: self.rules().encoding().layout().version,
+            mix: self.mix().others(),
+            encoding: self.mix().encoding().layout().version,
             architecture: self.architecture(),
             card: *self.card(),
         };
         let tensors = self.network.matrices.iter().map(|Matrix { name, span, .. }| {
             (name.as_str(), vec![span.rows, span.columns], &self.weights[span.range()])
         });
-        pack("model", &header, precision, tensors)
+        pack(("model", if header.mix.is_empty() { 1 } else { 2 }), &header, precision, tensors)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Model, InputError> {
@@ -121,12 +126,13 @@ impl Header {
         /// A run that goes on from a model adds to its counts, and must not overflow them.
         const MOST: u64 = 1 << 53;
         let rules = Rules::parse(&self.spec).map_err(|error| error.at("the model's game"))?;
+        let mix = Mix::new(&rules, &self.mix).map_err(|error| error.at("the model's game"))?;
         self.architecture.check().map_err(|error| error.at("the model's architecture"))?;
         let Card { seconds, games, samples, steps } = self.card;
         if !(0.0..=MOST as f64).contains(&seconds) || games.max(samples).max(steps) > MOST {
             return Err(InputError::new("the model's card has a count that no run can reach; use another copy"));
         }
-        let network = Network::new(&rules, self.architecture);
+        let network = Network::new(mix, self.architecture);
         let Some((_, stored)) = network.versions().find(|&(version, _)| version == self.encoding) else {
             return Err(InputError::new(format!(
                 "the model has encoding {} of `{}`, and this release has {}; use the release that made it",
@@ -158,7 +164,7 @@ impl From<Unreadable> for InputError {
 }
 
 pub fn pack<'a>(
-    format: &str,
+    (format, version): (&str, u32),
     header: &impl Serialize,
     precision: Precision,
     tensors: impl Iterator<Item = (&'a str, Vec<usize>, &'a [f32])>,
@@ -174,7 +180,7 @@ pub fn pack<'a>(
     tensors.sort_by_key(|&(name, ..)| name);
     let header = serde_json::to_value(header).expect("a header is plain data");
     let checksum = checksum(&header, tensors.iter().map(|(.., bytes)| &bytes[..]));
-    let envelope = Envelope { format: format.into(), version: VERSION, checksum, header };
+    let envelope = Envelope { format: format.into(), version, checksum, header };
     let metadata = HashMap::from([(KEY.into(), serde_json::to_string(&envelope).expect("a header is plain data"))]);
     let views = tensors.iter().map(|(name, shape, bytes)| {
         (*name, TensorView::new(dtype, shape.clone(), bytes).expect("a shape matches its data"))

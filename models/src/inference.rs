@@ -31,6 +31,7 @@ pub struct Inference {
     kernels: Kernels,
     cache: Option<Cache>,
     observation: Features,
+    actions: Vec<Action>,
     activations: Activations,
 }
 
@@ -41,7 +42,7 @@ impl Inference {
 
     pub fn with_kernels(model: Arc<Model>, kernels: Kernels) -> Inference {
         let activations = model.network.activations();
-        Inference { model, kernels, cache: None, observation: Features::default(), activations }
+        Inference { model, kernels, cache: None, observation: Features::default(), actions: Vec::new(), activations }
     }
 
     /// Keeps about the last so many evaluations, and answers from those where it can. No answer changes.
@@ -56,7 +57,7 @@ impl Inference {
         self
     }
 
-    /// Writes a logit for each of `legal`.
+    /// Writes a logit for each of `legal`. Both lists are in the encoding of the model's mix.
     pub fn predict(&mut self, features: &[Feature], legal: &[Action], logits: &mut [f32]) -> Prediction {
         let Model { network, weights, .. } = &*self.model;
         network.evaluate(self.kernels, weights, features, legal, &mut self.activations, logits);
@@ -70,14 +71,15 @@ impl Inference {
     /// The same for a position, from the cache if that has it.
     pub fn judge(&mut self, Leaf { position, mover, legal }: Leaf, logits: &mut [f32]) -> Prediction {
         let mut observation = std::mem::take(&mut self.observation);
-        position.observe(mover, &mut observation);
+        let mut actions = std::mem::take(&mut self.actions);
+        let legal = self.model.mix().observe(position, mover, legal, &mut observation, &mut actions);
         let key = if self.cache.is_some() { Cache::key(observation.active(), legal) } else { 0 };
         let prediction = self.cache.as_ref().and_then(|cache| cache.get(key, logits)).unwrap_or_else(|| {
             let prediction = self.predict(observation.active(), legal, logits);
             self.cache.iter_mut().for_each(|cache| cache.put(key, logits, prediction));
             prediction
         });
-        self.observation = observation;
+        (self.observation, self.actions) = (observation, actions);
         prediction
     }
 }

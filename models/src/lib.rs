@@ -35,3 +35,4 @@ pub use inference::{Inference, Prediction};
 pub use kernels::Kernels;
 pub use model::{Card, Model};
 pub use quantised::Quantised;
+pub use zoo::ZooNetwork;

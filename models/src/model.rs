@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tavola_env::{InputError, Rng, Rules};
+use tavola_env::{InputError, Mix, Rng, Rules};
 
 use crate::Architecture;
 use crate::floats::Floats;
@@ -34,7 +34,7 @@ impl Model {
         Model::random(rules, young, seed).expect("automatic sizes are in range")
     }
 
-    pub fn random(rules: &Rules, architecture: Architecture, seed: u64) -> Result<Model, InputError> {
+    pub fn random(rules: impl Into<Mix>, architecture: Architecture, seed: u64) -> Result<Model, InputError> {
         architecture.check()?;
         let network = Network::new(rules, architecture);
         let mut rng = Rng::with_seed(seed);
@@ -47,8 +47,13 @@ impl Model {
         Model { network, weights, card }
     }
 
+    /// Those of its first variant, if it was trained on several.
     pub fn rules(&self) -> &Rules {
-        &self.network.rules
+        self.mix().first()
+    }
+
+    pub fn mix(&self) -> &Mix {
+        &self.network.mix
     }
 
     pub fn architecture(&self) -> Architecture {
@@ -72,23 +77,37 @@ impl Model {
         Model { card, ..self.clone() }
     }
 
-    /// A model plays its own game under any options that leave the observation and the actions as they are.
+    /// A model plays its own game under any options that bring no feature and no step that it lacks.
     pub fn check_fits(&self, rules: &Rules) -> Result<(), InputError> {
-        let own = self.rules().encoding();
-        let wanted = rules.encoding();
-        let same_game = self.rules().spec().entry().name == rules.spec().entry().name;
-        if same_game && own.layout() == wanted.layout() && own.steps() == wanted.steps() {
+        if self.mix().fits(rules) {
             return Ok(());
         }
-        let own = self.rules().spec();
-        let wanted = rules.spec();
-        Err(InputError::new(format!("the model plays `{own}`, not `{wanted}`; train one for `{wanted}`")))
+        let (own, wanted) = (self.mix(), rules.spec());
+        let start = if self.is_of_the_game_of(rules) { ", which may start from this one" } else { "" };
+        Err(InputError::new(format!("the model plays {own}, not `{wanted}`; train one for `{wanted}`{start}")))
     }
 
-    /// The same network, as a model of other options that it fits.
+    /// The same network, as a model of just these options, which it fits.
     pub fn for_rules(&self, rules: &Rules) -> Result<Model, InputError> {
         self.check_fits(rules)?;
-        Ok(Model::new(Arc::new(Network::new(rules, self.architecture())), self.weights.clone(), self.card))
+        self.carried_to(rules)
+    }
+
+    /// A network for any options of the same game, even another board, with every weight of this one that means the
+    /// same there.
+    pub fn carried_to(&self, rules: impl Into<Mix>) -> Result<Model, InputError> {
+        let mix = rules.into();
+        if !self.is_of_the_game_of(mix.first()) {
+            let (own, wanted) = (self.rules().spec(), mix.first().spec());
+            return Err(InputError::new(format!("the model plays `{own}`, not `{wanted}`; give one of that game")));
+        }
+        let network = Network::new(mix, self.architecture());
+        let weights = self.network.carry(&self.weights, &network);
+        Ok(Model::new(Arc::new(network), weights, self.card))
+    }
+
+    fn is_of_the_game_of(&self, rules: &Rules) -> bool {
+        self.rules().spec().entry().name == rules.spec().entry().name
     }
 }
 

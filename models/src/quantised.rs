@@ -57,26 +57,32 @@ impl Quantised {
 fn samples(model: &Arc<Model>, seed: u64) -> Vec<Sample> {
     let mut network = Inference::new(Arc::clone(model));
     let mut rng = Rng::with_seed(seed);
-    let mut position = model.rules().start();
+    let mut starts = model.mix().variants().iter().cycle().map(|variant| variant.rules.start());
+    let mut start = || starts.next().expect("a mix has a variant");
+    let mut position = start();
     let mut features = Features::default();
     let mut samples = Vec::new();
     while samples.len() < STEPS {
         let Actor::Player(mover) = position.actor() else {
             match position.outcome() {
-                Some(_) => position = model.rules().start(),
+                Some(_) => position = start(),
                 None => position.play(position.random_action(&mut rng, &mut Vec::new())),
             }
             continue;
         };
         let legal = position.legal();
         let mut logits = vec![0.0; legal.len()];
-        position.observe(mover, &mut features);
-        let value = network.predict(features.active(), &legal, &mut logits).value().0;
+        let actions = model.mix().observe(&position, mover, &legal, &mut features, &mut Vec::new()).to_vec();
+        let value = network.predict(features.active(), &actions, &mut logits).value().0;
         let likeliest = (0..legal.len()).max_by(|&a, &b| logits[a].total_cmp(&logits[b]));
         position.play(
             legal[likeliest.filter(|_| rng.f32() >= RANDOM_STEPS).unwrap_or(random_index(&mut rng, legal.len()))],
         );
-        samples.push(Sample { features: features.active().to_vec(), legal, value });
+        samples.push(Sample { features: features.active().to_vec(), legal: actions, value });
+        // Each variant has its turn, however long the games are.
+        if samples.len() % STEPS.div_ceil(model.mix().variants().len()) == 0 {
+            position = start();
+        }
     }
     (1..samples.len()).for_each(|index| samples.swap(index, random_index(&mut rng, index + 1)));
     samples

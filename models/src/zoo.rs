@@ -7,19 +7,54 @@ use crate::Model;
 
 static ZOO: Dir = include_dir!("$CARGO_MANIFEST_DIR/zoo");
 
-impl Model {
-    /// The zoo's model for a game. It plays only the options that it was trained with: under others it would be a
-    /// weak opponent that claims to be a strong one.
-    pub fn from_zoo(rules: &Rules) -> Result<Model, InputError> {
+/// A game has one for its usual board, in `GAME.safetensors`, and may have more as `GAME.BOARD.safetensors`.
+pub struct ZooNetwork {
+    pub model: Model,
+    /// JSON that says how it was trained and how it plays.
+    pub card: &'static str,
+}
+
+impl ZooNetwork {
+    /// A game's networks, the usual one first.
+    pub fn all_of(game: &str) -> impl Iterator<Item = ZooNetwork> {
+        let stems = ZOO.files().filter_map(|file| file.path().to_str()?.strip_suffix(".safetensors"));
+        let mut stems: Vec<&str> = stems.filter(|stem| stem.split('.').next() == Some(game)).collect();
+        stems.sort_unstable();
+        stems.into_iter().map(|stem| {
+            let file = |ending: &str| ZOO.get_file(format!("{stem}.{ending}"));
+            let model = file("safetensors").and_then(|file| Model::from_bytes(file.contents()).ok());
+            let card = file("json").and_then(|file| file.contents_utf8());
+            ZooNetwork { model: model.expect("a test reads every model of the zoo"), card: card.unwrap_or("{}") }
+        })
+    }
+
+    /// The one that was trained for these options. Under others it could be a weak opponent that claims to be a strong one.
+    pub fn of(rules: &Rules) -> Result<ZooNetwork, InputError> {
         let spec = rules.spec();
-        let find = |name: &str| ZOO.get_file(format!("{name}.safetensors"));
-        if let Some(file) = find(&spec.to_string()) {
-            return Model::from_bytes(file.contents());
+        let mut others = Vec::new();
+        for network in ZooNetwork::all_of(spec.entry().name) {
+            if network.model.mix().covers(rules) {
+                return Ok(network);
+            }
+            others.push(network.model.mix().to_string());
         }
-        let game = spec.entry().name;
-        let default = find(game).map(|_| format!(", only for {game} with its default options"));
+        let only = if others.is_empty() { String::new() } else { format!(", only for {}", others.join(" and ")) };
         let fix = format!("train one for `{spec}`, then give its run folder as the agent");
-        Err(InputError::new(format!("the zoo has no agent for {spec}{}; {fix}", default.unwrap_or_default())))
+        Err(InputError::new(format!("the zoo has no agent for {spec}{only}; {fix}")))
+    }
+
+    /// That one, or else the game's network whose board is nearest in size, for a run to start from.
+    pub fn nearest_to(rules: &Rules) -> Result<ZooNetwork, InputError> {
+        let cells = |rules: &Rules| rules.encoding().cell_count();
+        let distance = |network: &ZooNetwork| cells(network.model.rules()).abs_diff(cells(rules));
+        ZooNetwork::of(rules)
+            .or_else(|none| ZooNetwork::all_of(rules.spec().entry().name).min_by_key(distance).ok_or(none))
+    }
+}
+
+impl Model {
+    pub fn from_zoo(rules: &Rules) -> Result<Model, InputError> {
+        ZooNetwork::of(rules).map(|network| network.model)
     }
 }
 
@@ -28,14 +63,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_model_plays_the_game_that_it_is_named_for_and_all_fit_in_twenty_megabytes() {
-        let games: Vec<_> = ZOO.files().filter_map(|file| file.path().to_str()?.strip_suffix(".safetensors")).collect();
-        assert!(!games.is_empty());
-        for game in games {
-            let rules = Rules::parse(game).unwrap();
-            assert_eq!(Model::from_zoo(&rules).unwrap().rules().spec(), rules.spec());
+    fn every_model_is_found_for_each_of_its_variants_and_all_fit_in_25_megabytes() {
+        let mut found = 0;
+        for ZooNetwork { model, .. } in tavola_env::entries().iter().flat_map(|entry| ZooNetwork::all_of(entry.name)) {
+            for variant in model.mix().variants() {
+                assert_eq!(Model::from_zoo(&variant.rules).unwrap().card(), model.card());
+            }
+            found += 1;
         }
-        assert!(ZOO.files().map(|file| file.contents().len()).sum::<usize>() <= 20_000_000);
-        assert!(Model::from_zoo(&Rules::parse("othello:size=6").unwrap()).is_err());
+        assert_eq!(found, ZOO.files().filter(|file| file.path().extension() == Some("safetensors".as_ref())).count());
+        assert!(ZOO.files().map(|file| file.contents().len()).sum::<usize>() < 25_000_000);
+    }
+
+    #[test]
+    fn a_board_that_the_zoo_does_not_play_can_still_start_from_it() {
+        let rules = Rules::parse("othello:size=6").unwrap();
+        assert!(Model::from_zoo(&rules).unwrap_err().to_string().contains("only for `othello`"));
+        assert_eq!(ZooNetwork::nearest_to(&rules).unwrap().model.rules().spec().to_string(), "othello");
     }
 }

@@ -18,6 +18,7 @@ use crate::worker_pool::PythonPool;
 pub struct Settings {
     /// Each is `KEY=VALUE`.
     settings: Vec<String>,
+    mix: Vec<String>,
     start: Option<String>,
     openings: Option<OpeningsLike>,
     out: Option<PathBuf>,
@@ -33,7 +34,7 @@ pub struct Settings {
 /// `listen` gets each notice as a string, and each checkpoint as a dictionary.
 #[pyfunction]
 pub fn train(py: Python<'_>, what: String, settings: Settings, listen: Py<PyAny>) -> PyResult<Bound<'_, PyAny>> {
-    let Settings { settings, start, openings, out, seconds, games, seed, threads, device, worker_pool } = settings;
+    let Settings { settings, mix, start, openings, out, seconds, games, seed, threads, device, worker_pool } = settings;
     let time = seconds.map(Duration::from_secs_f64);
     let device = Some(device);
     let openings = openings.map(Into::into);
@@ -41,7 +42,8 @@ pub fn train(py: Python<'_>, what: String, settings: Settings, listen: Py<PyAny>
     let summary = background::run(py, GracePeriod::WHILE_SAVING, move |caller| {
         let worker_pool = worker_pool
             .map(|(pool, size)| Arc::new(PythonPool { pool: Arc::new(pool), size, caller: caller.clone() }) as _);
-        let options = TrainOptions { out, games, time, settings, start, openings, device, seed, threads, worker_pool };
+        let options =
+            TrainOptions { out, games, time, settings, mix, start, openings, device, seed, threads, worker_pool };
         let tell = |event: Event| {
             let Some(news) = news(event) else { return };
             let listen = Arc::clone(&listen);

@@ -45,7 +45,7 @@ class Agent:
     """A player of one game.
 
     `source` is what the command takes: `random`, `mcts`, `perfect`, `zoo`, a run folder or a model file, then
-    optionally `:sims=N` or `:ms=N` and a network's other settings; or `gtp:COMMAND`, `gomocup:COMMAND` or
+    optionally `:sims=N`, `:ms=N` or `:level=N` and a network's other settings; or `gtp:COMMAND`, `gomocup:COMMAND` or
     `nboard:COMMAND`. Or it is a function from a `Position` to a token or an action.
     A network is read once. The agent, its copies and its pickles keep those weights, whatever becomes of the file.
 

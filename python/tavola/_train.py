@@ -4,7 +4,7 @@ import contextlib
 import json
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypedDict
 
 from . import _native
@@ -43,7 +43,7 @@ class Run(TypedDict):
     checkpoints: int
     seconds: float
     model: str
-    """The newest model's file, which serves as an agent."""
+    """The model's file, which serves as an agent."""
     strength: Estimate | None
     gain: Gain | None
     """Against the run at about half its age."""
@@ -68,6 +68,7 @@ def train(
     games: int | None = None,
     out: str | os.PathLike[str] | None = None,
     settings: Mapping[str, int | float | str] | None = None,
+    mix: str | Sequence[str] = (),
     start: str | os.PathLike[str] | None = None,
     openings: Openings | None = None,
     progress: Callable[[Checkpoint], object] | None = print_progress,
@@ -79,8 +80,9 @@ def train(
     """Trains an agent for a game, or as a config file says, in `out` (`runs/GAME`); or goes on with a run's folder.
 
     It stops after `minutes`, or when the run has `games` in all; by default after five minutes. `settings` change a
-    game's own, as in `{"self_play.sims": 16}`. A new run can `start` from the network of `zoo`, a run folder or a
-    model file. Self-play starts from `openings`, if there are any: a file of records, or a list of positions or their
+    game's own, as in `{"self_play.sims": 16}`. The one network also learns the variants in `mix`, such as
+    `["swap=true"]`. A new run can `start` from the network of `zoo`, a run folder or a model file, even one for another
+    board. Self-play starts from `openings`, if there are any: a file of records, or a list of positions or their
     texts. `progress` is called at each checkpoint.
 
     A run that is in the folder goes on. If you named it, as `what` or as `out`, it takes the settings and the seed that
@@ -104,6 +106,7 @@ def train(
     text = subject_of(what)
     checked: dict[str, object] = {
         "settings": assignments(settings or {}),
+        "mix": [mix] if isinstance(mix, str) else list(mix),
         "start": None if start is None else text_of(start),
         "openings": openings_of(openings),
         "out": None if out is None else os.fspath(out),

@@ -42,7 +42,7 @@ impl Seed {
 
 #[derive(Args)]
 pub struct Judge {
-    /// random, mcts, perfect, zoo, a run folder or a model file, then optionally `:sims=N` or `:ms=N`; or an outside
+    /// random, mcts, perfect, zoo, a run folder or a model file, then optionally `:sims=N`, `:ms=N` or `:level=N`; or an outside
     /// engine: gtp:COMMAND, gomocup:COMMAND or nboard:COMMAND
     /// [default: the zoo's agent if it has one, or else `mcts`]
     #[arg(long)]

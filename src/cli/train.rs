@@ -31,7 +31,10 @@ pub struct Arguments {
     /// Change a setting, such as `self_play.sims=8` or just `sims=8`; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE")]
     settings: Vec<String>,
-    /// Start a new run from this network: `zoo`, a run folder or a model file
+    /// Also learn this variant, such as `swap=true`, in the same network; may be repeated
+    #[arg(long, value_name = "OPTIONS")]
+    mix: Vec<String>,
+    /// Start a new run from this network, even if it is for another board: `zoo`, a run folder or a model file
     #[arg(long, value_name = "AGENT")]
     from: Option<String>,
     /// Where the network learns and plays: `cpu`, or `wgpu` or `cuda` in a build with that feature
@@ -51,6 +54,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<(), Error> {
         games: arguments.games,
         time: arguments.minutes,
         settings: arguments.settings,
+        mix: arguments.mix,
         start: arguments.from,
         openings: arguments.openings.openings(),
         device: Some(arguments.device),

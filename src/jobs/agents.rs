@@ -4,7 +4,7 @@ use tavola_arena::{Agent, Stop};
 use tavola_env::{Error, Rules};
 
 /// The agent that `name` stands for: `random`, `mcts`, `perfect`, `zoo`, a run folder or a model file, then optionally
-/// `:sims=N` or `:ms=N` and a network's other settings; or `gtp:COMMAND`, `gomocup:COMMAND` or `nboard:COMMAND`.
+/// `:sims=N`, `:ms=N` or `:level=N` and a network's other settings; or `gtp:COMMAND`, `gomocup:COMMAND` or `nboard:COMMAND`.
 pub fn load_agent(name: &str, rules: &Rules) -> Result<Agent, Error> {
     Agent::load(name, rules, super::tables().as_deref())
 }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use tavola_arena::{Agent, check_outputs};
-use tavola_env::{Error, InputError, OptionName, Rules, Spec};
-use tavola_models::Precision;
+use tavola_env::{Error, InputError, OptionName, Rules};
+use tavola_models::{Precision, ZooNetwork};
 use tavola_web::export as web;
 
 /// The most characters that a title may have.
@@ -64,6 +64,7 @@ pub fn export_agent(agent: &Agent, out: &Path, options: &ExportOptions) -> Resul
     let format = Format::of(out, options)?;
     let files = match format {
         Format::Safetensors => vec![(out.into(), model.to_bytes_in(precision))],
+        Format::Onnx if model.mix().has_several() => vec![(out.into(), model.for_rules(agent.rules())?.to_onnx())],
         Format::Onnx => vec![(out.into(), model.to_onnx())],
         Format::Page => vec![(out.into(), web::page(agent, options.title.as_deref())?.into())],
         Format::Module => {
@@ -72,15 +73,16 @@ pub fn export_agent(agent: &Agent, out: &Path, options: &ExportOptions) -> Resul
         }
         Format::Site => return Err(unknown_format(out).into()),
     };
-    // A bare network keeps the options that it was trained with.
-    let rules = if matches!(format, Format::Page | Format::Module) { agent.rules() } else { model.rules() };
+    // A bare network keeps the options that it was trained with, but ONNX holds just one variant of a mix.
+    let is_bare = format == Format::Safetensors || format == Format::Onnx && !model.mix().has_several();
+    let rules = if is_bare { model.rules() } else { agent.rules() };
     write(files, agent.files(), Some(rules.spec().to_string()), model.weight_count())
 }
 
 fn export_zoo(name: &str, folder: &Path, options: &ExportOptions) -> Result<Exported, Error> {
-    let games = tavola_env::entries().into_iter().filter_map(|entry| Rules::new(Spec::default_of(entry)).ok());
-    // The name is known to be sound, so only a game that the zoo lacks is refused.
-    let agents: Vec<Agent> = games.filter_map(|rules| Agent::load(name, &rules, None).ok()).collect();
+    let networks = tavola_env::entries().into_iter().flat_map(|entry| ZooNetwork::all_of(entry.name));
+    let agents = networks.map(|network| Agent::load(name, network.model.rules(), None));
+    let agents = agents.collect::<Result<Vec<_>, _>>()?;
     let index = folder.join(web::INDEX);
     if index.exists() && !tavola_store::read(&index, 1 << 30).is_ok_and(|page| web::is_exported(&page)) {
         let problem = "this page is not one that Tavola wrote, and would be lost; give another folder";

@@ -87,9 +87,9 @@ fn a_checkpoint_of_a_newer_release_is_refused_and_left_alone() {
     for name in ["run/model.safetensors", "run/checkpoints/000003.learner"] {
         let lab = Lab::holding(&files);
         let mut parts = Parts::of(&lab.read(name));
-        parts.envelope["version"] = 2.into();
+        parts.envelope["version"] = 3.into();
         lab.write(name, parts.sealed());
-        lab.assert_fails("", "train tiny.toml --out run --games 70", 2, &format!("{name}: it has format version 2"));
+        lab.assert_fails("", "train tiny.toml --out run --games 70", 2, &format!("{name}: it has format version 3"));
     }
 }
 

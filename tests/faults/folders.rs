@@ -32,7 +32,7 @@ fn a_run_cannot_become_another_game_or_network() {
     let stored = String::from_utf8(lab.read("run/config.toml")).unwrap();
     lab.write("run/config.toml", stored.replace("size=3", "size=4"));
     lab.assert_fails("", "train hex:size=4 --out run --games 30", 2, "its network plays `hex:size=3`");
-    lab.assert_fails("", "train hex:size=4 --from run --out other --games 30", 2, "plays `hex:size=3`");
+    lab.assert_fails("", "train gomoku --from run --out other --games 30", 2, "plays `hex:size=3`");
     fs::remove_file(lab.path("run/config.toml")).unwrap();
     lab.assert_fails("", "train hex:size=3 --out run --games 30", 2, "has lost its config.toml");
 }

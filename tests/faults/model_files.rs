@@ -107,7 +107,7 @@ fn any_flipped_bit_or_lost_end_is_found_to_be_damage() {
 fn a_model_that_cannot_be_used_is_refused_by_name() {
     let largest = json!({"hidden": 2048, "dense": 512, "channels": 128, "patterns": true, "blocks": 32});
     for (place, value, words) in [
-        ("/version", json!(2), "format version 2"),
+        ("/version", json!(3), "format version 3"),
         ("/format", json!("learner"), "its format is learner"),
         ("/header/spec", json!("chess"), "no game `chess`"),
         ("/header/spec", json!("hex:size=19"), "it has no `features`"),

@@ -2,12 +2,15 @@
 
 import json
 import random
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 from visitor import GAMES, PHONE, Visitor
+
+ZOO = Path(__file__).parents[2] / "models/zoo"
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +46,7 @@ def test_a_page_alone_plays_a_whole_game_and_keeps_and_reviews_it(visit, page_of
     page = visitor.page
     expect(page.locator(".setup .piece")).to_have_count(4)
     expect(page.get_by_label("Opponent", exact=True)).to_have_value("zoo")
-    visitor.begin("othello", "zoo", level=4)
+    visitor.begin("othello", "zoo", level=5)
     visitor.play(2)
     visitor.scene()
     visitor.press("Undo")
@@ -63,14 +66,14 @@ def test_a_page_alone_plays_a_whole_game_and_keeps_and_reviews_it(visit, page_of
 @pytest.mark.parametrize("game", ["puluc", "quarto"])
 def test_a_phone_plays_a_whole_game(visit, page_of, tavola, game):
     visitor = visit(page_of(game), **PHONE)
-    visitor.begin(game, "zoo", level=4)
+    visitor.begin(game, "zoo", level=2)
     visitor.play()
     assert tavola("replay", "-", stdin=json.dumps(visitor.record()))["result"] is not None
 
 
 def test_the_page_answers_and_takes_a_move_back_while_the_agent_thinks(visit, page_of):
     visitor = visit(page_of("hex"))
-    visitor.begin("hex", "zoo", level=6)
+    visitor.begin("hex", "zoo", level="full")
     visitor.type("f6")
     # A timer could not fire so often in the three seconds of a search on the page's own thread.
     visitor.page.evaluate("async () => { for (let n = 0; n < 20; n++) await new Promise((on) => setTimeout(on)) }")
@@ -111,17 +114,20 @@ def test_pages_that_share_their_storage_show_and_load_only_their_own_games(visit
     expect(visitor.page.locator("dialog .problem")).to_contain_text("no game “hex”")
 
 
-def test_the_largest_page_of_the_zoo_is_under_three_megabytes(site, page_of):
-    largest = max((site.parent / "networks").iterdir(), key=lambda file: file.stat().st_size)
-    assert page_of(largest.stem).stat().st_size < 3_000_000
+def test_the_largest_page_of_the_zoo_is_under_three_megabytes(page_of):
+    largest = max(ZOO.glob("*.safetensors"), key=lambda file: file.stat().st_size)
+    spec = json.loads(largest.with_suffix(".json").read_text())["config"]["spec"]
+    assert page_of(spec).stat().st_size < 3_000_000
 
 
-def test_a_site_loads_a_network_when_its_game_is_opened(visit, site):
+def test_a_site_loads_a_network_when_its_game_is_opened(visit, site, tavola):
     visitor = visit(site)
     expect(visitor.page.locator(".tile:has(svg .piece)")).to_have_count(len(GAMES))
     assert visitor.requests == [site.as_uri()]
-    visitor.begin("carrom", "zoo", level=3)
-    assert visitor.play(3) == 3
+    visitor.begin("carrom", "zoo", level=1)
+    # The agent may clear the table in one visit.
+    visitor.play(3)
+    assert 1 in tavola("replay", "-", stdin=json.dumps(visitor.record()))["actors"]
     assert visitor.requests == [site.as_uri(), (site.parent / "networks/carrom.js").as_uri()]
     visitor.page.goto(f"{visitor.home}#/new/hex:size=5")
     expect(visitor.page.locator("form")).to_contain_text("plain tree search plays instead")
@@ -167,6 +173,50 @@ def test_the_engine_describes_every_variant_as_the_server_does(visit, site, url)
             choices = [choice["token"] for choice in frame["scene"]["choices"]]
             steps = steps + [step["token"] for step in frame["log"]] + rng.sample(choices, min(1, len(choices)))
     assert compared > 1000
+
+
+def test_a_person_gets_a_rating_from_fair_games_and_a_level_to_match(visit, page_of):
+    visitor = visit(page_of("othello"))
+    page = visitor.page
+
+    def rating():
+        return int(re.search(r"about (-?\d+) Elo", page.locator(".score .rating").inner_text())[1])
+
+    visitor.begin("othello", "zoo", level=5)
+    elo = int(re.search(r"Level 5, (\d+) Elo", page.locator(".far").inner_text())[1])
+    visitor.press("Resign")
+    first = rating()
+    # The mean of a normal belief with a deviation of 400, times the logistic chance of a loss, is 255 lower.
+    assert abs(first - (elo - 255)) <= 12
+    page.reload()
+    expect(page.locator(".score .rating")).to_contain_text("by 1 game.")
+
+    levels = json.loads((ZOO / "othello.json").read_text())["levels"]
+    match = 1 + min(range(len(levels)), key=lambda index: abs(levels[index]["elo"] - (levels[4]["elo"] - 255)))
+    visitor.press(f"Play at level {match}")
+    expect(page.locator(".far")).to_contain_text(f"Level {match}")
+    visitor.scene()
+    visitor.press("Hint")
+    visitor.press("Resign")
+    expect(page.locator(".score .rating")).to_contain_text("does not count")
+    assert rating() == first
+    page.get_by_role("link", name="New game").click()
+    expect(page.get_by_label("Opponent: level")).to_have_value(str(match))
+
+
+def test_a_game_that_was_kept_with_six_levels_goes_on_as_far_up(visit, page_of):
+    visitor = visit(page_of("othello"))
+    visitor.begin("othello", "zoo")
+    visitor.page.evaluate(
+        """() => {
+            const key = 'tavola.game.' + location.hash.split('/')[2];
+            const kept = JSON.parse(localStorage[key]);
+            kept.data.contestants[1] = { agent: 'zoo', level: 6, name: 'Trained network', rank: 'Full strength' };
+            localStorage[key] = JSON.stringify(kept);
+        }"""
+    )
+    visitor.page.reload()
+    expect(visitor.page.locator(".far")).to_contain_text("Full strength")
 
 
 def test_the_engine_offers_and_plays_its_levels_as_the_server_does(visit, site, url):

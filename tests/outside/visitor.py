@@ -56,7 +56,8 @@ class Visitor:
         self.page.get_by_label("Opponent", exact=True).select_option(opponent)
         self.page.get_by_label("Plays as").select_option(side)
         if opponent in ("mcts", "zoo"):
-            self.page.get_by_label("Opponent: level").fill(str(level))
+            slider = self.page.get_by_label("Opponent: level")
+            slider.press("End") if level == "full" else slider.fill(str(level))
         self.press("Play")
         self.page.get_by_label("Pace").select_option(label=pace)
 

@@ -24,6 +24,8 @@ pub struct Sample {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Episode {
+    /// The number of its rules in the run's mix. Its features and actions are in that variant's own encoding.
+    pub variant: usize,
     /// The word of the position that it was set up in, if there is one.
     pub start: Option<Box<str>>,
     /// Every step, dice and forced ones included.
@@ -129,6 +131,7 @@ impl Episode {
 
     /// Empties it, and keeps its capacity.
     pub fn clear(&mut self) {
+        self.variant = 0;
         self.start = None;
         self.steps.clear();
         self.samples.clear();

@@ -16,6 +16,7 @@ mod clock;
 mod config;
 mod episode;
 mod experiment;
+mod incumbent;
 mod play;
 mod replay;
 mod report;

@@ -24,7 +24,7 @@ pub struct Summary {
     pub assessment: Assessment,
 }
 
-/// How the newest checkpoint stands. Each part is there if there was time to play for it.
+/// How the run's model stands. Each part is there if there was time to play for it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Assessment {

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tavola_arena::Book;
-use tavola_env::{Error, Rng, Rules, derive_seed};
+use tavola_env::{Error, Mix, Rng, derive_seed};
 use tavola_models::learn::{Batch, Setback};
 use tavola_search::Stop;
 
@@ -21,7 +21,7 @@ pub fn diverged() -> Error {
 
 pub struct Rounds {
     config: Config,
-    rules: Rules,
+    mix: Mix,
     book: Option<Arc<Book>>,
     self_play: SelfPlay,
     /// As many players leave their cores to these threads for as long as they work.
@@ -34,16 +34,17 @@ pub struct Rounds {
 impl Rounds {
     pub fn new(config: &Config, request: &Request, state: &State, most_games: u64) -> Result<Rounds, Error> {
         let Progress { next_game, games, .. } = state.progress;
-        let self_play = SelfPlay::new(config, request);
+        let model = state.model();
+        let self_play = SelfPlay::new(config, request, model.mix());
         let learners = ThreadPoolBuilder::new().num_threads(self_play.learners).build();
         Ok(Rounds {
             config: config.clone(),
-            rules: request.rules.clone(),
+            mix: model.mix().clone(),
             book: request.book.clone(),
             self_play,
             learners: learners.map_err(|error| Error::Failure(format!("cannot start the threads: {error}")))?,
             numbers: GameNumbers::new(next_game..next_game.saturating_add(most_games.saturating_sub(games))),
-            network: PlayingNetwork::new(state.model()),
+            network: PlayingNetwork::new(model),
         })
     }
 
@@ -129,7 +130,7 @@ impl Rounds {
         let parts = (size / SMALLEST_SHARD).clamp(1, self.self_play.learners);
         let draw = |part: usize| -> Batch {
             let rng = &mut Rng::with_seed(derive_seed(seed, part as u64));
-            replay.draw((size + part) / parts, self.rules.encoding(), config.learner.ownership_weight > 0.0, rng)
+            replay.draw((size + part) / parts, &self.mix, config.learner.ownership_weight > 0.0, rng)
         };
         let parts = (0..parts).into_par_iter().map(draw).collect();
         match learner.step(parts, &config.learning_at(steps, stride, progress.samples)) {

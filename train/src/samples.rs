@@ -4,9 +4,9 @@ use std::path::Path;
 
 use rayon::prelude::*;
 use tavola_arena::{CheckpointFile, RunFolder, least_share};
-use tavola_env::{Error, InputError, Record, Rules};
+use tavola_env::{Error, InputError, Mix, Record, Rules};
 
-use crate::config::ConfigFile;
+use crate::config::{Config, ConfigFile};
 use crate::episode::{Episode, Sample};
 use crate::replay::parquet;
 use crate::run::LARGEST;
@@ -46,7 +46,7 @@ impl Samples {
         Samples { rules: rules.clone(), ends: ends.collect(), games, simulations }
     }
 
-    /// The games in a run's replay. The run may be training meanwhile.
+    /// The games in a run's replay; of a mix, those of its first variant. The run may be training meanwhile.
     pub fn of_run(folder: &Path) -> Result<Samples, Error> {
         let run = RunFolder::new(folder);
         if !run.config().exists() {
@@ -54,7 +54,9 @@ impl Samples {
                 .at(folder.display())
                 .into());
         }
-        let rules = ConfigFile::read(&run.config())?.rules;
+        let file = ConfigFile::read(&run.config())?;
+        let rules = file.rules.clone();
+        let mix = Mix::new(&rules, &file.over(&Config::for_rules(&rules, 0))?.mix)?;
         let read = |number: u64| -> Result<Vec<(u64, Episode)>, Error> {
             let path = run.file(CheckpointFile::Replay, number);
             let bytes = match tavola_store::read(&path, LARGEST) {
@@ -63,7 +65,7 @@ impl Samples {
                 bytes => bytes?,
             };
             let fix = InputError::new("Training the run further sets a damaged file aside.");
-            Ok(games_in(&rules, bytes).map_err(|error| error.at(path.display()).and(fix))?)
+            Ok(games_in(&mix, bytes).map_err(|error| error.at(path.display()).and(fix))?)
         };
         let numbers = run.numbers(CheckpointFile::Replay)?.into_par_iter().with_min_len(least_share(&rules));
         let files: Vec<_> = numbers.map(read).collect::<Result<_, _>>()?;
@@ -89,7 +91,7 @@ impl Samples {
     }
 
     pub fn from_bytes(rules: &Rules, bytes: Vec<u8>, simulations: Option<u64>) -> Result<Samples, InputError> {
-        Ok(Samples::new(rules, games_in(rules, bytes)?, simulations))
+        Ok(Samples::new(rules, games_in(&rules.into(), bytes)?, simulations))
     }
 
     pub fn rules(&self) -> &Rules {
@@ -170,9 +172,9 @@ impl Samples {
     }
 }
 
-fn games_in(rules: &Rules, bytes: Vec<u8>) -> Result<Vec<(u64, Episode)>, InputError> {
+fn games_in(mix: &Mix, bytes: Vec<u8>) -> Result<Vec<(u64, Episode)>, InputError> {
     let mut games = Vec::new();
-    parquet::read(rules, bytes, |number, episode| games.push((number, episode)))
+    parquet::read(mix, bytes, |number, episode| games.extend((episode.variant == 0).then_some((number, episode))))
         .map_err(|error| InputError::new(format!("these games cannot be used: {error}.")))?;
     Ok(games)
 }

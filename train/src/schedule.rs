@@ -32,6 +32,8 @@ const WAIT_WHEN_SHALLOW: f64 = 20.0;
 const WARM_UP: f64 = 50.0;
 /// So many samples are varied enough for any network to learn from at the full rate.
 const ENOUGH_SAMPLES: u64 = 100_000;
+/// On another board a network has much to learn again, so it counts as no older than this.
+pub const STEPS_ON_A_NEW_BOARD: u64 = 20_000;
 
 fn maturity(steps: u64) -> f64 {
     (1.0 + steps as f64 / MATURITY).sqrt()

@@ -18,7 +18,7 @@ const CLOSE_GAMES: u64 = 512;
 const RECALLED: usize = 16;
 
 /// A larger network is slower, so only equal time shows whether a run has gained. This little buys many games.
-const EQUAL_TIME: Budget = Budget::Time(Duration::from_millis(1));
+pub const EQUAL_TIME: Budget = Budget::Time(Duration::from_millis(1));
 
 pub struct Rater {
     ladder: Ladder,
@@ -59,7 +59,8 @@ impl Rater {
             let since = model.card().seconds;
             (agent(name_of(file), model), since)
         });
-        let zoo = Model::from_zoo(model.rules()).ok().map(|zoo| agent("zoo".into(), zoo));
+        let zoo = Model::from_zoo(model.rules()).and_then(|zoo| zoo.for_rules(model.rules()));
+        let zoo = zoo.ok().map(|zoo| agent("zoo".into(), zoo));
         let checkpoint = agent(format!("{number:06}"), model);
         // Each part gets an equal slice of what those before it have left.
         let mut parts = 1 + u32::from(earlier.is_some()) + u32::from(zoo.is_some());

@@ -6,11 +6,12 @@ use tavola_arena::Stop;
 use tavola_env::Error;
 use tavola_models::Model;
 
-use crate::round::Rounds;
+use crate::incumbent::Incumbent;
+use crate::round::{Rounds, diverged};
 use crate::run::{Curves, Progress, Run, State, is_milestone};
 use crate::strength::Rater;
 use crate::timetable::{Timetable, rating_time};
-use crate::{Assessment, Checkpoint, Metrics, Report, Request, Summary};
+use crate::{Assessment, Checkpoint, Metrics, Report, Request, Strength, Summary};
 
 /// Trains on the current rayon pool, going on from what is in the folder. The time counts from now, and the games over
 /// the whole run, so that the same request after a crash ends at the same place. A `stop` saves and ends it.
@@ -28,16 +29,27 @@ pub fn train(request: &Request, stop: Stop, report: &(dyn Fn(Report) + Sync)) ->
     let Progress { games, checkpoints, .. } = rated.trainer.state.progress;
     let mut is_done = games >= timetable.most_games() && checkpoints > 0;
     while !is_done {
+        let channels = rated.trainer.state.learner.architecture().channels;
         is_done = rated.trainer.play_and_learn(&mut timetable)?;
-        assessment = rated.save_and_rate(is_done)?;
+        match request.until.games {
+            // Timed games would make such a run irreproducible.
+            Some(_) => rated.trainer.state.progress.incumbent = None,
+            None => rated.choose_model(rated.trainer.state.learner.architecture().channels > channels)?,
+        }
+        let mut strength = rated.save_and_rate(is_done)?;
         if is_done {
             assessment = rated.assess(timetable.assessment_time())?;
+            strength = rated.newest_strength(&assessment).or(strength);
         }
-        rated.publish(&assessment)?;
+        rated.publish(strength)?;
         let Progress { checkpoints: number, seconds, games, metrics, .. } = rated.trainer.state.progress;
-        report(Report::Checkpoint(Checkpoint { number, seconds, games, metrics, strength: assessment.strength }));
+        report(Report::Checkpoint(Checkpoint { number, seconds, games, metrics, strength }));
     }
     let Trainer { run, state, .. } = rated.trainer;
+    if let Some((number, _)) = run.incumbent(&state.progress) {
+        let why = "The wider network that has followed is not yet stronger at equal time.";
+        notify(format!("The run's model is that of checkpoint {number}. {why}"));
+    }
     let Progress { games, samples, checkpoints, seconds, .. } = state.progress;
     let spec = request.rules.spec().to_string();
     Ok(Summary { spec, games, samples, checkpoints, seconds, model: run.folder().model(), assessment })
@@ -127,36 +139,57 @@ impl Rated<'_> {
         (self.trainer.report)(Report::Notice(format!("Going on from checkpoint {number}, after {games} games.")));
         let mut assessment = self.assess(Duration::ZERO)?;
         if !self.trainer.curves.reach(games) {
-            if assessment.strength.is_none() {
+            let mut strength = self.newest_strength(&assessment);
+            if strength.is_none() {
                 let model = self.trainer.state.model();
-                assessment.strength = self.rater.rate(number, model, rating_time(metrics.seconds), self.stop)?;
+                strength = self.rater.rate(number, model, rating_time(metrics.seconds), self.stop)?;
+                assessment = self.assess(Duration::ZERO)?;
             }
-            self.publish(&assessment)?;
+            self.publish(strength)?;
         }
         Ok(assessment)
     }
 
+    /// An assessment is of the run's model, which may be an earlier checkpoint.
+    fn newest_strength(&self, assessment: &Assessment) -> Option<Strength> {
+        assessment.strength.filter(|_| self.trainer.state.progress.incumbent.is_none())
+    }
+
+    /// Settles whether the checkpoint that is due becomes the run's model.
+    fn choose_model(&mut self, has_widened: bool) -> Result<(), Error> {
+        let Trainer { run, state, .. } = &mut self.trainer;
+        if has_widened {
+            state.progress.incumbent.get_or_insert(Incumbent::new(state.progress.checkpoints));
+        }
+        let time = rating_time(state.progress.metrics.seconds);
+        state.progress.incumbent = match state.progress.incumbent.zip(run.incumbent(&state.progress)) {
+            Some(_) if !state.model().is_finite() => return Err(diverged()),
+            Some((incumbent, (_, model))) => incumbent.defend([model, state.model()], time, self.stop)?,
+            None => None,
+        };
+        Ok(())
+    }
+
     /// Saves a checkpoint, and meanwhile rates it if it is a milestone or the last.
-    fn save_and_rate(&mut self, is_last: bool) -> Result<Assessment, Error> {
+    fn save_and_rate(&mut self, is_last: bool) -> Result<Option<Strength>, Error> {
         let Trainer { run, state, .. } = &mut self.trainer;
         let number = state.progress.checkpoints + 1;
         let time = rating_time(state.progress.metrics.seconds);
         let model = (is_last || is_milestone(number)).then(|| state.model()).filter(Model::is_finite);
         let rate = || model.map_or(Ok(None), |model| self.rater.rate(number, model, time, self.stop));
         let (saved, rated) = rayon::join(|| run.save(state, is_last), rate);
-        saved?;
-        Ok(Assessment { strength: rated?, ..Assessment::default() })
+        saved.and(rated)
     }
 
     fn assess(&mut self, time: Duration) -> Result<Assessment, Error> {
-        let state = &self.trainer.state;
-        self.rater.assess(state.progress.checkpoints, state.model(), time, self.stop)
+        let (number, model) = self.trainer.run.best(&self.trainer.state);
+        self.rater.assess(number, model, time, self.stop)
     }
 
     /// Stores the newest checkpoint's rated games, and its point on each curve.
-    fn publish(&mut self, assessment: &Assessment) -> Result<(), Error> {
+    fn publish(&mut self, strength: Option<Strength>) -> Result<(), Error> {
         self.rater.save()?;
-        let elo = assessment.strength.into_iter().flat_map(|strength| {
+        let elo = strength.into_iter().flat_map(|strength| {
             [("strength/elo", strength.elo), ("strength/low", strength.low), ("strength/high", strength.high)]
         });
         let Trainer { curves, state, .. } = &mut self.trainer;

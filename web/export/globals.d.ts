@@ -28,7 +28,7 @@ interface Runtime {
 /** A worker is sent the engine and each network once, with the first question that needs them. */
 interface Order {
   engine?: PackedEngine;
-  network?: Network;
+  networks?: Network[];
   route: string;
   question: object;
 }
@@ -36,4 +36,4 @@ interface Order {
 /** In a module. */
 declare const BUNDLE: { spec: string; engine: PackedEngine; network: Network };
 /** In a page, by game. */
-declare var tavolaNetworks: Record<string, Network> | undefined;
+declare var tavolaNetworks: Record<string, Network[]> | undefined;

@@ -24,11 +24,11 @@ class EngineWorker {
     this.worker.onerror = () => this.end("the engine could not start");
   }
 
-  /** @param {string} route @param {object} question @param {Network} [network] @returns {Promise<Reply>} */
-  ask(route, question, network) {
+  /** @param {string} route @param {object} question @param {Network[]} [networks] @returns {Promise<Reply>} */
+  ask(route, question, networks) {
     /** @template T @param {T} part */
     const once = (part) => (this.sent.has(part) ? undefined : this.sent.add(part) && part);
-    this.worker.postMessage({ engine: once(bundle.engine), network: once(network), route, question });
+    this.worker.postMessage({ engine: once(bundle.engine), networks: once(networks), route, question });
     return new Promise((resolve) => this.waiting.push(resolve));
   }
 
@@ -47,13 +47,13 @@ const idle = [];
 
 /**
  * Nothing can reach a worker while it searches, so a search that is no longer wanted ends with its worker.
- * @param {string} route @param {object} question @param {Network | undefined} network @param {AbortSignal} [signal]
+ * @param {string} route @param {object} question @param {Network[] | undefined} networks @param {AbortSignal} [signal]
  */
-async function search(route, question, network, signal) {
+async function search(route, question, networks, signal) {
   const worker = idle.pop() ?? new EngineWorker();
   const end = () => worker.end("the search was dropped");
   signal?.addEventListener("abort", end);
-  const reply = await worker.ask(route, question, network);
+  const reply = await worker.ask(route, question, networks);
   signal?.removeEventListener("abort", end);
   if (!worker.hasEnded) idle.push(worker);
   return reply;
@@ -62,8 +62,8 @@ async function search(route, question, network, signal) {
 /** @type {Map<string, Promise<unknown>>} */
 const loading = new Map();
 
-/** A page of one game has its network. A site loads each when it is first needed. @param {string} spec */
-async function networkOf(spec) {
+/** A page of one game has its network. A site loads a game's when they are first needed. @param {string} spec */
+async function networksOf(spec) {
   const [game] = spec.split(/[: ]/);
   if (!globalThis.tavolaNetworks?.[game] && bundle.cards.some(({ name }) => name === game)) {
     if (!loading.has(game)) loading.set(game, loadScript(`networks/${game}.js`));
@@ -88,12 +88,12 @@ function loadScript(src) {
 export async function ask(route, question = {}, signal) {
   if (route === "games") return /** @type {Answer} */ (bundle.cards);
   const needsAgents = [...SEARCHES, "agents"].includes(route) && "spec" in question;
-  const network = needsAgents ? await networkOf(String(question.spec)) : undefined;
+  const networks = needsAgents ? await networksOf(String(question.spec)) : undefined;
   signal?.throwIfAborted();
   if (referee.hasEnded) referee = new EngineWorker();
   const { answer, error } = await (SEARCHES.includes(route)
-    ? search(route, question, network, signal)
-    : referee.ask(route, question, network));
+    ? search(route, question, networks, signal)
+    : referee.ask(route, question, networks));
   signal?.throwIfAborted();
   if (error) throw new Error(error);
   return /** @type {Answer} */ (answer);

@@ -24,11 +24,13 @@ export interface Agent {
   analyse(steps?: Steps, options?: Options): Analysis;
 }
 
-/** Without `sims` or `ms` the agent has the budget that it was exported with, by default 200 simulations. */
+/** Without `sims`, `ms` or `level` the agent plays as it was exported, by default 200 simulations. */
 export interface Options {
   /** 0 is the bare network. */
   sims?: number;
   ms?: number;
+  /** From 1 up, as in `zoo:level=3`. */
+  level?: number;
   /** Fixes the dice: a whole number from 0 to 2³² − 1. */
   seed?: number;
 }

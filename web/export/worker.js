@@ -5,9 +5,9 @@ let runtime;
 let answered = Promise.resolve();
 
 /** @param {Order} order */
-async function answer({ engine, network, route, question }) {
+async function answer({ engine, networks, route, question }) {
   if (engine) runtime = await start(engine);
-  if (network) await runtime.add(network);
+  for (const network of networks ?? []) await runtime.add(network);
   // Anything else that goes wrong may leave the engine in any state.
   try {
     return { answer: runtime.ask(route, question) };

@@ -5,7 +5,7 @@ import * as api from "./api.js";
 import { Board } from "./board/board.js";
 import { button, capitalised, field, fill, html, messageOf, oneAtATime } from "./dom.js";
 import { SeatField, toldApart } from "./seating.js";
-import { beginGame, preferences } from "./storage.js";
+import { beginGame } from "./storage.js";
 
 /** @param {string} argument */
 export async function editorPage(argument) {
@@ -17,7 +17,7 @@ export async function editorPage(argument) {
     api.edit({ spec, text: position.join("/") || spec }),
   ]);
   const editor = new Editor(spec, first);
-  const seats = first.scene.sides.map(({ name }) => new SeatField(name, null, preferences.level));
+  const seats = first.scene.sides.map(({ name }) => new SeatField(name, null));
   seats.forEach((seat) => seat.offer(offers));
   const begin = async () => {
     const contestants = toldApart([seats[0].contestant, seats[1].contestant]);

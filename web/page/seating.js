@@ -1,7 +1,9 @@
 // The part of a form that says who plays.
 
-/** @import {Contestant, Offer, Offers} from "./types.js" */
+/** @import {Contestant, Offer, Offers, Strength} from "./types.js" */
 import { field, fill, html } from "./dom.js";
+import { advice, levelLike, rankOf, topOf } from "./levels.js";
+import { preferences } from "./storage.js";
 
 export const PERSON = "person";
 
@@ -17,7 +19,7 @@ export function person(name = "You") {
 export function toldApart([one, two]) {
   if (one.name !== two.name) return [one, two];
   const name = one.agent ? one.name : "Player";
-  const marks = one.rank === two.rank ? [1, 2] : [one, two].map(({ level }) => `at level ${level}`);
+  const marks = one.rank === two.rank ? [1, 2] : [one, two].map(({ rank }) => `at ${rank.split(",")[0].toLowerCase()}`);
   return [
     { ...one, name: `${name} ${marks[0]}` },
     { ...two, name: `${name} ${marks[1]}` },
@@ -26,31 +28,34 @@ export function toldApart([one, two]) {
 
 /** One seat: a person, or an agent and its level. */
 export class SeatField {
-  /** @param {string} label @param {string | null} agent @param {number} level */
-  constructor(label, agent, level) {
+  /** @param {string} label @param {string | null} agent @param {Strength | null} strength Null to have one suggested. */
+  constructor(label, agent, strength = null) {
     /** What was asked for. It comes back if the options change to ones that it can play. */
     this.wanted = agent ?? PERSON;
-    /** @type {Offers} */
-    this.offers = { agents: [], levels: [] };
+    this.strength = strength;
+    /** @type {Offer[]} */
+    this.offers = [];
     this.who = html("select", { "aria-label": label });
-    this.level = html("input", { type: "range", min: 1, max: level, value: level, "aria-label": `${label}: level` });
+    this.level = html("input", { type: "range", min: 1, "aria-label": `${label}: level` });
     this.rank = html("output");
     this.levels = html("div", { class: "level" }, this.level, this.rank);
     this.about = html("small");
+    this.rating = html("small", { class: "rating" });
     const row = field(label, this.who);
-    this.element = html("div", { class: "seat" }, row, this.levels, this.about);
+    this.element = html("div", { class: "seat" }, row, this.levels, this.about, this.rating);
     this.who.addEventListener("change", () => {
       this.wanted = this.who.value;
       this.explain();
     });
-    this.level.addEventListener("input", () => this.explain());
+    this.level.addEventListener("input", () => {
+      this.strength = { level: Number(this.level.value), top: Number(this.level.max) };
+      this.explain();
+    });
   }
 
   /** @param {Offers} offers */
   offer(offers) {
-    const agents = offers.agents.flatMap((offer) => [offer, ...checkpointOffer(offer, this.wanted)]);
-    this.offers = { ...offers, agents };
-    this.level.max = String(offers.levels.length);
+    const agents = (this.offers = offers.agents.flatMap((offer) => [offer, ...checkpointOffer(offer, this.wanted)]));
     const options = agents.map(({ id, name, available }) => html("option", { value: id, disabled: !available }, name));
     fill(this.who, html("option", { value: PERSON }, "A person at this screen"), ...options);
     const usable = agents.filter(({ available }) => available).map(({ id }) => id);
@@ -59,18 +64,28 @@ export class SeatField {
   }
 
   explain() {
-    const [chosen, wanted] = [this.who.value, this.wanted].map((id) => this.offers.agents.find((o) => o.id === id));
-    this.levels.hidden = !chosen?.has_levels;
-    this.level.ariaValueText = this.rank.value = `${this.level.value}: ${this.offers.levels[+this.level.value - 1]}`;
+    const [chosen, wanted] = [this.who.value, this.wanted].map((id) => this.offers.find((offer) => offer.id === id));
+    const advised = chosen && advice(chosen);
     this.about.textContent = (wanted ?? chosen)?.about ?? "";
+    this.rating.textContent = advised ? `${advised.text} Your match is ${advised.name}.` : "";
+    this.levels.hidden = !chosen?.levels.length;
+    if (!chosen) return;
+    const suggested = this.strength ? null : (advised?.level ?? chosen.level);
+    const level = suggested ?? levelLike(chosen, this.strength ?? preferences);
+    [this.level.max, this.level.value] = [String(topOf(chosen)), String(level)];
+    this.level.ariaValueText = this.rank.value = rankOf(chosen, level);
   }
 
   /** @returns {Contestant} */
   get contestant() {
-    const [offer, level] = [this.offers.agents.find(({ id }) => id === this.who.value), Number(this.level.value)];
-    if (!offer) return person();
-    return { agent: offer.id, level, name: offer.name, rank: offer.has_levels ? this.offers.levels[level - 1] : "" };
+    const offer = this.offers.find(({ id }) => id === this.who.value);
+    return offer ? seated(offer, Number(this.level.value)) : person();
   }
+}
+
+/** @param {Offer} offer @param {number} level @returns {Contestant} */
+export function seated(offer, level) {
+  return { agent: offer.id, level, top: topOf(offer), name: offer.name, rank: rankOf(offer, level) };
 }
 
 /** A checkpoint's id is its run's, then `/` and its number. @param {Offer} run @param {string} id @returns {Offer[]} */

@@ -1,6 +1,6 @@
 // A game's own page: its rules, and the form that starts it. The address is `#/new/SPEC`, then perhaps `/AGENT`.
 
-/** @import {Option} from "./types.js" */
+/** @import {Option, Strength} from "./types.js" */
 import * as api from "./api.js";
 import { picture } from "./board/picture.js";
 import { capitalised, field, fill, html, messageOf, oneAtATime } from "./dom.js";
@@ -10,7 +10,7 @@ import { beginGame, prefer, preferences } from "./storage.js";
 
 /**
  * The form as it was left. It is kept with the address in the browser's history, so it survives Back and a reload.
- * @typedef {{given: [string, string][], seats: [string, number][], side: string}} Choices
+ * @typedef {{given: [string, string][], seats: [string, Strength | null][], side: string}} Choices
  */
 
 /** @param {string} argument */
@@ -21,14 +21,17 @@ export async function setupPage(argument) {
   /** @type {Choices} */
   const choices = history.state ?? {
     given: optionsOf(spec),
-    seats: [PERSON, agent.join("/") || preferences.opponent].map((who) => [who, preferences.level]),
+    seats: [PERSON, agent.join("/") || preferences.opponent].map((who) => [who, null]),
     side: "0",
   };
   /** The options that were set, as against left to their defaults, which may depend on the others. */
   const given = new Map(choices.given);
   const chosenSpec = () => [card.name, ...[...given].map((pair) => pair.join("="))].join(" ");
 
-  const [you, opponent] = ["Player", "Opponent"].map((label, seat) => new SeatField(label, ...choices.seats[seat]));
+  const [you, opponent] = ["Player", "Opponent"].map((label, seat) => {
+    const [who, strength] = choices.seats[seat];
+    return new SeatField(label, who, strength?.level ? strength : null);
+  });
   const sides = card.scene.sides.map(({ name }, player) => html("option", { value: player }, name));
   const side = html("select", {}, ...sides, html("option", { value: "random" }, "Either, at random"));
   side.value = choices.side;
@@ -53,7 +56,7 @@ export async function setupPage(argument) {
   };
   const begin = oneAtATime(async () => {
     const first = (side.value === "random" ? Math.random() < 0.5 : side.value === "0") ? 0 : 1;
-    if (agent.length === 0) prefer({ opponent: opponent.wanted, level: Number(opponent.level.value) });
+    if (agent.length === 0) prefer({ opponent: opponent.wanted, ...opponent.strength });
     try {
       beginGame(await api.open(chosenSpec()), toldApart([you.contestant, opponent.contestant]), first);
     } catch (error) {
@@ -73,7 +76,7 @@ export async function setupPage(argument) {
     else begin();
   });
   form.addEventListener("change", () => {
-    const seated = [you, opponent].map(({ wanted, level }) => [wanted, Number(level.value)]);
+    const seated = [you, opponent].map(({ wanted, strength }) => [wanted, strength]);
     history.replaceState({ given: [...given], seats: seated, side: side.value }, "");
   });
   await refresh();

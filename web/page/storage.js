@@ -1,6 +1,6 @@
-// What the browser keeps: games and preferences. The host checks a stored game whenever it is opened.
+// What the browser keeps: games, preferences and ratings. The host checks a stored game whenever it is opened.
 
-/** @import {Contestant, Opened, Player, Saved, Series, View} from "./types.js" */
+/** @import {Contestant, Opened, Player, RatedGame, Saved, Series, View} from "./types.js" */
 import { toast } from "./dom.js";
 import { site } from "./host.js";
 
@@ -8,7 +8,10 @@ const VERSION = 1;
 const GAME = "tavola.game.";
 const PREFERENCES = "tavola.preferences";
 const VIEW = "tavola.view";
+const RATING = "tavola.rating.";
 const MOST_GAMES = 200;
+/** People get better, so older games no longer count. */
+const MOST_RATED = 30;
 
 /** Stands in for the browser's storage where that is full or switched off. @type {Map<string, string>} */
 const unstored = new Map();
@@ -43,13 +46,24 @@ function storedKeys() {
   }
 }
 
-const DEFAULTS = { theme: "auto", pace: 1, estimate: false, policy: false, opponent: "zoo", level: 4 };
+const DEFAULTS = { theme: "auto", pace: 1, estimate: false, policy: false, opponent: "zoo", level: 3, top: 6 };
 
 export const preferences = { ...DEFAULTS, .../** @type {Partial<typeof DEFAULTS> | null} */ (read(PREFERENCES)) };
 
 /** @param {Partial<typeof DEFAULTS>} changes */
 export function prefer(changes) {
   write(PREFERENCES, Object.assign(preferences, changes));
+}
+
+/** The oldest first. @param {string} scale @returns {RatedGame[]} */
+export function ratedGames(scale) {
+  const games = read(RATING + scale);
+  return Array.isArray(games) ? games.filter((game) => Number.isFinite(game?.elo + game?.score)) : [];
+}
+
+/** A game counts once. @param {string} scale @param {RatedGame} game */
+export function rateGame(scale, game) {
+  write(RATING + scale, [...ratedGames(scale).filter(({ id }) => id !== game.id), game].slice(-MOST_RATED));
 }
 
 /** @param {string} id */
@@ -109,7 +123,7 @@ export function savedGames() {
  * @param {[Contestant, Contestant]} contestants @param {Player} first @param {Series} series
  */
 export function beginGame(
-  { spec, steps, seed, result, resigned: isResignation },
+  { spec, steps, seed, result, resigned: isResignation, games },
   contestants,
   first,
   series = { spec, results: [], opener: first, extra: false },
@@ -118,6 +132,8 @@ export function beginGame(
   const id = Date.now().toString(36) + Math.random().toString(36).slice(2, 6);
   const resigned = isResignation ? (result === "0" ? 1 : 0) : null;
   const recorded = (!isResignation && result) || undefined;
-  saveGame({ id, spec, steps, seed, contestants, first, resigned, recorded, series, standing: "", time: 0 });
+  // Only what the host has just opened lists `games`. A branch of an earlier game has that one's dice and replies.
+  const isUnaided = steps.length === 0 && games !== undefined;
+  saveGame({ id, spec, steps, seed, contestants, first, resigned, recorded, series, isUnaided, standing: "", time: 0 });
   location.hash = `#/play/${id}`;
 }

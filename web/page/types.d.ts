@@ -66,9 +66,18 @@ export type Card = {
   scene: Scene;
 };
 export type Listing = { id: string; name: string; about: string };
-/** `stand_in` plays for one that is not available. */
-export type Offer = Listing & { has_levels: boolean; available: boolean; stand_in: Listing | null };
-export type Offers = { agents: Offer[]; levels: string[] };
+/**
+ * `levels` has the Elo of each, or null, and full strength comes after them. `level` is the one that it was named with, and
+ * `scale` says what the ratings are of. `stand_in` plays for one that is not available.
+ */
+export type Offer = Listing & {
+  levels: (number | null)[];
+  level: number | null;
+  scale: string | null;
+  available: boolean;
+  stand_in: Listing | null;
+};
+export type Offers = { agents: Offer[] };
 /** Pasted text, or a file in base 64. `game` is for records that name none, and `number` picks one of several. */
 export type Source = { text?: string; bytes?: string; game?: string; number?: number };
 /** A position that was set up is the first of `steps`. `result` is one that the rules did not give. */
@@ -117,8 +126,12 @@ export type Run = {
   warnings: string[];
 };
 
+/** `top` is the number of full strength, which was 6 where none is stored. */
+export type Strength = { level: number; top?: number };
 /** A person has no agent. */
-export type Contestant = { agent: string | null; level: number; name: string; rank: string };
+export type Contestant = Strength & { agent: string | null; name: string; rank: string };
+/** A game that counts for a person's rating: the opponent's Elo, and the person's score. */
+export type RatedGame = { id: string; elo: number; score: number };
 /** A finished game of a series. `winner` and `margin` speak of contestants, not of players. */
 export type Result = { winner: Player | null; margin: number; extra: boolean };
 /** `opener` is the contestant who was player 0 in the latest ordinary game; `extra` marks this game as a rematch. */
@@ -135,6 +148,8 @@ export type Saved = {
   /** The result that a loaded record names, if that is no resignation. */
   recorded?: Outcome;
   series: Series;
+  /** Whether it was played from the start, and so far without help. */
+  isUnaided?: boolean;
   standing: string;
   time: number;
   shelf?: string;

@@ -3,7 +3,7 @@
 use tavola_env::{InputError, Rng, Rules};
 use tavola_search::{Budget, SearchResult, Uct};
 
-use super::{Agent, Choice, Forfeit, Kind, Query, Strategy};
+use super::{Agent, Choice, Forfeit, Kind, Query, Strategy, levels};
 
 pub const RANDOM: &str = "random";
 const DEFAULT_SIMS: u32 = 1000;
@@ -43,7 +43,7 @@ pub fn mcts(budget: Option<Budget>) -> Result<Kind, InputError> {
     if budget == Some(Budget::Sims(0)) {
         return Err(InputError::new("`mcts` has no network, so it needs `sims=1` or more; or use `random`"));
     }
-    Ok(Kind::new("mcts", Some(Budget::Sims(DEFAULT_SIMS)), Uct::new))
+    Ok(Kind { levels: &levels::OF_MCTS, ..Kind::new("mcts", Some(Budget::Sims(DEFAULT_SIMS)), Uct::new) })
 }
 
 struct Random;

@@ -1,6 +1,6 @@
 //! A network at work: its search, and an evaluator for each thread.
 
-use tavola_env::Rng;
+use tavola_env::{Action, Outcome, Position, Rng, random_by_weight};
 use tavola_search::{Budget, Evaluator, Move, Puct, PuctSettings, SearchResult};
 
 use super::{Choice, Forfeit, Query, Strategy};
@@ -50,6 +50,12 @@ impl<E: Evaluator + Send> Strategy for Guided<E> {
     }
 
     fn choose(&mut self, query: Query) -> Result<Choice, Forfeit> {
+        // A level keeps nothing from step to step, so that it is as strong for a page, which cannot.
+        if query.noise > 0.0 {
+            self.followed = None;
+            let result = self.search(&query, false);
+            return Ok(Choice::Action(noisy(query.position, &result, query.noise, query.rng)));
+        }
         let earlier =
             self.followed.take().filter(|steps| steps.len() < query.steps.len() && query.steps.starts_with(steps));
         let result = self.search(&query, earlier.is_some());
@@ -66,13 +72,25 @@ impl<E: Evaluator + Send> Strategy for Guided<E> {
 /// One of the good steps, by its visits and its prior.
 fn varied<'a>(moves: &'a [Move], rng: &mut Rng) -> &'a Move {
     let best = &moves[0];
-    let good =
-        || moves.iter().filter(|step| step.value.0 >= best.value.0 - GOOD_ENOUGH && step.is_proven == best.is_proven);
-    let weight = |step: &Move| (step.visits as f32).sqrt() + step.prior;
-    let mut left = rng.f32() * good().map(weight).sum::<f32>();
-    let drawn = good().find(|step| {
-        left -= weight(step);
-        left < 0.0
-    });
+    let is_good = |step: &&Move| step.value.0 >= best.value.0 - GOOD_ENOUGH && step.is_proven == best.is_proven;
+    let drawn = random_by_weight(rng, moves.iter().filter(is_good), |step| (step.visits as f32).sqrt() + step.prior);
     drawn.unwrap_or(best)
+}
+
+/// A step by the policy. Nobody overlooks a win at once, or throws away a result that they have worked out.
+pub fn noisy(position: &Position, result: &SearchResult, noise: f32, rng: &mut Rng) -> Action {
+    if result.is_proven {
+        return result.best;
+    }
+    let win = position.actor().player().map(Outcome::Win);
+    let wins = |action: &Action| {
+        let mut next = position.clone();
+        next.play(*action);
+        next.outcome() == win
+    };
+    let top = result.policy.iter().fold(0.0, |top, &(_, share)| share.max(top));
+    // This power is the same to the bit in a browser.
+    let weight = |&(_, share): &(Action, f32)| libm::powf(share / top, noise.recip());
+    let drawn = || random_by_weight(rng, result.policy.iter().copied(), weight).map(|(action, _)| action);
+    result.policy.iter().map(|&(action, _)| action).find(wins).or_else(drawn).unwrap_or(result.best)
 }

@@ -3,6 +3,7 @@
 mod baselines;
 mod custom;
 mod guided;
+mod levels;
 mod name;
 pub(crate) mod network;
 mod perfect;
@@ -16,14 +17,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use tavola_env::{Error, InputError, Rules, Spec, suggestion};
-use tavola_models::Model;
+use tavola_models::{Model, ZooNetwork};
 use tavola_search::Budget;
 
 use crate::engines;
+pub use levels::Level;
 pub(crate) use name::{Name, Source};
 pub use player::AgentPlayer;
 pub(crate) use player::Thinking;
-pub(crate) use settings::{NetworkSettings, Settings, budget_of, budget_text};
+pub(crate) use settings::{NetworkSettings, Settings, budget_of, budget_text, noise_text};
 pub use strategy::{Choice, Forfeit, Query, Strategy};
 
 /// An agent that is ready to play by one set of rules. Clones are cheap, and share the model.
@@ -33,6 +35,9 @@ pub struct Agent {
     rules: Rules,
     /// The budget that was asked for, if one was.
     budget: Option<Budget>,
+    /// See [`Query::noise`].
+    noise: f32,
+    levels: Arc<[Level]>,
     kind: Arc<Kind>,
     network: Option<(Arc<Model>, NetworkSettings)>,
 }
@@ -48,6 +53,8 @@ pub(crate) struct Kind {
     pub files: Vec<PathBuf>,
     /// Whether it gains from playing many games at once.
     pub is_batched: bool,
+    /// Its levels, unless it has been given others.
+    pub levels: &'static [Level],
     /// Whether any of its players has ever chosen a legal step, or resigned.
     has_moved: AtomicBool,
 }
@@ -64,6 +71,7 @@ impl Kind {
             strategy: Box::new(move || Box::new(strategy())),
             files: Vec::new(),
             is_batched: false,
+            levels: &[],
             has_moved: AtomicBool::new(false),
         }
     }
@@ -84,7 +92,10 @@ impl Agent {
             Source::Perfect => perfect::perfect(rules, tables),
             Source::Engine => engines::kind(base, rules)?,
             Source::Zoo => {
-                return network::of_model(text.trim(), rules, settings, Model::from_zoo(rules)?.into(), None);
+                let ZooNetwork { model, card } = ZooNetwork::of(rules)?;
+                let agent =
+                    network::of_model(text.trim(), rules, Settings { level: None, ..settings }, model.into(), None)?;
+                return agent.with_levels(&levels::on_card(card)).adjusted(settings);
             }
             Source::File(path) => return network::load(text.trim(), path, Some(rules), settings),
         };
@@ -92,11 +103,16 @@ impl Agent {
             let base = InputError::quote(base);
             return Err(Error::input(format!("the agent {base} takes no budget; leave out `:sims=` and `:ms=`")));
         }
-        if let Some(setting) = settings.network.changes().first() {
+        if let Some(setting) = settings.network.changes().into_iter().chain(noise_text(settings.noise)).next() {
             let base = InputError::quote(base);
             return Err(Error::input(format!("the agent {base} has no network; leave out `{setting}`")));
         }
-        Ok(Agent::new(text.trim(), rules, budget, kind))
+        Agent::new(text.trim(), rules, budget, kind).adjusted(settings)
+    }
+
+    /// With the noise or the level that its name gives.
+    fn adjusted(self, Settings { noise, level, .. }: Settings) -> Result<Agent, Error> {
+        Ok(level.into_iter().try_fold(Agent { noise, ..self }, Agent::at_level)?)
     }
 
     /// Refuses a name that [`Agent::load`] would refuse for every game. It starts no outside engine.
@@ -112,7 +128,16 @@ impl Agent {
     }
 
     pub(crate) fn new(name: impl Into<String>, rules: &Rules, budget: Option<Budget>, kind: Kind) -> Agent {
-        Agent { name: name.into(), rules: rules.clone(), budget, kind: Arc::new(kind), network: None }
+        let levels = kind.levels.into();
+        Agent {
+            name: name.into(),
+            rules: rules.clone(),
+            budget,
+            noise: 0.0,
+            levels,
+            kind: Arc::new(kind),
+            network: None,
+        }
     }
 
     /// The name to show: as the user wrote it.
@@ -124,10 +149,11 @@ impl Agent {
         Agent { name: name.into(), ..self }
     }
 
-    /// The budget in settings such as `sims=200`.
+    /// The same agent with the budget or the level of settings such as `sims=200`.
     #[doc(hidden)]
-    pub fn budget_in(settings: &str) -> Result<Option<Budget>, InputError> {
-        Ok(Settings::parse(settings)?.budget)
+    pub fn with_effort(self, settings: &str) -> Result<Agent, Error> {
+        let settings = Settings::parse(settings)?;
+        settings.budget.into_iter().fold(self, Agent::with_budget).adjusted(settings)
     }
 
     /// The same agent with another budget, if it takes one.
@@ -137,13 +163,13 @@ impl Agent {
 
     /// Equal for agents that play alike, whatever they are called. It holds the budget, and a network's weights and search.
     pub fn identity(&self) -> String {
-        self.with_budget_text(&self.kind.identity)
-    }
-
-    fn with_budget_text(&self, text: &str) -> String {
         match self.kind.default_budget {
-            Some(_) => format!("{text}:{}", budget_text(self.budget())),
-            None => text.into(),
+            Some(_) => {
+                let effort: Vec<String> =
+                    [budget_text(self.budget())].into_iter().chain(noise_text(self.noise)).collect();
+                format!("{}:{}", self.kind.identity, effort.join(","))
+            }
+            None => self.kind.identity.clone(),
         }
     }
 
@@ -212,7 +238,7 @@ fn unknown(base: &str) -> Error {
     let hint = suggestion(&base.to_lowercase(), Agent::WORDS);
     Error::input(format!(
         "there is no agent, file or folder {quoted}{hint}; an agent is {}, a run folder or a model file, then optionally \
-         `:sims=N` or `:ms=N`; or an engine as gtp:COMMAND, gomocup:COMMAND or nboard:COMMAND",
+         `:sims=N`, `:ms=N` or `:level=N`; or an engine as gtp:COMMAND, gomocup:COMMAND or nboard:COMMAND",
         Agent::WORDS.join(", ")
     ))
 }

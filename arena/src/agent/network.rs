@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use tavola_env::{Error, InputError, OptionName, Rules};
-use tavola_models::{Inference, Model, Quantised};
+use tavola_models::{Inference, Model, Quantised, ZooNetwork};
 use tavola_search::{Budget, Evaluator, Puct};
 use twox_hash::XxHash64;
 
 use super::guided::Guided;
-use super::{Agent, Kind, Name, NetworkSettings, Settings, Source, budget_text};
+use super::{Agent, Kind, Name, NetworkSettings, Settings, Source, budget_text, levels, noise_text};
 use crate::RunFolder;
 
 pub const DEFAULT_BUDGET: Budget = Budget::Sims(200);
@@ -75,12 +75,14 @@ impl Agent {
         weights: &str,
         make: impl Fn() -> E + Clone + Send + Sync + 'static,
     ) -> Result<Agent, Error> {
-        let Settings { budget, network } = settings.map(Settings::parse).transpose()?.unwrap_or_default();
+        let settings @ Settings { budget, network, .. } =
+            settings.map(Settings::parse).transpose()?.unwrap_or_default();
         let kind = Kind::new(identity(weights.as_bytes(), network), Some(DEFAULT_BUDGET), move || {
             let make = make.clone();
             Guided::new(network.search, move |_| make())
         });
-        Ok(Agent::new(name, rules, budget, Kind { is_batched: true, ..kind }))
+        Agent::new(name, rules, budget, Kind { is_batched: true, levels: &levels::OF_A_NETWORK, ..kind })
+            .adjusted(settings)
     }
 
     pub(crate) fn is_network(&self) -> bool {
@@ -91,14 +93,27 @@ impl Agent {
     #[doc(hidden)]
     pub fn settings(&self) -> Option<String> {
         let changes = self.network.iter().flat_map(|(_, settings)| settings.changes());
-        let settings: Vec<String> = self.budget.map(budget_text).into_iter().chain(changes).collect();
+        let effort = self.budget.map(budget_text).into_iter().chain(noise_text(self.noise));
+        let settings: Vec<String> = effort.chain(changes).collect();
         (!settings.is_empty()).then(|| settings.join(","))
     }
 
-    /// The network of the agent with this name.
+    /// The network of the agent with this name, as a model of just these rules.
     #[doc(hidden)]
     pub fn network_of(name: &str, rules: &Rules) -> Result<Arc<Model>, Error> {
-        Agent::load(name, rules, None)?.required_model().cloned()
+        Ok(playing(Agent::load(name, rules, None)?.required_model()?, rules)?)
+    }
+
+    /// The network of the agent with this name, which may be for any options of this game.
+    #[doc(hidden)]
+    pub fn network_to_start_from(name: &str, rules: &Rules) -> Result<Arc<Model>, Error> {
+        let model = match Name::parse(name)?.source() {
+            Some(Source::Zoo) => ZooNetwork::nearest_to(rules)?.model.into(),
+            Some(Source::File(_)) => Arc::clone(Agent::at_own_game(name)?.required_model()?),
+            _ => return Agent::network_of(name, rules),
+        };
+        model.carried_to(rules).map_err(|error| error.at(name))?;
+        Ok(model)
     }
 
     /// The network that it plays with, for a job that needs one.
@@ -147,13 +162,20 @@ pub fn load(name: &str, path: &Path, rules: Option<&Rules>, settings: Settings) 
 pub fn of_model(
     name: impl Into<String>,
     rules: &Rules,
-    Settings { budget, network: settings }: Settings,
+    settings: Settings,
     model: Arc<Model>,
     file: Option<PathBuf>,
 ) -> Result<Agent, Error> {
-    model.check_fits(rules)?;
-    let kind = Kind { files: Vec::from_iter(file), ..kind(Arc::clone(&model), settings) };
-    Ok(Agent { network: Some((model, settings)), ..Agent::new(name, rules, budget, kind) })
+    let kind = kind(playing(&model, rules)?, settings.network);
+    let kind = Kind { files: Vec::from_iter(file), levels: &levels::OF_A_NETWORK, ..kind };
+    Agent { network: Some((model, settings.network)), ..Agent::new(name, rules, settings.budget, kind) }
+        .adjusted(settings)
+}
+
+/// The model as one of just these rules, so that play pays nothing for its other variants.
+fn playing(model: &Arc<Model>, rules: &Rules) -> Result<Arc<Model>, InputError> {
+    let is_ready = !model.mix().has_several() && model.rules().spec() == rules.spec();
+    if is_ready { Ok(Arc::clone(model)) } else { model.for_rules(rules).map(Arc::new) }
 }
 
 fn identity(weights: &[u8], settings: NetworkSettings) -> String {

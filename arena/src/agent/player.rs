@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use tavola_env::{Error, InputError, Position, Record, Rng};
+use tavola_env::{Action, Error, InputError, Position, Record, Rng};
 use tavola_search::{Budget, SearchResult, Stop};
 use web_time::Instant;
 
+use super::guided::noisy;
 use super::{Agent, Choice, Forfeit, Kind, Query, Strategy};
 use crate::clock::{Allotment, Clock, Horizon};
 
@@ -20,6 +21,7 @@ pub struct AgentPlayer {
     kind: Arc<Kind>,
     /// What it may spend on each step. It starts as the agent's.
     pub budget: Budget,
+    noise: f32,
     /// See [`Query::varies`].
     pub(crate) varies: bool,
     /// Whether a clock replaces `budget`. Otherwise it only cuts a search short.
@@ -55,6 +57,7 @@ impl AgentPlayer {
             strategy: (agent.kind.strategy)(),
             kind: Arc::clone(&agent.kind),
             budget: agent.budget(),
+            noise: agent.noise,
             varies: false,
             goes_by_the_clock: agent.own_budget().is_none(),
             thinking: Thinking::default(),
@@ -62,6 +65,12 @@ impl AgentPlayer {
             horizon: None,
             is_out_of_time: false,
         }
+    }
+
+    /// Takes the budget and the noise of an agent of its own kind, and keeps its search.
+    #[doc(hidden)]
+    pub fn play_as(&mut self, agent: &Agent) {
+        (self.budget, self.noise) = (agent.budget(), agent.noise);
     }
 
     pub(crate) fn use_threads(&mut self, threads: usize) {
@@ -100,10 +109,24 @@ impl AgentPlayer {
         if position.actor().player().is_none() {
             return Err(Forfeit::Fault(NO_MOVER.into()));
         }
-        let query = Query { position, steps, budget: self.budget, clock: None, varies: self.varies, rng, stop };
+        let query = Query {
+            position,
+            steps,
+            budget: self.budget,
+            clock: None,
+            varies: self.varies,
+            noise: self.noise,
+            rng,
+            stop,
+        };
         self.strategy.prepare(&query)?;
         let result = self.strategy.think(query)?;
         if position.legal().contains(&result.best) { Ok(result) } else { Err(Forfeit::Fault(ILLEGAL.into())) }
+    }
+
+    /// The step that it would make after this judgement.
+    pub(crate) fn pick(&self, position: &Position, result: &SearchResult, rng: &mut Rng) -> Action {
+        if self.noise > 0.0 { noisy(position, result, self.noise, rng) } else { result.best }
     }
 
     /// Makes the agent's step, and gives its token. A forced step is made without asking. Unlike in a judgement, the step of
@@ -124,7 +147,16 @@ impl AgentPlayer {
         {
             return play(position, Choice::Action(forced));
         }
-        let query = Query { position, steps, budget: self.budget, clock: self.clock, varies: self.varies, rng, stop };
+        let query = Query {
+            position,
+            steps,
+            budget: self.budget,
+            clock: self.clock,
+            varies: self.varies,
+            noise: self.noise,
+            rng,
+            stop,
+        };
         self.strategy.prepare(&query)?;
         let started = Instant::now();
         let choice = match self.allot(&query) {

@@ -11,10 +11,15 @@ use tavola_search::{Budget, PuctSettings, Uct};
 /// A day.
 const MOST_MS: u32 = 86_400_000;
 const INT8: &str = "int8";
+const MOST_LEVELS: usize = 1000;
+const MOST_NOISE: f32 = 1000.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Settings {
     pub budget: Option<Budget>,
+    pub noise: f32,
+    /// It stands for a budget and a noise.
+    pub level: Option<usize>,
     pub network: NetworkSettings,
 }
 
@@ -44,7 +49,10 @@ impl Settings {
             }
             given.push(key);
         }
-        Ok(settings)
+        match given.iter().find(|key| settings.level.is_some() && ["sims", "ms", "noise"].contains(&key.as_str())) {
+            Some(key) => Err(InputError::new(format!("a level takes the place of `{key}`; leave one out"))),
+            None => Ok(settings),
+        }
     }
 
     fn set(&mut self, key: &str, value: &str) -> Result<(), InputError> {
@@ -57,6 +65,8 @@ impl Settings {
                 let ms = number(key, value, "whole number", 1..=MOST_MS)?;
                 self.budget = Some(Budget::Time(Duration::from_millis(ms.into())));
             }
+            "level" => self.level = Some(number(key, value, "whole number", 1..=MOST_LEVELS)?),
+            "noise" => self.noise = number(key, value, "number", 0.0..=MOST_NOISE)?,
             INT8 => {
                 let refusal =
                     |_| InputError::new(format!("{INT8} must be true or false, not {}", InputError::quote(value)));
@@ -86,10 +96,10 @@ fn number<T: FromStr + PartialOrd + fmt::Display>(
 
 fn unknown(key: &str) -> InputError {
     let mut search = PuctSettings::default();
-    let others: Vec<&str> = search.fields().map(|(name, ..)| name).chain([INT8]).collect();
-    let hint = suggestion(key, ["sims", "ms"].into_iter().chain(others.iter().copied()));
+    let others: Vec<&str> = search.fields().map(|(name, ..)| name).chain([INT8, "noise"]).collect();
+    let hint = suggestion(key, ["sims", "ms", "level"].into_iter().chain(others.iter().copied()));
     InputError::new(format!(
-        "there is no such file, and {} is not a setting{hint}; write `sims=N` or `ms=N`, and for a network any of {}",
+        "there is no such file, and {} is not a setting{hint}; write `sims=N`, `ms=N` or `level=N`, and for a network any of {}",
         InputError::quote(key),
         others.join(", ")
     ))
@@ -101,6 +111,10 @@ pub fn budget_text(budget: Budget) -> String {
         Budget::Sims(sims) => format!("sims={sims}"),
         Budget::Time(time) | Budget::Clock { usual: time, .. } => format!("ms={}", time.as_millis()),
     }
+}
+
+pub fn noise_text(noise: f32) -> Option<String> {
+    (noise > 0.0).then(|| format!("noise={noise}"))
 }
 
 /// The budget at the end of an agent's name or identity.
@@ -142,6 +156,10 @@ mod tests {
             ("c_puct=1", "did you mean `cpuct`"),
             ("cpuct=nan", "a number from"),
             ("fpu=0,fpu=1", "twice"),
+            ("level=0", "from 1 to"),
+            ("level=2,ms=5", "takes the place of `ms`"),
+            ("levl=2", "did you mean `level`"),
+            ("noise=-1", "a number from 0"),
             ("int8=maybe", "true or false"),
         ] {
             assert!(Settings::parse(text).unwrap_err().to_string().contains(hint), "{text}");

@@ -19,6 +19,9 @@ pub struct Query<'a> {
     pub clock: Option<Clock>,
     /// Whether a strategy that would always play alike should pick at random among the steps that it finds good.
     pub varies: bool,
+    /// Above 0, a network draws its step by its policy, to the power of one over this. So it errs most where a step
+    /// looks nearly as good as the best.
+    pub noise: f32,
     pub rng: &'a mut Rng,
     pub stop: Stop<'a>,
 }

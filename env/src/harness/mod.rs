@@ -28,7 +28,7 @@ mod variants;
 use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use crate::{Actor, Entry, Limits, Position, Record, Rng, Rules, ScriptError, Spec};
+use crate::{Actor, Entry, Position, Record, Rng, Rules, ScriptError, Spec};
 use observations::Sightings;
 
 /// A property that a game lacks, and where to see it.
@@ -110,7 +110,7 @@ fn check_game(
     let mut scratch = Vec::new();
     let first = trail.len();
     // The solvers take such a game to have no cycles.
-    let must_advance = position.rules().limits() == Limits::NONE && position.rules().throws().is_empty();
+    let must_advance = !position.rules().may_cycle();
     let mut met = HashSet::new();
     loop {
         let over = position.outcome().is_some();

@@ -102,7 +102,7 @@ fn depthwise_convolutions_agree_in_every_set() {
         let [taps, mut to_taps] = [TAPS * network.architecture.channels; 2].map(|length| random(length, rng));
         let bias = random(network.architecture.channels, rng);
         let [input, mut filtered, mut sum, mut to_input] = [board_size(network); 4].map(|length| random(length, rng));
-        let sites = Sites::new(network.rules.encoding());
+        let sites = Sites::new(network.mix.encoding());
         let around = sites.neighbours(2);
         kernels.depthwise(&taps, &bias, around, &input, &mut filtered, &mut sum);
         kernels.depthwise_back(&taps, around, &input, &filtered, [&mut to_taps, &mut to_input]);

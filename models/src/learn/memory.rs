@@ -39,7 +39,7 @@ fn kernel_floats(network: &Network, legal: usize) -> usize {
 
 /// Stock operations work on the whole grid, score every key and query, and gather cells for each legal action.
 fn stock_floats(network: &Network, legal: usize, blocks: usize) -> usize {
-    let grid = network.rules.encoding().cell_count() * network.architecture.channels;
+    let grid = network.mix.encoding().cell_count() * network.architecture.channels;
     let scores = 4 * network.policy.score_count();
     let gathered = 24 * network.architecture.channels + 64;
     (6 * blocks + 20) * grid + trunk_floats(network) + 4 * network.features.weights.rows + scores + gathered * legal

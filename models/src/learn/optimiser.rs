@@ -119,7 +119,7 @@ impl Learner {
             return Ok(());
         }
         self.fetch()?;
-        let network = Network::new(&self.network.rules, Architecture { channels, blocks, ..had });
+        let network = Network::new(&self.network.mix, Architecture { channels, blocks, ..had });
         let weights = network.fresh_weights(rng);
         let zeros = Floats::zeros(weights.len());
         for (floats, fresh) in self.state.iter_mut().zip([weights.clone(), zeros.clone(), zeros, weights]) {
@@ -175,7 +175,7 @@ impl Learner {
     pub fn to_bytes(&self, progress: &impl Serialize) -> Vec<u8> {
         assert!(self.is_fetched, "the newest weights are on the device");
         let tensors = STORED.iter().zip(&self.state).map(|(&name, floats)| (name, vec![floats.len()], &floats[..]));
-        file::pack("learner", &Header { progress }, Precision::Full, tensors)
+        file::pack(("learner", 1), &Header { progress }, Precision::Full, tensors)
     }
 
     /// The learner that gave `model` and `bytes`, and the progress that was stored with it.

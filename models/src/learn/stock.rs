@@ -32,7 +32,7 @@ impl Parameters {
     /// The heads have a row for each sample. The logits of all the legal actions are a column. The cells have a
     /// row for each site of each sample.
     pub fn forward(&self, network: &Network, batch: &Batch) -> Outputs<Tensor<2>> {
-        let width = network.rules.encoding().feature_count();
+        let width = network.mix.encoding().feature_count();
         let mut features = vec![0.0; batch.samples.len() * width];
         for (row, (active, _)) in features.chunks_exact_mut(width).zip(batch.positions()) {
             active.iter().for_each(|feature| row[feature.index as usize] = feature.value);

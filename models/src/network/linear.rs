@@ -27,6 +27,10 @@ impl Linear {
         self.weights.columns
     }
 
+    pub fn with_bias(&self) -> Span {
+        self.weights.through(self.bias.unwrap_or(self.weights))
+    }
+
     pub fn forward<O: Ops>(&self, ops: &O, input: O::Tensor) -> O::Tensor {
         let product = ops.matmul(input, ops.weights(self.weights));
         match self.bias {
@@ -78,10 +82,6 @@ impl Linear {
     /// With each sample's features as the input.
     pub fn record_sparse(&self, graph: &Graph) -> Node {
         graph.apply(SparseLinearOp(*self), [graph.weights(self.with_bias())])
-    }
-
-    fn with_bias(&self) -> Span {
-        self.weights.through(self.bias.unwrap_or(self.weights))
     }
 
     /// The bias, as the row of a feature that is always on.

@@ -3,6 +3,7 @@
 //! A layer declares its matrices in `new`, and runs in three ways. `forward` is its definition, in plain [`Ops`].
 //! `evaluate` takes one position through the kernels, and `record` adds the same kernels to the CPU learner's graph.
 
+mod carry;
 mod linear;
 mod ops;
 mod policy;
@@ -14,7 +15,7 @@ mod weights;
 
 use std::sync::Arc;
 
-use tavola_env::{Action, Feature, FeatureCounts, Rules};
+use tavola_env::{Action, Feature, FeatureCounts, Mix};
 
 use crate::floats::Floats;
 use crate::kernels::LANES;
@@ -25,7 +26,7 @@ use linear::{Linear, Sparsifier};
 pub use ops::{Axis, Depthwise, Ops, as_range};
 use policy::PolicyHead;
 use pool::Pool;
-pub use sites::{Sites, cells_in_play};
+pub use sites::Sites;
 use tower::Tower;
 pub use weights::{Growth, Init, Matrices, Matrix, Optimiser, Span};
 
@@ -33,12 +34,11 @@ pub use weights::{Growth, Init, Matrices, Matrix, Optimiser, Span};
 /// start at the next whole vector.
 pub const LEAD: usize = 3;
 
-/// An architecture laid out for one game.
+/// An architecture laid out for one game, or for several of its variants.
 pub struct Network {
-    pub rules: Rules,
+    pub mix: Mix,
     pub architecture: Architecture,
     pub matrices: Matrices,
-    #[cfg_attr(not(feature = "learn"), allow(dead_code, reason = "only a loss reads it"))]
     pub sites: Arc<Sites>,
     pub features: Linear,
     pub tower: Option<(Tower, Pool)>,
@@ -66,24 +66,24 @@ pub struct Activations {
 }
 
 impl Network {
-    pub fn new(rules: &Rules, architecture: Architecture) -> Network {
-        Network::with_features(rules, architecture, rules.encoding().feature_counts())
+    pub fn new(mix: impl Into<Mix>, architecture: Architecture) -> Network {
+        let mix = mix.into();
+        Network::with_features(&mix, architecture, mix.encoding().feature_counts())
     }
 
     /// Its matrices in each version of the encoding whose weights it can take over, the newest first.
     pub fn versions(&self) -> impl Iterator<Item = (u32, Matrices)> {
-        let encoding = self.rules.encoding();
+        let encoding = self.mix.encoding();
         // A new plane among those that patterns read would change their codes.
         let read = |counts: FeatureCounts| self.architecture.patterns.then_some(counts.planes.min(patterns::PLANES));
         let usable = encoding.versions().filter(move |&(_, counts)| read(counts) == read(encoding.feature_counts()));
-        usable
-            .map(|(version, counts)| (version, Network::with_features(&self.rules, self.architecture, counts).matrices))
+        usable.map(|(version, counts)| (version, Network::with_features(&self.mix, self.architecture, counts).matrices))
     }
 
     /// The order of the matrices is that of the learner's file.
-    fn with_features(rules: &Rules, architecture: Architecture, counts: FeatureCounts) -> Network {
+    fn with_features(mix: &Mix, architecture: Architecture, counts: FeatureCounts) -> Network {
         let Architecture { hidden, dense: units, channels, .. } = architecture;
-        let encoding = rules.encoding();
+        let encoding = mix.encoding();
         let sites = Arc::new(Sites::new(encoding));
         let map = policy_map::PolicyMap::new(encoding, &sites);
         let mut matrices = Matrices::default();
@@ -102,7 +102,7 @@ impl Network {
             policy.read_cells(&mut matrices, sites.len(), channels);
             (Tower::new(&mut matrices, &sites, counts, architecture), pool)
         });
-        Network { rules: rules.clone(), architecture, matrices, sites, features, tower, dense, heads, policy }
+        Network { mix: mix.clone(), architecture, matrices, sites, features, tower, dense, heads, policy }
     }
 
     /// `features` is a row of every feature's value. The logits are a column.

@@ -6,14 +6,6 @@ use tavola_env::{Cell, Encoding};
 use super::Ops;
 use crate::kernels::Neighbours;
 
-/// The cells that some step touches, or all of them if no step touches any.
-pub fn cells_in_play(encoding: &Encoding) -> Vec<Cell> {
-    let mut touched = vec![false; encoding.cell_count()];
-    encoding.steps().iter().flat_map(|step| [step.from, step.to]).flatten().for_each(|cell| touched[cell] = true);
-    let none = !touched.contains(&true);
-    (0..touched.len()).filter(|&cell| none || touched[cell]).collect()
-}
-
 /// A site is a cell in play, numbered among those. A board of vectors has a row for each site, then one of zeros that
 /// stands for every other place.
 pub struct Sites {
@@ -31,7 +23,7 @@ pub struct Sites {
 
 impl Sites {
     pub fn new(encoding: &Encoding) -> Sites {
-        let cells = cells_in_play(encoding);
+        let cells = encoding.cells_in_play();
         let layout = encoding.layout();
         let grid = layout.grid;
         let planes = layout.planes.len();

@@ -20,7 +20,11 @@ const IR_VERSION: i64 = 7;
 const OPSET: i64 = 13;
 
 impl Model {
+    /// Of a mix, it is the network of the first variant, which takes that one's observations.
     pub fn to_onnx(&self) -> Vec<u8> {
+        if self.mix().has_several() {
+            return self.for_rules(self.rules()).expect("a model fits its own game").to_onnx();
+        }
         let model = ModelProto {
             ir_version: IR_VERSION,
             producer_name: "tavola".into(),

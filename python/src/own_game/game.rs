@@ -132,10 +132,6 @@ impl Game for PythonGame {
             let (.., from, to) = game.steps[usize::from(action)];
             Vec::from_iter(from.into_iter().chain(to))
         };
-        // The page would otherwise say that the player has no move.
-        if legal.len() > 1 && legal.iter().all(|&action| clicks(action).is_empty()) {
-            scene.prompt = Some("Choose a step".into());
-        }
         if let Some(caption) = &game.caption {
             for &action in legal {
                 let text = or_raise(|py| Ok(caption.bind(py).call1((value, action))?.str()?.to_string()));

@@ -1,7 +1,7 @@
 //! Late positions, solved in the middle of a search for play: quickly or not at all. Costs are in nominal nanoseconds,
 //! which are counted from the work, so that no result depends on the clock.
 
-use tavola_env::{Action, Limits, Outcome, Position, Rng};
+use tavola_env::{Action, Outcome, Position, Rng};
 
 use super::judge::children;
 use super::proof::{Prover, Question};
@@ -23,7 +23,7 @@ pub fn solve_late(position: &Position, allowance: f32, stop: Stop) -> Option<(Ou
         return (cost as f32 <= allowance).then(|| position.solve_endgame(most, stop)).flatten();
     }
     let rules = position.rules();
-    let is_finite = || rules.limits() == Limits::NONE && rules.throws().is_empty() && rules.controls().is_empty();
+    let is_finite = || !rules.may_cycle() && rules.controls().is_empty();
     let allowance = allowance / rules.slowness() as f32;
     let positions = (allowance / POSITION_COST).min(MOST_POSITIONS as f32 / PATIENCE);
     if allowance < LEAST_COST || !is_finite() || !seems_within(position, positions) {

@@ -21,7 +21,7 @@ mod transpositions;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use tavola_env::{Action, Error, InputError, Limits, OptionName, Outcome, Player, Position, Rules};
+use tavola_env::{Action, Error, InputError, OptionName, Outcome, Player, Position, Rules};
 
 use crate::Stop;
 use judge::Judge;
@@ -207,7 +207,7 @@ impl Solver {
             return self.has_cheap_table(stop);
         }
         self.prover.nodes_left = self.game.most_searched(&start) / 8;
-        !self.game.may_cycle() && Judge { table: None, prover: &mut self.prover, stop }.solve(&start).is_ok()
+        !self.game.rules.may_cycle() && Judge { table: None, prover: &mut self.prover, stop }.solve(&start).is_ok()
     }
 
     fn answer<T>(
@@ -251,7 +251,7 @@ impl Solver {
             return ask(Some(&table));
         }
         // Without cycles, a search reaches further than a table does.
-        if !game.may_cycle() {
+        if !game.rules.may_cycle() {
             return ask(None);
         }
         let is_late = !game.is_start(position);
@@ -272,10 +272,6 @@ impl Solver {
 }
 
 impl WholeGame {
-    fn may_cycle(&self) -> bool {
-        self.rules.limits() != Limits::NONE || !self.rules.throws().is_empty()
-    }
-
     fn is_vast(&self) -> bool {
         *self.vast.get_or_init(|| census::seems_beyond_search(&self.rules.start(), SMALL_TABLE))
     }
@@ -334,7 +330,7 @@ impl WholeGame {
         let millions = |count: usize| count as f64 / 1e6;
         let table = format!("a table of {} million positions in {} GB", millions(self.largest()), self.gigabytes());
         let search = format!("a search of {} million positions", millions(self.budget.search));
-        let budget = match (self.may_cycle(), self.rules.throws().is_empty()) {
+        let budget = match (self.rules.may_cycle(), self.rules.throws().is_empty()) {
             (false, _) => search,
             (true, false) => table,
             (true, true) => format!("{search}, or {table}"),

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use tavola_arena::{Agent, Stop, playing_threads};
-use tavola_env::{Action, Actor, Cause, Error, Outcome, Record, Rng, derive_seed};
+use tavola_env::{Action, Actor, Cause, Error, Outcome, Record, Rng, derive_seed, random_by_weight};
 use tavola_search::{Move, SearchResult};
 
 /// The most value that a step may give away in an even position, and a side in a whole game.
@@ -99,13 +99,7 @@ fn sound_step(result: &SearchResult, allowance: &mut f32, rng: &mut Rng) -> Acti
     let is_sound = |step: &&Move| {
         step.visits * VISITS_RATIO >= best.visits && loss(step) <= tolerance && step.is_proven == best.is_proven
     };
-    let sound = || result.moves.iter().filter(is_sound);
-    let mut left = rng.f32() * sound().map(|step| step.visits as f32).sum::<f32>();
-    let drawn = sound().find(|step| {
-        left -= step.visits as f32;
-        left < 0.0
-    });
-    let step = drawn.unwrap_or(best);
+    let step = random_by_weight(rng, result.moves.iter().filter(is_sound), |step| step.visits as f32).unwrap_or(best);
     *allowance -= loss(step);
     step.action
 }

@@ -141,7 +141,8 @@ impl Study<'_> {
     fn helpful_zoo(&self) -> Result<Option<Arc<Model>>, Error> {
         const GAMES: u64 = 60;
         let usual = Rules::new(Spec::default_of(self.rules().spec().entry()))?;
-        let Ok(model) = Model::from_zoo(&usual).and_then(|model| model.for_rules(self.rules())) else {
+        let zoo = Model::from_zoo(self.rules()).or_else(|_| Model::from_zoo(&usual));
+        let Ok(model) = zoo.and_then(|model| model.for_rules(self.rules())) else {
             return Ok(None);
         };
         let model = Arc::new(model);

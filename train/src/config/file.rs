@@ -33,6 +33,7 @@ impl ConfigFile {
 
     /// `base`, with the settings that this file names in place of its own.
     pub fn over(&self, base: &Config) -> Result<Config, InputError> {
-        Layer::parse(&self.text)?.over(base).map_err(|error| error.at(self.path.display()))
+        let config = Layer::parse(&self.text)?.over(base).and_then(|config| config.with_whole_specs(&self.rules));
+        config.map_err(|error| error.at(self.path.display()))
     }
 }

@@ -12,7 +12,7 @@ mod settle;
 
 use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
-use tavola_env::{InputError, Rules};
+use tavola_env::{InputError, Mix, Rules};
 use tavola_models::Architecture;
 
 pub use change::Change;
@@ -33,6 +33,9 @@ pub struct Config {
     version: u32,
     pub spec: String,
     pub seed: u64,
+    /// The further variants that it learns.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mix: Vec<String>,
     pub network: Architecture,
     pub self_play: SelfPlaySettings,
     pub targets: TargetSettings,
@@ -46,6 +49,7 @@ impl Config {
             version: VERSION,
             spec: rules.spec().to_string(),
             seed,
+            mix: Vec::new(),
             network: Architecture::automatic(rules.encoding()),
             self_play: SelfPlaySettings::DEFAULT,
             targets: TargetSettings::DEFAULT,
@@ -85,6 +89,11 @@ impl Config {
     fn in_version(rules: &Rules, seed: u64, version: u32) -> Config {
         let config = Config::for_rules(rules, seed);
         if version < VERSION { first_version::defaults(config, rules.spec().entry().name) } else { config }
+    }
+
+    /// The same with its `mix` checked, and written as whole specs.
+    fn with_whole_specs(self, rules: &Rules) -> Result<Config, InputError> {
+        Ok(Config { mix: Mix::new(rules, &self.mix)?.others(), ..self })
     }
 
     /// The complete settings, as a run stores them.

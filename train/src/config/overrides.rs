@@ -25,6 +25,14 @@ impl Overrides {
         Ok(overrides)
     }
 
+    /// With these variants as the setting `mix`, if there are any.
+    pub fn with_mix(mut self, mix: &[String]) -> Result<Overrides, InputError> {
+        if !mix.is_empty() && self.0.insert("mix", mix.to_vec().into()).is_some() {
+            return Err(InputError::new("`mix` is given twice; keep one"));
+        }
+        Ok(self)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -23,7 +23,10 @@ pub struct TrainOptions {
     pub time: Option<Duration>,
     /// Each is `KEY=VALUE`, such as `self_play.sims=8`. They win over a config, and `seed` over both.
     pub settings: Vec<String>,
-    /// The agent whose network a new run starts from.
+    /// Further variants on the same board, for the one network to learn too. Each is a spec, or just the options that
+    /// differ, such as `swap=true`.
+    pub mix: Vec<String>,
+    /// The agent whose network a new run starts from. That may be for other options of the game, or another board.
     pub start: Option<String>,
     /// Where the games of self-play start. The run keeps a copy, and goes on with that.
     pub openings: Option<Openings>,
@@ -68,15 +71,16 @@ impl Request {
         OptionName::new("games").check(options.games, 1..=1 << 50)?;
         let Subject { rules, file, run } = Subject::find(what, options.out.as_deref())?;
         let named = options.out.clone().or(run);
-        let start =
-            |agent: &String| Agent::network_of(agent, &rules).map(|model| Start { agent: agent.clone(), model });
+        let start = |agent: &String| {
+            Agent::network_to_start_from(agent, &rules).map(|model| Start { agent: agent.clone(), model })
+        };
         Ok(Request {
             may_change_run: named.is_some(),
             folder: named.unwrap_or_else(|| Path::new(RunFolder::PARENT).join(rules.spec().entry().name)),
             until: StopCondition { games: options.games, time: options.time }.or_default(None),
             device: options.device.as_deref().map(Device::open).transpose()?.unwrap_or_default(),
             worker_pool: options.worker_pool.clone(),
-            overrides: Overrides::parse(&options.settings)?,
+            overrides: Overrides::parse(&options.settings)?.with_mix(&options.mix)?,
             start: options.start.as_ref().map(start).transpose()?,
             book: options.openings.as_ref().map(|openings| openings.read(&rules).map(Arc::new)).transpose()?,
             // TOML's integers are signed.

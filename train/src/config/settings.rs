@@ -23,6 +23,7 @@ pub struct Setting {
 pub enum Domain {
     Boolean,
     Text,
+    Texts,
     Integer(i64, i64),
     /// The same, or "auto".
     Auto(i64, i64),
@@ -73,6 +74,7 @@ macro_rules! sections {
             setting!(version, Integer(1, 1_000_000_000)),
             setting!(spec, Text),
             setting!(seed, Integer(0, i64::MAX)),
+            setting!(mix, Texts),
             setting!(network.hidden, Integer(16, 2048)),
             setting!(network.dense, Integer(16, 512)),
             setting!(network.channels, Integer(0, 128)),
@@ -153,6 +155,8 @@ impl Domain {
         match self {
             Domain::Boolean => value.is_bool().then_some(value),
             Domain::Text => value.is_str().then_some(value),
+            Domain::Texts if value.is_str() => Some(vec![value].into()),
+            Domain::Texts => value.as_array().is_some_and(|items| items.iter().all(Value::is_str)).then_some(value),
             Domain::Float(min, max) => float.filter(|float| (min..=max).contains(float)).map(Value::from),
             Domain::Auto(..) if value.as_str().is_some_and(|text| text.eq_ignore_ascii_case("auto")) => {
                 Some("auto".into())
@@ -170,6 +174,7 @@ impl fmt::Display for Domain {
         match self {
             Domain::Boolean => write!(f, "true or false"),
             Domain::Text => write!(f, "text in quotes"),
+            Domain::Texts => write!(f, "a list of texts in quotes, such as [\"swap=true\"]"),
             Domain::Integer(min, max) => write!(f, "a whole number from {min} to {max}"),
             Domain::Auto(min, max) => write!(f, "a whole number from {min} to {max}, or \"auto\""),
             Domain::Float(min, max) => write!(f, "a number from {min} to {max}"),

@@ -32,6 +32,10 @@ impl Request {
                 "a run's [network] can only gain channels and blocks, and this would change {listed}."
             )));
         }
+        if has_network && stored.mix != config.mix {
+            let way = "A new run can start from this one's network.";
+            return Err(refusal(format!("a run keeps its variants, and this would change {listed}. {way}")));
+        }
         if !self.may_change_run && !changes.is_empty() {
             let out = OptionName::with("out", self.folder.display());
             let change = InputError::naming(out, |out| format!("To change this one, use {out}."));
@@ -50,7 +54,7 @@ impl Request {
             Some(file) => file.over(base)?,
             None => base.clone(),
         };
-        config = self.overrides.apply(&config);
+        config = self.overrides.apply(&config).with_whole_specs(&self.rules)?;
         config.network.check()?;
         config.seed = self.seed.unwrap_or(config.seed);
         let start = self.start.as_ref().map(|start| start.model.architecture());

@@ -67,9 +67,11 @@ fn a_fault_is_named_with_its_line_and_its_fix() {
         ("spec = 'hex'\nlearner = 3", "line 2: `learner` cannot be `3`; it takes settings under a line `[learner]`"),
         (
             "spec = 'hex'\n[lerner]",
-            "(did you mean `learner`?); here there are: version, spec, seed, network, self_play",
+            "(did you mean `learner`?); here there are: version, spec, seed, mix, network, self_play",
         ),
         ("\nspec = 'hexx'", "line 2: there is no game `hexx` (did you mean `hex`?)"),
+        ("spec = 'hex'\nmix = [1]", "line 2: `mix` cannot be `[1]`; it takes a list of texts"),
+        ("spec = 'hex'\nmix = ['size=9']", "my.toml: `hex:size=9` has another board"),
         ("[learner]\nbatch = 2", "it names no game"),
         ("version = 3\nfuture = 1", "format version 3"),
     ] {

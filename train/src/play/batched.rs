@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
-use tavola_env::{Error, Features};
+use tavola_env::{Error, Features, Mix};
 use tavola_models::learn::{Batch, BatchInference, Device, Targets};
 use tavola_search::Leaf;
 
@@ -32,21 +32,21 @@ impl Backend for Batched {
         let mut workers = self.workers.lock().unwrap_or_else(PoisonError::into_inner);
         let games = workers.len().max(round.wanted.div_ceil(SAMPLES_FOR_A_GAME).min(MOST_GAMES) as usize);
         workers.resize_with(games, || self.pattern.another());
+        let mix = network.model.mix();
         let mut network = BatchInference::new(&network.model, &self.device);
-        play_together(&mut workers, round, |leaves| evaluate(leaves, &mut network))
+        play_together(&mut workers, round, |leaves| evaluate(leaves, mix, &mut network))
     }
 }
 
-fn evaluate(leaves: &[Leaf], network: &mut BatchInference) -> Result<Answers, Error> {
-    let observe = |&Leaf { position, mover, .. }: &Leaf| {
+fn evaluate(leaves: &[Leaf], mix: &Mix, network: &mut BatchInference) -> Result<Answers, Error> {
+    let observe = |&Leaf { position, mover, legal }: &Leaf| {
         let mut features = Features::default();
-        position.observe(mover, &mut features);
-        features
+        let legal = mix.observe(position, mover, legal, &mut features, &mut Vec::new()).to_vec();
+        (features, legal)
     };
-    let features: Vec<Features> = leaves.par_iter().map(observe).collect();
     let mut batch = Batch::default();
-    for (leaf, features) in leaves.iter().zip(features) {
-        batch.push(features.active().iter().copied(), leaf.legal.iter().map(|&action| (action, 0.0)), Targets::NONE);
+    for (features, legal) in leaves.par_iter().map(observe).collect::<Vec<_>>() {
+        batch.push(features.active().iter().copied(), legal.iter().map(|&action| (action, 0.0)), Targets::NONE);
     }
     network.predict(&batch)
 }

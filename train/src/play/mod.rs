@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use tavola_arena::{Book, playing_threads};
-use tavola_env::{Error, derive_seed};
+use tavola_env::{Error, Mix, derive_seed};
 use tavola_search::Stop;
 
 use crate::config::Auto;
@@ -56,19 +56,19 @@ pub struct SelfPlay {
 }
 
 impl SelfPlay {
-    pub fn new(config: &Config, request: &Request) -> SelfPlay {
-        let rules = &request.rules;
+    pub fn new(config: &Config, request: &Request, mix: &Mix) -> SelfPlay {
+        let rules = mix.first();
         let device = &request.device;
         let threads = rayon::current_num_threads();
         let scale = LeadScale::measure(rules);
-        let worker = || Worker::new(config, rules, scale);
+        let worker = || Worker::new(config, mix, scale);
         let most_learners = match config.learner.batch {
             _ if !device.has_kernels() => 1,
             Auto::Auto => threads,
             Auto::Fixed(batch) => (batch / SMALLEST_SHARD).clamp(1, threads),
         };
         if let Some(pool) = &request.worker_pool {
-            let backend = Box::new(Remote::new(Arc::clone(pool), config, rules, scale));
+            let backend = Box::new(Remote::new(Arc::clone(pool), config, mix, scale));
             let burst = ROUNDS_IN_A_BURST.max(pool.size() as u64);
             let surplus = if device.has_kernels() { pool.size() as f64 / most_learners as f64 } else { 1.0 };
             SelfPlay { backend, learners: most_learners, takes_turns: false, burst, surplus }

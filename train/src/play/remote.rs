@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
-use tavola_env::{Error, Rules};
+use tavola_env::{Error, Mix};
 use tavola_models::Model;
 
 use super::{Backend, GameSource, OneGame, Played, PlayingNetwork, RoundState, Stage, Worker};
@@ -50,15 +50,15 @@ pub fn play_order(order: &str, model: &[u8]) -> Result<Vec<u8>, Error> {
         )));
     };
     let network = PlayingNetwork::new(Model::from_bytes(model)?);
-    let rules = network.model.rules();
-    let mut worker = Worker::new(&config, rules, scale);
+    let mix = network.model.mix();
+    let mut worker = Worker::new(&config, mix, scale);
     let mut network = network.inference();
     let played: Vec<_> = games
         .into_iter()
         .filter_map(|(number, opening)| worker.play(&mut network, &OneGame { number, stage, opening }))
         .collect();
     let simulations: u64 = played.iter().map(|game| game.simulations).sum();
-    let file = parquet::write(rules, played.iter().map(|game| (game.number, &game.episode)));
+    let file = parquet::write(mix, played.iter().map(|game| (game.number, &game.episode)));
     let file = file.map_err(|error| Error::Failure(format!("cannot encode a worker's games: {error}")))?;
     Ok([&simulations.to_le_bytes()[..], &file].concat())
 }
@@ -66,7 +66,7 @@ pub fn play_order(order: &str, model: &[u8]) -> Result<Vec<u8>, Error> {
 pub struct Remote {
     pool: Arc<dyn WorkerPool>,
     config: Config,
-    rules: Rules,
+    mix: Mix,
     scale: LeadScale,
     /// The orders that are not back yet. They may come in a later round.
     out: AtomicUsize,
@@ -75,8 +75,8 @@ pub struct Remote {
 }
 
 impl Remote {
-    pub fn new(pool: Arc<dyn WorkerPool>, config: &Config, rules: &Rules, scale: LeadScale) -> Remote {
-        Remote { pool, config: config.clone(), rules: rules.clone(), scale, out: 0.into(), games_in_an_order: 1.into() }
+    pub fn new(pool: Arc<dyn WorkerPool>, config: &Config, mix: &Mix, scale: LeadScale) -> Remote {
+        Remote { pool, config: config.clone(), mix: mix.clone(), scale, out: 0.into(), games_in_an_order: 1.into() }
     }
 
     fn order(&self, round: &RoundState) -> Option<String> {
@@ -94,7 +94,7 @@ impl Remote {
         // Only the sum of the simulations counts, so the first game has them all.
         let add =
             |number, episode| games.push(Played { number, episode, simulations: std::mem::take(&mut simulations) });
-        parquet::read(&self.rules, file.to_vec(), add).map_err(|error| unreadable(error.to_string()))?;
+        parquet::read(&self.mix, file.to_vec(), add).map_err(|error| unreadable(error.to_string()))?;
         Ok(games)
     }
 }

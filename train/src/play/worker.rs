@@ -1,7 +1,7 @@
 //! The network plays itself.
 
 use serde::{Deserialize, Serialize};
-use tavola_env::{Action, Actor, Features, Outcome, Player, Position, Rng, Rules, Value, derive_seed};
+use tavola_env::{Action, Actor, Features, Mix, Outcome, Player, Position, Rng, Rules, Value, derive_seed};
 use tavola_models::{Inference, Prediction};
 use tavola_search::{Gumbel, GumbelSettings, Leaf, Stop, solve_late};
 
@@ -81,7 +81,7 @@ pub enum Pending {
 /// Plays one game at a time, and keeps its memory from one to the next.
 pub struct Worker {
     config: Config,
-    rules: Rules,
+    mix: Mix,
     scale: LeadScale,
     search: Gumbel,
     /// What the network says of the position that is searched.
@@ -122,12 +122,12 @@ impl Played {
 }
 
 impl Worker {
-    pub fn new(config: &Config, rules: &Rules, scale: LeadScale) -> Worker {
+    pub fn new(config: &Config, mix: impl Into<Mix>, scale: LeadScale) -> Worker {
         let considered = config.self_play.considered;
         let value_scale = config.self_play.value_scale as f32;
         Worker {
             config: config.clone(),
-            rules: rules.clone(),
+            mix: mix.into(),
             scale,
             search: Gumbel::new(GumbelSettings { considered, noise: 1.0, value_scale }),
             root: Prediction::default(),
@@ -141,11 +141,11 @@ impl Worker {
     }
 
     pub fn another(&self) -> Worker {
-        Worker::new(&self.config, &self.rules, self.scale)
+        Worker::new(&self.config, &self.mix, self.scale)
     }
 
     pub fn rules(&self) -> &Rules {
-        &self.rules
+        self.mix.first()
     }
 
     pub fn leaf(&self) -> Leaf<'_> {
@@ -219,11 +219,17 @@ impl Worker {
     fn new_game(&mut self, number: u64, opening: &[String]) -> Game {
         self.traces.clear();
         let mut rng = Rng::with_seed(derive_seed(self.config.seed, 2 * number + 1));
+        // The first variant has half the games, and the given openings. The others take turns.
+        let others = self.mix.variants().len() as u64 - 1;
+        let variant =
+            (number / 2).checked_rem(others).filter(|_| number % 2 == 1).map_or(0, |other| 1 + other as usize);
+        let position = self.episode.open(&self.mix.variants()[variant].rules, if variant == 0 { opening } else { &[] });
+        self.episode.variant = variant;
         Game {
             number,
             opening: rng.u32(..=self.config.self_play.opening_steps),
             rng,
-            position: self.episode.open(&self.rules, opening),
+            position,
             is_searching: false,
             solved: None,
             simulations_before: self.search.simulations(),

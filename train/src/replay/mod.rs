@@ -4,7 +4,7 @@ pub mod parquet;
 
 use std::collections::VecDeque;
 
-use tavola_env::{Encoding, Rng};
+use tavola_env::{Mix, Rng};
 use tavola_models::learn::Batch;
 
 use crate::episode::Episode;
@@ -55,7 +55,7 @@ impl Replay {
 
     /// So many random samples, each under a random symmetry, and with its game's ending if that is wanted. The window
     /// must hold a sample.
-    pub fn draw(&self, size: usize, encoding: &Encoding, with_endings: bool, rng: &mut Rng) -> Batch {
+    pub fn draw(&self, size: usize, mix: &Mix, with_endings: bool, rng: &mut Rng) -> Batch {
         // Finding all the samples first lets their cache misses overlap.
         let found = (0..size).map(|_| {
             let index = self.dropped_samples + rng.u64(..self.samples());
@@ -66,12 +66,14 @@ impl Replay {
         });
         let mut batch = Batch::default();
         for (episode, sample, targets) in found.collect::<Vec<_>>() {
+            let variant = &mix.variants()[episode.variant];
+            let encoding = variant.rules.encoding();
             let symmetry = encoding.relabelling(rng.u32(..encoding.symmetry_count() as u32) as usize);
-            batch.push(episode.features_under(sample, symmetry), episode.policy_under(sample, symmetry), targets);
+            let policy = episode.policy_under(sample, symmetry).map(|(action, share)| (variant.action(action), share));
+            batch.push(variant.features(episode.features_under(sample, symmetry)), policy, targets);
             if with_endings {
-                batch.end_with(
-                    episode.last_features(sample.mover).iter().map(|&feature| symmetry.features[feature as usize]),
-                );
+                let ending = episode.last_features(sample.mover).iter();
+                batch.end_with(ending.map(|&feature| variant.feature(symmetry.features[feature as usize])));
             }
         }
         batch

@@ -13,7 +13,7 @@ use parquet::file::reader::{FileReader, RowGroupReader, SerializedFileReader};
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use parquet::schema::parser::parse_message_type;
 use tavola_env::diagram::is_position;
-use tavola_env::{Action, Actor, Features, Rules, Value};
+use tavola_env::{Action, Actor, Features, Mix, Rules, Value};
 use tavola_models::learn::Targets;
 
 use crate::episode::{Episode, PARTS};
@@ -53,7 +53,9 @@ struct Rows {
     probabilities: Vec<f32>,
 }
 
-pub fn write<'a>(rules: &Rules, games: impl Iterator<Item = (u64, &'a Episode)>) -> Result<Vec<u8>> {
+pub fn write<'a>(mix: impl Into<Mix>, games: impl Iterator<Item = (u64, &'a Episode)>) -> Result<Vec<u8>> {
+    let mix = mix.into();
+    let rules = mix.first();
     let metadata =
         identity(rules, rules.encoding().layout().version).map(|(key, value)| KeyValue::new(key.into(), value));
     let mut properties = WriterProperties::builder()
@@ -70,7 +72,7 @@ pub fn write<'a>(rules: &Rules, games: impl Iterator<Item = (u64, &'a Episode)>)
         let mut rows = Rows::default();
         let mut texts = HashMap::new();
         while let Some((number, episode)) = games.next_if(|_| rows.games.len() < GROUP_ROWS) {
-            rows.add(rules, number, episode, &mut texts);
+            rows.add(&mix.variants()[episode.variant].rules, number, episode, &mut texts);
         }
         let mut group = writer.next_row_group()?;
         rows.write(&mut group)?;
@@ -80,7 +82,9 @@ pub fn write<'a>(rules: &Rules, games: impl Iterator<Item = (u64, &'a Episode)>)
 }
 
 /// Hands each game of a file to `each`, with its number.
-pub fn read(rules: &Rules, bytes: Vec<u8>, mut each: impl FnMut(u64, Episode)) -> Result<()> {
+pub fn read(mix: impl Into<Mix>, bytes: Vec<u8>, mut each: impl FnMut(u64, Episode)) -> Result<()> {
+    let mix = mix.into();
+    let rules = mix.first();
     let reader = SerializedFileReader::new(bytes::Bytes::from(bytes))?;
     let stored = reader.metadata().file_metadata().key_value_metadata().cloned().unwrap_or_default();
     let is_stored = |(key, value): &(&str, String)| {
@@ -93,7 +97,7 @@ pub fn read(rules: &Rules, bytes: Vec<u8>, mut each: impl FnMut(u64, Episode)) -
         return Err(ParquetError::General(format!("its `{key}` is not {value}")));
     }
     (0..reader.num_row_groups())
-        .try_for_each(|group| Rows::read(&*reader.get_row_group(group)?)?.replay(rules, &mut each))
+        .try_for_each(|group| Rows::read(&*reader.get_row_group(group)?)?.replay(&mix, &mut each))
 }
 
 fn identity(rules: &Rules, encoding: u32) -> [(&'static str, String); 3] {
@@ -106,14 +110,16 @@ impl Rows {
         let mut position = rules.after(&episode.start).expect("a game's start is possible");
         let mut samples = episode.samples.iter().peekable();
         let constant = |text: &'static str| ByteArray::from(bytes::Bytes::from_static(text.as_bytes()));
-        let set_up = episode.start.iter().map(|_| (0, None));
-        for (ply, action) in set_up.chain((0..).zip(episode.steps.iter().copied().map(Some))) {
-            let actor = position.actor().player().map_or("chance", |mover| ["0", "1"][mover.index()]);
-            let token = action
-                .map_or_else(|| episode.start.as_deref().unwrap_or_default().into(), |action| position.token(action));
+        let variant = (episode.variant > 0).then(|| ("variant", rules.spec().to_string()));
+        let heading: Vec<_> =
+            variant.into_iter().chain(episode.start.iter().map(|word| ("start", word.to_string()))).collect();
+        let steps = (0..).zip(episode.steps.iter().copied().map(Some));
+        for (row, (ply, action)) in heading.iter().map(|_| (0, None)).chain(steps).enumerate() {
+            let mover = position.actor().player().map_or("chance", |mover| ["0", "1"][mover.index()]);
+            let (actor, token) = action.map_or_else(|| heading[row].clone(), |action| (mover, position.token(action)));
             self.games.push(number as i64);
             self.plies.push(ply as i32);
-            self.texts[0].push(constant(if action.is_some() { actor } else { "start" }));
+            self.texts[0].push(constant(actor));
             self.texts[1].push(texts.entry(token).or_insert_with_key(|token| token.as_str().into()).clone());
             self.texts[2].push(constant(episode.ending.map_or("", |(outcome, _)| outcome.token())));
 
@@ -188,7 +194,8 @@ impl Rows {
         Ok(rows)
     }
 
-    fn replay(&self, rules: &Rules, each: &mut impl FnMut(u64, Episode)) -> Result<()> {
+    fn replay(&self, mix: &Mix, each: &mut impl FnMut(u64, Episode)) -> Result<()> {
+        let (rules, others) = (mix.first(), mix.others());
         let mut position = rules.start();
         let mut episode = Episode::default();
         let mut features = Features::default();
@@ -196,7 +203,7 @@ impl Rows {
         let mut entries =
             self.actions.iter().zip(&self.probabilities).map(|(&action, &probability)| (action as Action, probability));
         let mut level = 0;
-        let mut probabilities = vec![0.0; rules.encoding().action_count()];
+        let mut probabilities = vec![0.0; mix.encoding().action_count()];
         for (row, &game) in self.games.iter().enumerate() {
             let levels = 1 + self.continued[level + 1..].iter().take_while(|&&continued| continued == 1).count();
             let policy = entries.by_ref().take(levels * self.listed[level] as usize);
@@ -213,7 +220,10 @@ impl Rows {
             }
             let token = self.texts[1][row].as_utf8()?;
             let in_game = |error| ParquetError::General(format!("in game {game}, {error}"));
-            if episode.steps.is_empty() && is_position(token) {
+            if let Some(other) = others.iter().position(|spec| episode.steps.is_empty() && spec == token) {
+                episode.variant = 1 + other;
+                position = mix.variants()[episode.variant].rules.start();
+            } else if episode.steps.is_empty() && is_position(token) {
                 position = rules.after([token]).map_err(in_game)?;
                 episode.start = Some(token.into());
             } else {

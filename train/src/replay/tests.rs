@@ -36,6 +36,35 @@ fn games_of_every_kind_come_back_from_parquet_bit_for_bit() {
 }
 
 #[test]
+fn the_games_of_a_mix_come_back_under_their_own_rules_and_are_drawn_in_the_joint_encoding() {
+    let rules = Rules::parse("alquerque:max_turns=30").unwrap();
+    let mix = Mix::new(&rules, &["capture=forced".into(), "capture=huff".into()]).unwrap();
+    let config = Config::for_rules(&rules, 1);
+    let mut worker = Worker::new(&config, &mix, LeadScale::measure(&rules));
+    let mut network = PlayingNetwork::new(Model::random(&mix, config.network.smallest(), 1).unwrap()).inference();
+    let game = |number| OneGame { number, stage: Stage { age: 0, sims: 4 }, opening: Vec::new() };
+    let written: Vec<_> = (0..8).map(|number| worker.play(&mut network, &game(number)).unwrap().episode).collect();
+    assert_eq!(written.iter().map(|episode| episode.variant).collect::<Vec<_>>(), [0, 1, 0, 2, 0, 1, 0, 2]);
+    let mut read = Vec::new();
+    parquet::read(&mix, parquet::write(&mix, (0..).zip(&written)).unwrap(), |_, episode| read.push(episode)).unwrap();
+    assert!(read == written);
+
+    let mut replay = Replay::default();
+    (0..).zip(written).for_each(|(number, episode)| replay.push(number, episode, 10_000));
+    let encoding = mix.encoding();
+    let global = |name: &str| encoding.layout().globals.iter().position(|own| own == name).unwrap();
+    let may_huff = (encoding.first_global() + global("option capture=huff")) as u32;
+    let mut huffs = 0;
+    for (features, mut policy) in replay.draw(2000, &mix, false, &mut Rng::with_seed(1)).positions() {
+        if policy.any(|(action, _)| encoding.steps()[usize::from(action)].token.starts_with('x')) {
+            assert!(features.iter().any(|feature| feature.index == may_huff));
+            huffs += 1;
+        }
+    }
+    assert!(huffs > 0);
+}
+
+#[test]
 fn a_file_of_another_game_is_refused_by_name() {
     let [five, seven] = ["hex:size=5", "hex:size=7"].map(|spec| Rules::parse(spec).unwrap());
     let bytes = parquet::write(&five, (0..).zip(&games(&five, 1))).unwrap();
@@ -87,7 +116,7 @@ fn a_drawn_sample_turns_its_policy_with_its_board() {
     let images: HashSet<_> = images.collect();
     assert!(images.len() == 2 && images.iter().all(|(_, winning)| winning.len() == 1));
 
-    let batch = replay.draw(40, rules.encoding(), false, &mut Rng::with_seed(1));
+    let batch = replay.draw(40, &Mix::from(&rules), false, &mut Rng::with_seed(1));
     assert_eq!(
         batch.positions().map(|(features, policy)| describe(features, policy.collect())).collect::<HashSet<_>>(),
         images

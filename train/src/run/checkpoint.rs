@@ -9,6 +9,7 @@ use tavola_models::{Card, Model};
 use super::Run;
 use super::origin::Origin;
 use crate::Metrics;
+use crate::incumbent::Incumbent;
 use crate::replay::{Replay, parquet};
 
 /// All that a run needs to go on.
@@ -33,6 +34,9 @@ pub struct Progress {
     pub owed: u64,
     /// Since the checkpoint before the newest.
     pub metrics: Metrics,
+    /// The checkpoint that is the run's model, if the newest is not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub incumbent: Option<Incumbent>,
     /// The oldest game in the replay window, and the files that hold the window.
     pub(super) first_game: u64,
     pub(super) shards: Vec<Shard>,
@@ -76,7 +80,7 @@ impl Run {
         let mut unsaved = state.replay.since(progress.shards.last().map_or(0, |shard| shard.end)).peekable();
         if unsaved.peek().is_some() {
             let path = self.folder.file(CheckpointFile::Replay, number);
-            let bytes = parquet::write(model.rules(), unsaved);
+            let bytes = parquet::write(model.mix(), unsaved);
             let bytes = bytes.map_err(|error| Error::Failure(format!("cannot encode {}: {error}", path.display())))?;
             // polars reads every file in the replay folder, whatever it is called.
             tavola_store::write_via(self.folder.path(), &path, &bytes)?;
@@ -88,11 +92,11 @@ impl Run {
         tavola_store::write(&self.folder.file(CheckpointFile::Learner, number), &state.learner.to_bytes(progress))?;
         tavola_store::write(&self.folder.file(CheckpointFile::Model, number), &model.to_bytes())?;
 
-        match self.publish(&state.learner, model.card()) {
+        match self.publish(state) {
             // A reader must not end a long run. The next checkpoint tries again.
             Err(error) if error.is_held() && !is_last => {}
             published => published?,
         }
-        self.prune(number, oldest_needed)
+        self.prune(&state.progress, oldest_needed)
     }
 }

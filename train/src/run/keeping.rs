@@ -3,7 +3,7 @@
 use tavola_arena::CheckpointFile;
 use tavola_env::Error;
 
-use super::Run;
+use super::{Progress, Run};
 
 /// Every checkpoint up to this one is a milestone.
 const DENSE: u64 = 64;
@@ -29,9 +29,12 @@ fn keeps(kind: CheckpointFile, number: u64, newest: u64, oldest_shard: u64) -> b
 }
 
 impl Run {
-    pub(super) fn prune(&self, newest: u64, oldest_shard: u64) -> Result<(), Error> {
+    pub(super) fn prune(&self, progress: &Progress, oldest_shard: u64) -> Result<(), Error> {
+        let incumbent = progress.incumbent.map(|incumbent| (CheckpointFile::Model, incumbent.checkpoint));
         for kind in CheckpointFile::ALL {
-            let spare = self.folder.numbers(kind)?.into_iter().filter(|&n| !keeps(kind, n, newest, oldest_shard));
+            let is_kept =
+                |number| keeps(kind, number, progress.checkpoints, oldest_shard) || incumbent == Some((kind, number));
+            let spare = self.folder.numbers(kind)?.into_iter().filter(|&number| !is_kept(number));
             // A file that a reader holds goes at a later checkpoint.
             spare.for_each(|number| tavola_store::discard(&self.folder.file(kind, number)));
         }

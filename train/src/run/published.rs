@@ -1,15 +1,25 @@
-//! `model.safetensors`: the run's newest network, under a name that stays the same.
+//! `model.safetensors`: the run's best network, which is usually its newest, under a name that stays the same.
 
 use tavola_arena::CheckpointFile;
 use tavola_env::Error;
-use tavola_models::learn::Learner;
-use tavola_models::{Card, Kernels, Model};
+use tavola_models::{Card, Model};
 
-use super::{LARGEST, Notify, Run};
+use super::{LARGEST, Notify, Progress, Run, State};
 
 impl Run {
-    pub(super) fn publish(&self, learner: &Learner, card: &Card) -> Result<(), tavola_store::Error> {
-        tavola_store::write(&self.folder.model(), &published_form(learner, card))
+    pub(super) fn publish(&self, state: &State) -> Result<(), tavola_store::Error> {
+        tavola_store::write(&self.folder.model(), &published_form(&self.best(state).1))
+    }
+
+    /// The run's model, and the number of its checkpoint.
+    pub fn best(&self, state: &State) -> (u64, Model) {
+        self.incumbent(&state.progress).unwrap_or_else(|| (state.progress.checkpoints, state.model()))
+    }
+
+    /// One whose file is lost has no place to keep.
+    pub fn incumbent(&self, progress: &Progress) -> Option<(u64, Model)> {
+        let number = progress.incumbent?.checkpoint;
+        Some((number, Model::load(&self.folder.file(CheckpointFile::Model, number)).ok()?))
     }
 
     /// Keeps the file under another name, unless the run wrote it for a checkpoint that it still has.
@@ -44,11 +54,11 @@ impl Run {
             .iter()
             .rev()
             .filter_map(|&number| Model::load(&self.folder.file(CheckpointFile::Model, number)).ok());
-        Ok(models.any(|model| published_form(&Learner::new(&model, Kernels::best()), model.card()) == bytes))
+        Ok(models.any(|model| published_form(&model) == bytes))
     }
 }
 
 /// It leaves out the time taken, so that equal runs give equal files.
-fn published_form(learner: &Learner, card: &Card) -> Vec<u8> {
-    learner.model(Card { seconds: 0.0, ..*card }).to_bytes()
+fn published_form(model: &Model) -> Vec<u8> {
+    model.with_card(Card { seconds: 0.0, ..*model.card() }).to_bytes()
 }

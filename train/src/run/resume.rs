@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use tavola_arena::CheckpointFile;
-use tavola_env::{Error, InputError, Rules, derive_seed};
+use tavola_env::{Error, InputError, Mix, derive_seed};
 use tavola_models::learn::Learner;
 use tavola_models::{Card, Kernels, Model};
 
@@ -11,6 +11,7 @@ use super::checkpoint::Shard;
 use super::origin::Origin;
 use super::{LARGEST, Notify, Progress, Run, State};
 use crate::replay::{Replay, parquet};
+use crate::schedule::STEPS_ON_A_NEW_BOARD;
 use crate::{Config, Request};
 
 impl Run {
@@ -32,24 +33,26 @@ impl Run {
             }
         };
         let in_run = |error: InputError| error.at(self.folder.path().display());
-        check_belongs(&learner.model(Card::default()), config).map_err(in_run)?;
+        let model = learner.model(Card::default());
+        check_belongs(&model, config).map_err(in_run)?;
         progress.origin.check(request).map_err(in_run)?;
-        let replay = self.load_replay(&request.rules, &progress)?;
+        let replay = self.load_replay(model.mix(), &progress)?;
 
         self.prepare(config, notify)?;
         if has_published {
             self.keep_foreign_model(notify)?;
         }
         self.drop_later_than(progress.checkpoints, notify)?;
-        if progress.checkpoints > 0 || has_published {
-            self.publish(&learner, &progress.card(learner.steps()))?;
+        let state = State { learner, replay, progress };
+        if state.progress.checkpoints > 0 || has_published {
+            self.publish(&state)?;
         }
         // The window always keeps its newest game, however long that is.
-        if replay.samples() > config.learner.window && replay.next_game() - replay.first_game() > 1 {
-            let held = replay.samples();
+        let (held, games) = (state.replay.samples(), state.replay.next_game() - state.replay.first_game());
+        if held > config.learner.window && games > 1 {
             notify(format!("The replay has {held} samples, more than `window`, so its oldest games will be removed."));
         }
-        Ok(State { learner, replay, progress })
+        Ok(state)
     }
 
     /// The newest checkpoint that has all its files. If none has, the newest that lacks only some replay.
@@ -154,7 +157,7 @@ impl Run {
         Ok(())
     }
 
-    fn load_replay(&self, rules: &Rules, progress: &Progress) -> Result<Replay, Error> {
+    fn load_replay(&self, mix: &Mix, progress: &Progress) -> Result<Replay, Error> {
         let mut replay = Replay::default();
         for shard in &progress.shards {
             let path = self.folder.file(CheckpointFile::Replay, shard.number);
@@ -163,7 +166,7 @@ impl Run {
                     replay.push(number, episode, u64::MAX);
                 }
             };
-            parquet::read(rules, tavola_store::read(&path, LARGEST)?, add).map_err(|error| {
+            parquet::read(mix, tavola_store::read(&path, LARGEST)?, add).map_err(|error| {
                 Error::input(format!("cannot use {}: {error}; use the release that wrote it", path.display()))
             })?;
         }
@@ -172,10 +175,14 @@ impl Run {
 }
 
 fn first_network(config: &Config, request: &Request) -> Result<Model, InputError> {
-    match &request.start {
-        Some(start) => start.model.for_rules(&request.rules),
-        None => Model::random(&request.rules, config.grown(config.network.smallest(), 0), derive_seed(config.seed, 0)),
-    }
+    let mix = Mix::new(&request.rules, &config.mix)?;
+    let Some(start) = &request.start else {
+        return Model::random(mix, config.grown(config.network.smallest(), 0), derive_seed(config.seed, 0));
+    };
+    let is_at_home = start.model.mix().encoding().has_the_board_of(mix.encoding());
+    let card = *start.model.card();
+    let steps = if is_at_home { card.steps } else { card.steps.min(STEPS_ON_A_NEW_BOARD) };
+    Ok(start.model.carried_to(mix)?.with_card(Card { steps, ..card }))
 }
 
 /// The config may have been edited since the network was saved.
@@ -184,6 +191,10 @@ fn check_belongs(model: &Model, config: &Config) -> Result<(), InputError> {
     let wanted = &config.spec;
     if had != *wanted {
         return Err(InputError::new(format!("its network plays `{had}`, not `{wanted}`; put back `spec = \"{had}\"`")));
+    }
+    if model.mix().others() != config.mix {
+        let (own, others) = (model.mix(), model.mix().others());
+        return Err(InputError::new(format!("its network plays {own}; put back `mix = {others:?}`")));
     }
     if !model.architecture().can_grow_into(config.network) {
         let had = toml::to_string(&model.architecture()).unwrap_or_default().trim().replace('\n', ", ");

@@ -22,7 +22,7 @@ export class Analysis {
     this.game = game;
     this.changed = changed;
     // The judge is the zoo's network, or else the first other that can play here, or else plain search.
-    const usable = offers.agents.filter(({ available, has_levels }) => available && has_levels);
+    const usable = offers.agents.filter(({ levels }) => levels.length > 0);
     this.judge =
       usable.find(({ id }) => id === "zoo") ??
       usable.find(({ id }) =>
@@ -66,6 +66,7 @@ export class Analysis {
   /** Judges the position on view, if that is wanted. There is one request at a time, however fast the game goes. */
   async follow() {
     const { cursor } = this.game;
+    if (preferences.policy) this.game.noteHelp();
     const isWanted =
       (preferences.estimate || preferences.policy) && !this.at(cursor) && !this.asked.has(this.key(cursor));
     if (!isWanted || this.isAsking) return;

@@ -4,9 +4,10 @@
 import * as api from "../api.js";
 import { messageOf, sleep, toast } from "../dom.js";
 import { RETRY_MS, Refused, Unreachable } from "../errors.js";
-import { toldApart } from "../seating.js";
-import { loadGame, preferences, saveGame, watchGame } from "../storage.js";
-import { standing } from "./wording.js";
+import { elosOf, levelLike } from "../levels.js";
+import { seated, toldApart } from "../seating.js";
+import { loadGame, preferences, rateGame, saveGame, watchGame } from "../storage.js";
+import { standing, winnerOf } from "./wording.js";
 
 /** The least time from one step to an agent's next, and around a throw, so that a person can follow. */
 const BEAT_MS = 450;
@@ -27,6 +28,7 @@ export class Game {
    */
   constructor(saved, end, offers, watcher, left) {
     this.saved = saved;
+    this.offers = offers;
     this.watcher = watcher;
     this.log = end.log;
     this.end = end;
@@ -74,11 +76,41 @@ export class Game {
     return !this.outcome && !this.isBusy && this.people.some((player) => player === this.end.actor);
   }
 
-  /** Under the name of whoever really plays. @param {Player} player @returns {Contestant} */
+  /** Whoever really plays, if that is an agent on offer. @param {Player} player */
+  offer(player) {
+    const { agent } = this.saved.contestants[player ^ this.saved.first];
+    return this.offers.agents.find(({ id }) => id === (this.standIns.get(agent)?.id ?? agent));
+  }
+
+  /** Under the name of whoever really plays, and at a level that they have. @param {Player} player @returns {Contestant} */
   contestant(player) {
-    const contestant = this.saved.contestants[player ^ this.saved.first];
+    const [contestant, offer] = [this.saved.contestants[player ^ this.saved.first], this.offer(player)];
     const standIn = this.standIns.get(contestant.agent);
-    return standIn ? { ...contestant, name: `${standIn.name}, standing in` } : contestant;
+    const name = standIn ? `${standIn.name}, standing in` : contestant.name;
+    return { ...contestant, ...(offer && seated(offer, levelLike(offer, contestant))), agent: contestant.agent, name };
+  }
+
+  /** The agent that one person plays against, and its side. */
+  get opponent() {
+    const [player] = PLAYERS.filter((player) => !this.people.includes(player));
+    const offer = this.people.length === 1 ? this.offer(player) : undefined;
+    return offer && { offer, player };
+  }
+
+  /** From now on the game counts for no rating. */
+  noteHelp() {
+    if (!this.saved.isUnaided || this.outcome || !this.opponent?.offer.scale) return;
+    this.saved.isUnaided = false;
+    this.save();
+  }
+
+  /** Counts a game that has ended for the person's rating, if it was a fair one against a rated level. */
+  rate() {
+    const { opponent, saved } = this;
+    if (!this.outcome || !saved.isUnaided || !opponent?.offer.scale) return;
+    const elo = elosOf(opponent.offer)[this.contestant(opponent.player).level - 1];
+    const winner = winnerOf(this);
+    rateGame(opponent.offer.scale, { id: saved.id, elo, score: winner === null ? 0.5 : Number(winner !== opponent.player) });
   }
 
   /** Why a seat has a stand-in. */
@@ -199,7 +231,10 @@ export class Game {
   /** Stores the game, and says whether it did. If another tab has gone on with it, that tab's game stands. */
   save() {
     this.saved.standing = standing(this);
-    if (saveGame(this.saved)) return true;
+    if (saveGame(this.saved)) {
+      this.rate();
+      return true;
+    }
     toast("This game has gone on in another tab, and is now shown as it stands there.");
     this.catchUp();
     return false;
@@ -251,7 +286,7 @@ export class Game {
     this.wantsPause = true;
     this.proceed(async (signal) => {
       const frame = await api.position({ ...this.line(length), known: length }, signal);
-      [this.saved.resigned, this.saved.recorded] = [null, undefined];
+      [this.saved.resigned, this.saved.recorded, this.saved.isUnaided] = [null, undefined, false];
       this.settle(this.log.slice(0, length), frame);
       signal.throwIfAborted();
       await this.view(frame, length, false);
@@ -270,11 +305,12 @@ export class Game {
     /** @param {Player} first */
     const fits = (first) =>
       seats.every(({ agent, level }, player) => {
-        const own = saved.contestants[player ^ first];
+        const own = this.contestant(/** @type {Player} */ (player ^ first ^ saved.first));
         return own.agent === agent && (!agent || own.level === level);
       });
     const first = [saved.first, ...PLAYERS].find(fits);
     if (first === undefined) [saved.contestants, saved.series.results] = [toldApart([seats[0], seats[1]]), []];
+    saved.isUnaided &&= first === saved.first;
     [saved.first, this.wantsPause] = [first ?? 0, false];
     if (!saved.series.extra) saved.series.opener = saved.first;
     if (this.save()) this.proceed();

@@ -12,7 +12,7 @@ import { Game } from "./game.js";
 import { bestLines } from "./lines.js";
 import { MoveList } from "./moves.js";
 import { reviewPanel } from "./review.js";
-import { scoreboard } from "./series.js";
+import { nextLevel, scoreboard } from "./series.js";
 import { EstimateBar, latestTurn, notes, playerCard, statusLines, sticks } from "./status.js";
 import { Tools } from "./tools.js";
 import { refusal, standing } from "./wording.js";
@@ -192,7 +192,7 @@ class PlayPage {
     refill(parts.status, ...statusLines(analysis, this.refusal));
     refill(parts.dice, ...sticks(game));
     refill(parts.notes, ...notes(game));
-    refill(parts.series, scoreboard(game));
+    refill(parts.series, scoreboard(game), nextLevel(game));
     refill(parts.lines, bestLines(analysis));
     refill(parts.review, ...reviewPanel(analysis));
     this.estimate.element.hidden = !preferences.estimate && !analysis.isReviewing;

@@ -3,8 +3,10 @@
 /** @import {Player, Result} from "../types.js" */
 /** @import {Game} from "./game.js" */
 import * as api from "../api.js";
-import { html } from "../dom.js";
-import { beginGame } from "../storage.js";
+import { button, html, messageOf, toast } from "../dom.js";
+import { advice } from "../levels.js";
+import { seated } from "../seating.js";
+import { beginGame, ratedGames } from "../storage.js";
 import { winnerOf } from "./wording.js";
 
 /** @param {Player} one */
@@ -35,6 +37,24 @@ export async function beginNextGame(game) {
   const first = other(extra ? winner : series.opener);
   const next = { spec: series.spec, results: played, opener: extra ? series.opener : first, extra };
   beginGame(await api.open(extra ? rematch : series.spec), contestants, first, next);
+}
+
+/** After a game: the person's rating, and the way to the level that suits it. @param {Game} game */
+export function nextLevel(game) {
+  const { opponent, saved } = game;
+  const advised = game.outcome && opponent && advice(opponent.offer);
+  if (!advised) return null;
+  const person = game.contestant(other(opponent.player));
+  const begin = () =>
+    api.open(saved.series.spec).then(
+      (opened) => beginGame(opened, [person, seated(opponent.offer, advised.level)], other(game.people[0])),
+      (error) => toast(messageOf(error)),
+    );
+  const isThere = advised.level === game.contestant(opponent.player).level;
+  const isCounted = ratedGames(opponent.offer.scale ?? "").some(({ id }) => id === saved.id);
+  const uncounted = !isCounted && " This game had help, or began elsewhere, and does not count.";
+  const next = isThere ? "This level is your match." : button(`Play at ${advised.name}`, begin, { class: "link" });
+  return html("p", { class: "rating" }, advised.text, uncounted, " ", next);
 }
 
 /** @param {Game} game */

@@ -51,6 +51,10 @@ export class Tools {
       { label: "End", icon: "»", key: "End", enabled: hasFuture, use: () => game.visit(game.log.length) },
     ]);
     const canHint = () => typeof game.shown.actor === "number" && !analysis.isHinting;
+    const hint = () => {
+      game.noteHelp();
+      return analysis.hint();
+    };
     // A game that was loaded has people on both sides, and may have stopped anywhere.
     const canReview = () => game.outcome || (game.people.length === 2 && game.undoLength >= 0);
     this.main = this.row("buttons", [
@@ -77,7 +81,7 @@ export class Tools {
         enabled: () => game.undoLength >= 0,
         use: () => game.undo(),
       },
-      { label: "Hint", key: "h", shown: () => !game.outcome, enabled: canHint, use: () => analysis.hint() },
+      { label: "Hint", key: "h", shown: () => !game.outcome, enabled: canHint, use: hint },
       ...PLAYERS.map((player) => resignation(game, player)),
       {
         label: "Play from here",
@@ -187,8 +191,8 @@ function paceField() {
 /** Changes who plays the rest of the game. @param {Game} game @param {Offers} offers */
 function openSeating(game, offers) {
   const seats = PLAYERS.map((player) => {
-    const { agent, level } = game.contestant(player);
-    const seat = new SeatField(sideName(game, player), agent, agent ? level : preferences.level);
+    const { agent, level, top } = game.contestant(player);
+    const seat = new SeatField(sideName(game, player), agent, agent ? { level, top } : null);
     seat.offer(offers);
     return seat;
   });

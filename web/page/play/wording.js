@@ -39,7 +39,8 @@ export function headline(game) {
 export function instruction({ shown: { scene } }) {
   if (scene.table?.aim) return "Slide the striker along its strip, then pull back and let go";
   const most = Math.max(0, ...scene.choices.map(({ clicks }) => clicks.length));
-  return scene.prompt ?? ["You have no move on the board", "Choose a place"][most] ?? "Move a piece";
+  const buttons = scene.choices.length > 1 ? "Choose a step" : "You have no move on the board";
+  return scene.prompt ?? [buttons, "Choose a place"][most] ?? "Move a piece";
 }
 
 /** Why a click on this spot did nothing, if that may be a puzzle. @param {Game} game @param {number | null} id */

@@ -1,9 +1,9 @@
 //! The answers to the page's requests, wherever they are worked out. They block, and know nothing of HTTP.
 
 mod editor;
+mod effort;
 mod files;
 mod frame;
-mod levels;
 mod positions;
 mod roster;
 
@@ -15,9 +15,9 @@ use tavola_arena::{Agent, Forfeit, Judgement, ReviewedStep, Stop};
 use tavola_env::{Actor, Error, InputError, Position, Rng, Rules, derive_seed};
 
 use editor::{Edit, Edited};
+use effort::Scrutiny;
 use files::{Opened, Source};
 use frame::Frame;
-use levels::Level;
 use positions::Positions;
 #[cfg(not(target_family = "wasm"))]
 pub use roster::RUN;
@@ -116,22 +116,22 @@ impl<H: Host> Answers<H> {
 
     pub fn step(&self, query: Query, stop: Stop) -> Result<Value, H::Refusal> {
         let position = self.end_of(&query)?;
-        let level = Level::numbered(query.level)?;
         if position.actor().player().is_none() {
             return Err(InputError::new("no player is to move here, so no agent can").into());
         }
         let (agent, stand_in) = roster::find(&self.host, &query.agent, position.rules())?;
+        let agent = effort::at_level(agent, query.level)?;
         let rng = &mut stream(query.seed, &query.steps);
-        let choose = |fraction| level.shortened(fraction).choose(&agent, &position, &query.steps, rng, stop);
+        let choose = |fraction| effort::choose(&agent, fraction, &position, &query.steps, rng, stop);
         Ok(json!({"token": self.host.search(stop, choose)?, "stand_in": stand_in}))
     }
 
     pub fn judge(&self, query: Query, stop: Stop) -> Result<Judgement, H::Refusal> {
         let position = self.end_of(&query)?;
         let (agent, _) = roster::find(&self.host, &query.agent, position.rules())?;
-        let level = Level::of_judge(query.deep);
         let rng = &mut stream(query.seed, &query.steps);
-        let judge = |fraction| level.shortened(fraction).judge(&agent, &position, &query.steps, false, rng, stop);
+        let judge =
+            |fraction| Scrutiny::new(query.deep, fraction).judge(&agent, &position, &query.steps, false, rng, stop);
         self.host.search(stop, judge)
     }
 
@@ -140,13 +140,12 @@ impl<H: Host> Answers<H> {
         let (step, earlier) = query.steps.split_last().ok_or_else(|| InputError::new("there is no step to review"))?;
         let position = self.positions.after(&query.spec, earlier, usize::MAX, |_, _| {})?;
         let end = self.end_of(&query)?;
-        let (opponent, _) = roster::find(&self.host, &query.agent, position.rules())?;
+        let (agent, _) = roster::find(&self.host, &query.agent, position.rules())?;
         let judged = |position: &Position, steps: &[String]| {
-            let key = format!("{} {} {}", opponent.agent.identity(), query.spec, steps.join(" "));
+            let key = format!("{} {} {}", agent.identity(), query.spec, steps.join(" "));
             let rng = &mut stream(query.seed, steps);
             let whole = |fraction| {
-                let level = Level::of_judge(false).shortened(fraction);
-                let judgement = level.judge(&opponent, position, steps, true, rng, stop)?;
+                let judgement = Scrutiny::new(false, fraction).judge(&agent, position, steps, true, rng, stop)?;
                 // A search that was cut short is not to be kept.
                 if stop() { Err(Forfeit::Stopped) } else { Ok(judgement) }
             };

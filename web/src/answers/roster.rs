@@ -6,7 +6,6 @@ use tavola_arena::Agent;
 use tavola_env::{Error, InputError, Rules};
 
 use super::Host;
-use super::levels::LEVELS;
 
 /// The network that comes with the page: the zoo's, or the one that was exported.
 pub const ZOO: &str = "zoo";
@@ -14,12 +13,6 @@ pub const ZOO: &str = "zoo";
 pub const RUN: &str = "run:";
 const MCTS: &str = "mcts";
 const RANDOM: &str = "random";
-
-pub struct Opponent {
-    pub agent: Agent,
-    /// Otherwise it plays just as it was named.
-    pub has_levels: bool,
-}
 
 /// An agent as the page names it.
 #[derive(Clone, Serialize)]
@@ -33,7 +26,12 @@ pub struct Listing {
 struct Offer {
     #[serde(flatten)]
     listing: Listing,
-    has_levels: bool,
+    /// The Elo of each level, where that is known. Full strength comes after them.
+    levels: Vec<Option<f32>>,
+    /// The level that it was named with.
+    level: Option<usize>,
+    /// What those ratings are of, and so a person's.
+    scale: Option<String>,
     available: bool,
     stand_in: Option<Listing>,
 }
@@ -56,24 +54,30 @@ impl Listing {
     }
 }
 
-/// Who can play by these rules, the best first, and the levels.
+/// Who can play by these rules, the best first.
 pub fn offers(host: &impl Host, rules: &Rules) -> Value {
     let offer = |listing: Listing| match resolve(host, &listing.id, rules) {
-        Ok(Opponent { has_levels, .. }) => Offer { listing, has_levels, available: true, stand_in: None },
+        Ok(agent) => {
+            // Levels are rated under a network's first rules alone.
+            let is_usual = agent.model().is_some_and(|model| model.rules().spec() == rules.spec());
+            let levels: Vec<_> = agent.levels().iter().map(|level| level.elo.filter(|_| is_usual)).collect();
+            let scale = levels.iter().any(Option::is_some).then(|| rules.spec().to_string());
+            Offer { listing, levels, level: agent.level(), scale, available: true, stand_in: None }
+        }
         Err(error) => {
             let about = if listing.id == ZOO { no_zoo(rules) } else { error.to_string() };
             let stand_in = stand_in(host, &listing.id, rules);
-            Offer { listing: Listing { about, ..listing }, has_levels: false, available: false, stand_in }
+            let listing = Listing { about, ..listing };
+            Offer { listing, levels: Vec::new(), level: None, scale: None, available: false, stand_in }
         }
     };
-    let offers: Vec<Offer> = host.listings(rules).into_iter().map(offer).collect();
-    json!({"agents": offers, "levels": LEVELS.map(|level| level.name)})
+    json!({"agents": host.listings(rules).into_iter().map(offer).collect::<Vec<_>>()})
 }
 
 /// The agent with this id; or else its stand-in, whose listing then says why it plays.
-pub fn find(host: &impl Host, id: &str, rules: &Rules) -> Result<(Opponent, Option<Listing>), Error> {
+pub fn find(host: &impl Host, id: &str, rules: &Rules) -> Result<(Agent, Option<Listing>), Error> {
     let refusal = match resolve(host, id, rules) {
-        Ok(opponent) => return Ok((opponent, None)),
+        Ok(agent) => return Ok((agent, None)),
         Err(refusal) => refusal,
     };
     let Some(listing) = stand_in(host, id, rules) else { return Err(refusal) };
@@ -85,21 +89,21 @@ fn stand_in(host: &impl Host, id: &str, rules: &Rules) -> Option<Listing> {
     let (other, about) = match id.rsplit_once('/') {
         _ if id == ZOO => (MCTS, no_zoo(rules)),
         Some((run, number)) if run.starts_with(RUN) && number.parse::<u64>().is_ok() => {
-            (run, "That checkpoint is no longer kept, so the run's newest network plays instead.".into())
+            (run, "That checkpoint is no longer kept, so the run's own model plays instead.".into())
         }
         _ => return None,
     };
     host.listings(rules).into_iter().find(|listing| listing.id == other).map(|listing| Listing { about, ..listing })
 }
 
-fn resolve(host: &impl Host, id: &str, rules: &Rules) -> Result<Opponent, Error> {
-    let agent = match id {
+fn resolve(host: &impl Host, id: &str, rules: &Rules) -> Result<Agent, Error> {
+    match id {
         // Its level gives it another budget.
-        MCTS => Agent::yardstick(rules, 1),
-        RANDOM => Agent::yardstick(rules, 0),
-        _ => host.agent(id, rules)?,
-    };
-    Ok(Opponent { has_levels: id == MCTS || agent.model().is_some(), agent })
+        MCTS => Ok(Agent::yardstick(rules, 1)),
+        RANDOM => Ok(Agent::yardstick(rules, 0)),
+        // A guest that has no network plays just as it was named.
+        _ => host.agent(id, rules).map(|agent| if agent.model().is_some() { agent } else { agent.with_levels(&[]) }),
+    }
 }
 
 pub fn no_such_agent(id: &str) -> InputError {

@@ -4,7 +4,6 @@ use serde::Deserialize;
 use serde_json::json;
 use tavola_arena::{Agent, AgentPlayer};
 use tavola_env::{Actor, Error, InputError, OptionName, Rules};
-use tavola_search::Budget;
 
 use super::{Engine, json};
 use crate::answers::{Host, ZOO, stream};
@@ -23,6 +22,7 @@ pub struct Question {
 struct Options {
     sims: Option<f64>,
     ms: Option<f64>,
+    level: Option<f64>,
     seed: Option<f64>,
 }
 
@@ -59,15 +59,15 @@ impl Engine {
     fn player(&mut self, rules: &Rules, options: &Options) -> Result<&mut AgentPlayer, Error> {
         let agent = self.answers.host.agent(ZOO, rules)?;
         let player = self.player.get_or_insert_with(|| agent.player());
-        player.budget = options.budget()?.unwrap_or(agent.budget());
+        player.play_as(&options.apply(agent)?);
         Ok(player)
     }
 }
 
 impl Options {
-    fn budget(&self) -> Result<Option<Budget>, InputError> {
-        let given = [self.sims.map(|sims| format!("sims={sims}")), self.ms.map(|ms| format!("ms={}", ms.ceil()))];
-        let given: Vec<String> = given.into_iter().flatten().collect();
-        if given.is_empty() { Ok(None) } else { Agent::budget_in(&given.join(",")) }
+    fn apply(&self, agent: Agent) -> Result<Agent, Error> {
+        let given = [("sims", self.sims), ("ms", self.ms.map(f64::ceil)), ("level", self.level)];
+        let given: Vec<String> = given.iter().filter_map(|(key, value)| Some(format!("{key}={}", (*value)?))).collect();
+        if given.is_empty() { Ok(agent) } else { agent.with_effort(&given.join(",")) }
     }
 }

@@ -1,10 +1,9 @@
-//! The networks that an engine has been given: one for each game at most.
+//! The networks that an engine has been given.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tavola_arena::{Agent, Forfeit, Stop};
+use tavola_arena::{Agent, Forfeit, Level, Stop};
 use tavola_env::{Error, Rules};
 use tavola_models::Model;
 
@@ -18,27 +17,27 @@ pub struct Label {
     pub name: Option<String>,
     /// What follows the colon in an agent's name.
     pub settings: Option<String>,
+    pub levels: Vec<Level>,
 }
 
 pub struct Networks {
-    by_game: BTreeMap<&'static str, (Label, Arc<Model>)>,
+    all: Vec<(Label, Arc<Model>)>,
     /// By spec. An agent keeps its network in integers, which take a while to make.
     agents: Cache<String, Agent>,
 }
 
 impl Networks {
     pub fn new() -> Networks {
-        Networks { by_game: BTreeMap::new(), agents: Cache::new(16) }
+        Networks { all: Vec::new(), agents: Cache::new(16) }
     }
 
     pub fn add(&mut self, label: Label, file: &[u8]) -> Result<(), Error> {
-        let model = Model::from_bytes(file)?;
-        self.by_game.insert(model.rules().spec().entry().name, (label, model.into()));
+        self.all.push((label, Model::from_bytes(file)?.into()));
         Ok(())
     }
 
-    fn of(&self, rules: &Rules) -> Option<&(Label, Arc<Model>)> {
-        self.by_game.get(rules.spec().entry().name)
+    fn of(&self, rules: &Rules) -> impl Iterator<Item = &(Label, Arc<Model>)> {
+        self.all.iter().filter(|(_, model)| model.rules().spec().entry().name == rules.spec().entry().name)
     }
 }
 
@@ -46,16 +45,21 @@ impl Host for Networks {
     type Refusal = Error;
 
     fn listings(&self, rules: &Rules) -> Vec<Listing> {
-        let name = self.of(rules).and_then(|(label, _)| label.name.as_ref());
+        let name = self.of(rules).find_map(|(label, _)| label.name.as_ref());
         let own = name.map(|name| Listing::new(ZOO, name, "A network that was trained by self-play, with Tavola."));
         [own.unwrap_or_else(Listing::zoo)].into_iter().chain(Listing::baselines()).collect()
     }
 
     fn agent(&self, id: &str, rules: &Rules) -> Result<Agent, Error> {
-        let plays =
-            |(label, model): &&(Label, Arc<Model>)| label.name.is_some() || model.rules().spec() == rules.spec();
-        let (label, model) = self.of(rules).filter(|_| id == ZOO).filter(plays).ok_or_else(|| no_such_agent(id))?;
-        let make = || Agent::with_model(id, rules, label.settings.as_deref(), Arc::clone(model), None);
+        let plays = |(label, model): &&(Label, Arc<Model>)| label.name.is_some() || model.mix().covers(rules);
+        let make = || {
+            let (label, model) = self.of(rules).find(plays).ok_or_else(|| no_such_agent(id))?;
+            let agent = Agent::with_model(id, rules, label.settings.as_deref(), Arc::clone(model), None)?;
+            Ok(agent.with_levels(&label.levels))
+        };
+        if id != ZOO {
+            return Err(no_such_agent(id).into());
+        }
         self.agents.get_or_make(rules.spec().to_string(), make)
     }
 

@@ -5,7 +5,7 @@ use include_dir::Dir;
 use pulldown_cmark::Event;
 use serde_json::{Value, json};
 use tavola_arena::Agent;
-use tavola_env::Error;
+use tavola_env::{Entry, Error};
 use tavola_models::Precision;
 
 use super::{page_file, payload};
@@ -21,13 +21,14 @@ const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self' file: data: 
 
 /// One game and its agent.
 pub fn page(agent: &Agent, title: Option<&str>) -> Result<String, Error> {
-    Ok(document(std::slice::from_ref(agent), title, Some(agent), &network_script(agent)?))
+    let agents = std::slice::from_ref(agent);
+    Ok(document(agents, title, Some(agent), &network_script(agents)?))
 }
 
-/// The files of a site, by their names, with the page first. It has a game for each agent.
+/// The files of a site, by their names, with the page first. The agents of one game follow each other.
 pub fn site(agents: &[Agent], title: Option<&str>) -> Result<Vec<(String, String)>, Error> {
-    let name = |agent: &Agent| format!("{NETWORKS}/{}.js", agent.rules().spec().entry().name);
-    let networks = agents.iter().map(|agent| Ok((name(agent), network_script(agent)?)));
+    let file = |agents: &[Agent]| Ok((format!("{NETWORKS}/{}.js", game_of(agents).name), network_script(agents)?));
+    let networks = by_game(agents).map(file);
     [Ok((INDEX.into(), document(agents, title, None, "")))].into_iter().chain(networks).collect()
 }
 
@@ -36,10 +37,17 @@ pub fn is_exported(page: &[u8]) -> bool {
 }
 
 /// It is a script, as a page that was opened from a file may load nothing else.
-fn network_script(agent: &Agent) -> Result<String, Error> {
-    let game = agent.rules().spec().entry().name;
-    let network = script_text(&payload::network(agent, Precision::Half)?);
-    Ok(format!("(globalThis.tavolaNetworks ??= {{}})[\"{game}\"] = {network};\n"))
+fn network_script(agents: &[Agent]) -> Result<String, Error> {
+    let networks = agents.iter().map(|agent| payload::network(agent, Precision::Half)).collect::<Result<_, _>>()?;
+    Ok(format!("(globalThis.tavolaNetworks ??= {{}})[\"{}\"] = {};\n", game_of(agents).name, script_text(&networks)))
+}
+
+fn by_game(agents: &[Agent]) -> impl Iterator<Item = &[Agent]> {
+    agents.chunk_by(|one, next| one.rules().spec().entry().name == next.rules().spec().entry().name)
+}
+
+fn game_of(agents: &[Agent]) -> &'static Entry {
+    agents[0].rules().spec().entry()
 }
 
 fn document(agents: &[Agent], title: Option<&str>, only: Option<&Agent>, script: &str) -> String {
@@ -48,7 +56,7 @@ fn document(agents: &[Agent], title: Option<&str>, only: Option<&Agent>, script:
     let shelf = json!([spec, only.and_then(payload::name_of)]).to_string();
     let bundle = json!({
         "site": {"title": title, "spec": spec, "hasRuns": false, "shelf": shelf},
-        "cards": agents.iter().filter_map(|agent| gallery::card(agent.rules().spec().entry())).collect::<Value>(),
+        "cards": by_game(agents).map(game_of).filter_map(gallery::card).collect::<Value>(),
         "worker": ([payload::RUNTIME, include_str!("../../export/worker.js")].join("\n")),
         "engine": payload::engine(),
     });

@@ -38,7 +38,7 @@ pub fn network(agent: &Agent, precision: Precision) -> Result<Value, Error> {
              `web/engine/build` there, as `docs/exporting.md` describes"
         )));
     }
-    let label = Label { name: name_of(agent), settings: agent.settings() };
+    let label = Label { name: name_of(agent), settings: agent.settings(), levels: agent.levels().into() };
     Ok(json!({"label": label, "model": pack(&agent.required_model()?.to_bytes_in(precision))}))
 }
 

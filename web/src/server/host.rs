@@ -60,7 +60,8 @@ impl Host for Lab {
     fn listings(&self, rules: &Rules) -> Vec<Listing> {
         let guests = self.guests().map(|(id, name)| Listing::new(id, name, "Offered by whoever started the server."));
         let runs = self.runs.all().into_iter().filter(|run| run.game() == Some(rules.spec().entry().name));
-        let runs = runs.map(|run| Listing::new(run.id(), format!("Run {}", run.name), "The newest model of this run."));
+        let runs =
+            runs.map(|run| Listing::new(run.id(), format!("Run {}", run.name), "The model that this run has reached."));
         [Listing::zoo()].into_iter().chain(Listing::baselines()).chain(guests).chain(runs).collect()
     }
 

@@ -33,12 +33,20 @@ impl CellEmbedding {
         CellEmbedding { sites: Arc::clone(sites), planes: counts.planes, pattern_rows, table }
     }
 
+    /// The rows of the patterns, the sites, the planes and the globals.
+    pub fn parts(&self) -> [Span; 4] {
+        let [patterns, rest] = self.table.split(self.pattern_rows);
+        let [sites, rest] = rest.split(self.sites.len());
+        let [planes, globals] = rest.split(self.planes);
+        [patterns, sites, planes, globals]
+    }
+
     /// A row for each cell of the grid.
     pub fn forward<O: Ops>(&self, ops: &O, features: O::Tensor) -> O::Tensor {
         let sites = &*self.sites;
         let cells = sites.grid.len();
-        let [by_pattern, rest] = self.table.split(self.pattern_rows);
-        let [by_site, by_plane] = rest.split(sites.len()).map(|span| ops.weights(span));
+        let [by_pattern, by_site, by_plane, by_global] = self.parts();
+        let [by_site, by_plane] = [by_site, by_plane.through(by_global)].map(|span| ops.weights(span));
         let mut sum = ops.gather(by_site, Axis::Rows, (0..cells).map(|cell| sites.at(cell).unwrap_or(0)));
         let mut planes = None;
         if self.planes > 0 {

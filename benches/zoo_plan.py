@@ -1,0 +1,44 @@
+"""Which networks the zoo has, and what each is trained on."""
+
+from dataclasses import dataclass
+from typing import Any
+
+# These options change the board, so each value needs a network of its own.
+BOARD = {"size", "files", "ranks", "track"}
+SIZES = {"hex": [7, 9, 13, 14, 19], "gomoku": [13, 15, 19]}
+# A network also plays the numbers between those that it has learnt.
+NUMBERS = {
+    "l-game": ["points=3", "points=10"],
+    "puluc": ["pieces=1", "pieces=2", "pieces=10"],
+    "carrom": ["slip=0", "slip=3", "points=25"],
+}
+# An outside engine sets the mark in these.
+LONG_RUNS = {"othello", "hex", "gomoku"}
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    """Of its files."""
+    spec: str
+    mix: list[str]
+    minutes: float
+    parent: str | None = None
+    """The network that it starts from."""
+
+
+def plans(games: list[dict[str, Any]]) -> list[Plan]:
+    """For the games as `tavola games` lists them. A parent comes before its other boards."""
+    found = []
+    for game in games:
+        name, mix = game["name"], mix_of(game)
+        found.append(Plan(name, name, mix, 60 if name in LONG_RUNS else 10))
+        found += [Plan(f"{name}.{size}", f"{name}:size={size}", mix, 10, name) for size in SIZES.get(name, [])]
+    return found
+
+
+def mix_of(game: dict[str, Any]) -> list[str]:
+    options = [option for option in game["options"] if option["name"] not in BOARD and "|" in option["accepts"]]
+    choices = [(option, choice) for option in options for choice in option["accepts"].split("|")]
+    changes = [f"{option['name']}={choice}" for option, choice in choices if choice != option["default"]]
+    return changes + NUMBERS.get(game["name"], [])
