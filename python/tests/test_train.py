@@ -1,3 +1,4 @@
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +36,13 @@ def test_an_exported_network_judges_as_the_run_does(trained, tmp_path):
 def test_a_run_that_starts_from_a_network_is_strong_at_once(trained, tmp_path):
     run = tavola.train(SPEC, games=1, out=tmp_path, start=trained[0], seed=1, progress=None)
     assert tavola.match(SPEC, f"{run['model']}:sims=0", "random", games=200, seed=1)["score"] > 0.75
+
+
+def test_a_run_on_another_board_learns_a_mix_and_plays_at_a_level(trained, tmp_path):
+    run = tavola.train("hex:size=5", games=300, mix="swap=true", out=tmp_path, start=trained[0], seed=1, progress=None)
+    spec = "hex:size=5,swap=true"
+    agent = pickle.loads(pickle.dumps(tavola.Agent(f"{run['model']}:level=4", spec)))
+    assert tavola.match(spec, agent, f"{run['model']}:level=1", games=100, seed=1)["score"] > 0.6
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -82,6 +82,43 @@ fn a_run_that_is_stopped_in_any_game_or_step_grows_and_ends_the_same() {
 }
 
 #[test]
+fn a_run_of_a_mix_that_is_stopped_ends_the_same_and_keeps_its_variants() {
+    let [whole, stopped] = [Lab::new(), Lab::new()];
+    let train = |lab: &Lab, games: u64| {
+        lab.run(&format!("train tiny.toml --mix swap=true --out run --threads 1 --games {games}"))
+    };
+    train(&whole, 200);
+    for games in [35, 90, 200] {
+        train(&stopped, games);
+    }
+    assert!(whole.read("run/model.safetensors") == stopped.read("run/model.safetensors"));
+    stopped.run("match hex:size=3,swap=true run random --games 2");
+    stopped.assert_fails("", "train run --set mix=[]", 2, "a run keeps its variants");
+}
+
+#[test]
+fn a_network_that_has_widened_is_not_the_runs_model_until_it_is_stronger() {
+    let lab = Lab::new();
+    let channels = |name: &str| Model::from_bytes(&lab.read(name)).unwrap().architecture().channels;
+    lab.run("train tiny.toml --out run --set channels=16 --games 600");
+    // The solver plays this board for both, so every pair is even.
+    let said = loop {
+        let (summary, said) = lab.run("train run --set channels=32 --minutes 0.005 --threads 1");
+        if channels(&format!("run/checkpoints/{:06}.safetensors", summary[0]["checkpoints"].as_u64().unwrap())) == 32 {
+            break said;
+        }
+    };
+    assert!(said.contains("The run's model is that of checkpoint"), "{said}");
+    assert_eq!(channels("run/model.safetensors"), 16);
+    let held = lab.read("run/model.safetensors");
+    assert!(!lab.run("train run --games 1").1.contains("superseded") && lab.read("run/model.safetensors") == held);
+
+    let games = lab.run("train run --games 1").0[0]["games"].as_u64().unwrap();
+    lab.run(&format!("train run --games {}", games + 1));
+    assert_eq!(channels("run/model.safetensors"), 32);
+}
+
+#[test]
 fn a_run_that_began_from_a_network_goes_on_from_its_own() {
     let lab = Lab::new();
     lab.write("start.safetensors", unbroken(40));

@@ -44,7 +44,7 @@ def test_a_page_alone_plays_a_whole_game_and_keeps_and_reviews_it(visit, page_of
     file = page_of("othello")
     visitor = visit(file)
     page = visitor.page
-    expect(page.locator(".setup .piece")).to_have_count(4)
+    expect(page.locator(".setup .figure .piece")).to_have_count(4)
     expect(page.get_by_label("Opponent", exact=True)).to_have_value("zoo")
     visitor.begin("othello", "zoo", level=5)
     visitor.play(2)
