@@ -83,7 +83,7 @@ impl Model {
             return Ok(());
         }
         let (own, wanted) = (self.mix(), rules.spec());
-        let start = if self.is_of_the_game_of(rules) { ", which may start from this one" } else { "" };
+        let start = if self.check_game(rules).is_ok() { ", which may start from this one" } else { "" };
         Err(InputError::new(format!("the model plays {own}, not `{wanted}`; train one for `{wanted}`{start}")))
     }
 
@@ -97,17 +97,19 @@ impl Model {
     /// same there.
     pub fn carried_to(&self, rules: impl Into<Mix>) -> Result<Model, InputError> {
         let mix = rules.into();
-        if !self.is_of_the_game_of(mix.first()) {
-            let (own, wanted) = (self.rules().spec(), mix.first().spec());
-            return Err(InputError::new(format!("the model plays `{own}`, not `{wanted}`; give one of that game")));
-        }
+        self.check_game(mix.first())?;
         let network = Network::new(mix, self.architecture());
         let weights = self.network.carry(&self.weights, &network);
         Ok(Model::new(Arc::new(network), weights, self.card))
     }
 
-    fn is_of_the_game_of(&self, rules: &Rules) -> bool {
-        self.rules().spec().entry().name == rules.spec().entry().name
+    /// Refuses the rules of another game, whatever their options.
+    pub fn check_game(&self, rules: &Rules) -> Result<(), InputError> {
+        let (own, wanted) = (self.rules().spec(), rules.spec());
+        if own.entry().name == wanted.entry().name {
+            return Ok(());
+        }
+        Err(InputError::new(format!("the model plays `{own}`, not `{wanted}`; give one of that game")))
     }
 }
 

@@ -62,9 +62,12 @@ pub fn export_agent(agent: &Agent, out: &Path, options: &ExportOptions) -> Resul
     let model = agent.required_model()?;
     let precision = if options.half { Precision::Half } else { Precision::Full };
     let format = Format::of(out, options)?;
+    let weights = model.weight_count();
+    // ONNX holds just one variant of a mix.
+    let is_narrowed = format == Format::Onnx && model.mix().has_several();
+    let model = if is_narrowed { &model.for_rules(agent.rules())? } else { &**model };
     let files = match format {
         Format::Safetensors => vec![(out.into(), model.to_bytes_in(precision))],
-        Format::Onnx if model.mix().has_several() => vec![(out.into(), model.for_rules(agent.rules())?.to_onnx())],
         Format::Onnx => vec![(out.into(), model.to_onnx())],
         Format::Page => vec![(out.into(), web::page(agent, options.title.as_deref())?.into())],
         Format::Module => {
@@ -73,10 +76,9 @@ pub fn export_agent(agent: &Agent, out: &Path, options: &ExportOptions) -> Resul
         }
         Format::Site => return Err(unknown_format(out).into()),
     };
-    // A bare network keeps the options that it was trained with, but ONNX holds just one variant of a mix.
-    let is_bare = format == Format::Safetensors || format == Format::Onnx && !model.mix().has_several();
-    let rules = if is_bare { model.rules() } else { agent.rules() };
-    write(files, agent.files(), Some(rules.spec().to_string()), model.weight_count())
+    // A bare network keeps the options that it was trained with.
+    let rules = if matches!(format, Format::Page | Format::Module) { agent.rules() } else { model.rules() };
+    write(files, agent.files(), Some(rules.spec().to_string()), weights)
 }
 
 fn export_zoo(name: &str, folder: &Path, options: &ExportOptions) -> Result<Exported, Error> {

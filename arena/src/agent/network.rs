@@ -107,12 +107,12 @@ impl Agent {
     /// The network of the agent with this name, which may be for any options of this game.
     #[doc(hidden)]
     pub fn network_to_start_from(name: &str, rules: &Rules) -> Result<Arc<Model>, Error> {
-        let model = match Name::parse(name)?.source() {
+        let model: Arc<Model> = match Name::parse(name)?.source() {
             Some(Source::Zoo) => ZooNetwork::nearest_to(rules)?.model.into(),
             Some(Source::File(_)) => Arc::clone(Agent::at_own_game(name)?.required_model()?),
             _ => return Agent::network_of(name, rules),
         };
-        model.carried_to(rules).map_err(|error| error.at(name))?;
+        model.check_game(rules).map_err(|error| error.at(name))?;
         Ok(model)
     }
 

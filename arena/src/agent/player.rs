@@ -109,16 +109,7 @@ impl AgentPlayer {
         if position.actor().player().is_none() {
             return Err(Forfeit::Fault(NO_MOVER.into()));
         }
-        let query = Query {
-            position,
-            steps,
-            budget: self.budget,
-            clock: None,
-            varies: self.varies,
-            noise: self.noise,
-            rng,
-            stop,
-        };
+        let query = Query { clock: None, ..self.query(position, steps, rng, stop) };
         self.strategy.prepare(&query)?;
         let result = self.strategy.think(query)?;
         if position.legal().contains(&result.best) { Ok(result) } else { Err(Forfeit::Fault(ILLEGAL.into())) }
@@ -147,16 +138,7 @@ impl AgentPlayer {
         {
             return play(position, Choice::Action(forced));
         }
-        let query = Query {
-            position,
-            steps,
-            budget: self.budget,
-            clock: self.clock,
-            varies: self.varies,
-            noise: self.noise,
-            rng,
-            stop,
-        };
+        let query = self.query(position, steps, rng, stop);
         self.strategy.prepare(&query)?;
         let started = Instant::now();
         let choice = match self.allot(&query) {
@@ -178,6 +160,11 @@ impl AgentPlayer {
             self.kind.has_moved.store(true, Relaxed);
         }
         step
+    }
+
+    fn query<'a>(&self, position: &'a Position, steps: &'a [String], rng: &'a mut Rng, stop: Stop<'a>) -> Query<'a> {
+        let AgentPlayer { budget, clock, varies, noise, .. } = *self;
+        Query { position, steps, budget, clock, varies, noise, rng, stop }
     }
 
     /// The clock's time for this step, if there is a clock and the agent takes a budget.

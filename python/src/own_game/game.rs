@@ -127,15 +127,11 @@ impl Game for PythonGame {
             let text = or_raise(|py| Ok(notes.bind(py).call1((value,))?.str()?.to_string()));
             scene.notes.extend(text.lines().map(|line| line.replace(char::is_control, " ")));
         }
-        let legal = self.actor(state).player().map_or(&[][..], |_| &self.0.states.turn(&state.node).legal);
-        let clicks = |action: Action| {
-            let (.., from, to) = game.steps[usize::from(action)];
-            Vec::from_iter(from.into_iter().chain(to))
-        };
-        if let Some(caption) = &game.caption {
-            for &action in legal {
+        if let Some(caption) = game.caption.as_ref().filter(|_| self.actor(state).player().is_some()) {
+            for &action in &self.0.states.turn(&state.node).legal {
                 let text = or_raise(|py| Ok(caption.bind(py).call1((value, action))?.str()?.to_string()));
-                scene.describe(action, clicks(action), text.replace(char::is_control, " "));
+                let (.., from, to) = game.steps[usize::from(action)];
+                scene.describe(action, Vec::from_iter(from.into_iter().chain(to)), text.replace(char::is_control, " "));
             }
         }
         scene

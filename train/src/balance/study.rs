@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tavola_arena::{Agent, Match, Openings, RunFolder, Stop, playing_threads};
-use tavola_env::{Error, Record, Rules, Spec, derive_seed};
-use tavola_models::Model;
+use tavola_env::{Error, Record, Rules, derive_seed};
+use tavola_models::{Model, ZooNetwork};
 use tavola_search::{Budget, Solver, SolverBudget};
 
 use super::first_steps::FirstChoice;
@@ -140,9 +140,7 @@ impl Study<'_> {
     /// The zoo's network for the game, if it fits these options, and what it knows is still of use under them.
     fn helpful_zoo(&self) -> Result<Option<Arc<Model>>, Error> {
         const GAMES: u64 = 60;
-        let usual = Rules::new(Spec::default_of(self.rules().spec().entry()))?;
-        let zoo = Model::from_zoo(self.rules()).or_else(|_| Model::from_zoo(&usual));
-        let Ok(model) = zoo.and_then(|model| model.for_rules(self.rules())) else {
+        let Ok(model) = ZooNetwork::nearest_to(self.rules()).and_then(|zoo| zoo.model.for_rules(self.rules())) else {
             return Ok(None);
         };
         let model = Arc::new(model);
