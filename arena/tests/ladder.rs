@@ -259,3 +259,27 @@ fn a_strong_first_checkpoint_is_rated_in_steps_and_gets_the_rating_of_a_long_lad
     let margin = (quick.high - quick.elo).hypot(long.elo - long.low);
     assert!((quick.elo - long.elo).abs() < margin && margin < 500.0, "{quick:?}, {long:?}");
 }
+
+/// In Hex it wins every game against `mcts`, and against a network that has learnt nothing. The zoo's levels were rated
+/// in matches of their own.
+#[test]
+fn a_checkpoint_that_never_loses_gets_the_rating_of_close_matches() {
+    let rules = Rules::parse("hex").unwrap();
+    let zoo = Agent::load("zoo", &rules, None).unwrap();
+    let place = zoo.levels().iter().position(|level| level.sims > 0).unwrap();
+    let truth = f64::from(zoo.levels()[place].elo.unwrap());
+    let strong = zoo.at_level(place + 1).unwrap();
+    let untrained = Agent::from_model("first", Arc::new(Model::untrained(&rules, 1)), Budget::Sims(4));
+    for checkpoints in [vec![strong.clone()], vec![untrained, strong.clone()]] {
+        let mut ladder = Ladder::new(&rules, 1);
+        ladder.top = 30;
+        for checkpoint in checkpoints {
+            ladder.rate(checkpoint, StopCondition::games(500), &|| false).unwrap();
+        }
+        let rating = ladder.rating_of(&strong).unwrap();
+        assert!((rating.low..rating.high).contains(&truth) && rating.high - rating.low < 1400.0, "{truth}: {rating:?}");
+        let standings = ladder.standings();
+        assert!(standings.ratings.iter().any(|rating| rating.bridge && rating.agent.contains("noise")));
+        assert!(!report::svg(&standings).contains("noise"));
+    }
+}

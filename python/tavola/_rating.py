@@ -63,6 +63,7 @@ class Rating(Estimate):
     identity: str
     training: dict[str, Any] | None
     superseded: bool
+    bridge: bool
 
 
 class Standings(Recorded):

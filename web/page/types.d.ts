@@ -114,6 +114,7 @@ export type Rating = {
   games: number;
   training: Training | null;
   superseded: boolean;
+  bridge: boolean;
 };
 export type Run = {
   id: string;

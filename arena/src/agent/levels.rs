@@ -66,6 +66,10 @@ impl Agent {
         Agent { noise: 0.0, ..self.with_budget(budget) }
     }
 
+    pub(crate) fn with_noise(self, noise: f32) -> Agent {
+        Agent { noise, ..self }
+    }
+
     #[doc(hidden)]
     pub fn with_levels(self, levels: &[Level]) -> Agent {
         Agent { levels: levels.into(), ..self }

@@ -1,6 +1,7 @@
 //! A pool of agents on one scale, with `random` at 0, and every game that they have played.
 
 mod archive;
+mod bridges;
 mod chain;
 mod entering;
 mod fixtures;

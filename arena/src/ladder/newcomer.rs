@@ -1,22 +1,19 @@
 //! Rating one new checkpoint at little cost, while training goes on.
 //!
 //! Only close agents tell much about each other, so the scale is carried up from `random` in steps: the `mcts` levels
-//! that are cheap enough, the first checkpoint with less search, and then earlier checkpoints.
+//! that are cheap enough, a checkpoint's bridge, and then earlier checkpoints.
 
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use tavola_env::Error;
-use tavola_search::Budget;
 
 use super::{Ladder, Rating, chain, ordered};
 use crate::statistics::{ELO_PER_LOGIT, Fit, Planner, Uncertainty};
-use crate::{Agent, Estimate, Stop, StopCondition};
+use crate::{Agent, Estimate, Stop, StopCondition, Tally};
 
 /// Checkpoints stay in memory as opponents at most this far apart.
 const STEP: f64 = 250.0 / ELO_PER_LOGIT;
-/// The simulations with which the first checkpoint bridges the gap below itself. They cost next to nothing.
-const BRIDGES: [u32; 2] = [0, 6];
 /// A level is affordable if the time would do for this many of its pairs.
 const PAIRS_OF_A_LEVEL: f64 = 8.0;
 /// The fewest pairs between two fits.
@@ -101,7 +98,7 @@ impl Ladder {
             let rated_level = levels.iter().rfind(|&&level| fit.is_anchored(level));
             return vec![[*rivals.last().or(rated_level).expect("`random` is rated"), newcomer]; threads];
         }
-        let bridges = self.bridges(&fit, rivals[0], &levels);
+        let bridge = self.bridge(&fit, newcomer, &levels, &rivals);
         let per_sim = self.pace.seconds_per_sim(&self.rules);
         let seconds = |agent: usize| match chain::level_of(&self.entrants[agent].identity) {
             Some(sims) => f64::from(sims) * per_sim,
@@ -116,15 +113,16 @@ impl Ladder {
             None => Some(1.0),
         };
         // A new step first meets the one next to it, often enough to be placed.
-        let level_links = levels.windows(2).map(|couple| [couple[0], couple[1]]);
-        let bridge_links = bridges.iter().zip(bridges.iter().skip(1).chain(&rivals)).map(|(&low, &high)| [high, low]);
-        let links = level_links.chain(bridge_links.collect::<Vec<_>>().into_iter().rev());
-        let links = links.filter(|&link| cost(link).is_some()).flat_map(|link| {
-            vec![link; chain::GAMES_OF_THE_TOP.saturating_sub(self.games_of(link[1])).div_ceil(2) as usize]
-        });
+        let level_links = levels.windows(2).map(|couple| ([couple[0], couple[1]], self.games_of(couple[1])));
+        let bridge_links = bridge.windows(2).rev().map(|couple| [couple[1], couple[0]]);
+        let games_between = |link| self.results.get(&ordered(link)).map_or(0, Tally::games);
+        let links = level_links.chain(bridge_links.map(|link| (link, games_between(link))));
+        let links = links
+            .filter(|&(link, _)| cost(link).is_some())
+            .flat_map(|(link, games)| vec![link; chain::GAMES_OF_THE_TOP.saturating_sub(games).div_ceil(2) as usize]);
         let mut round: Vec<[usize; 2]> = links.collect();
         if round.is_empty() {
-            let mut players = [levels, bridges, rivals].concat();
+            let mut players = [levels, bridge, rivals].concat();
             players.retain(|&player| fit.is_anchored(player));
             let mut planner = Planner::new(&fit, &players, &[newcomer]);
             let size = ROUND.max(2 * threads).max(until.pairs() as usize / 32);
@@ -139,29 +137,16 @@ impl Ladder {
         self.invited().into_iter().filter(is_rival).collect()
     }
 
-    /// Readies the `first` checkpoint with fewer simulations, the weakest first, unless a level is near it anyway.
-    fn bridges(&mut self, fit: &Fit, first: usize, levels: &[usize]) -> Vec<usize> {
-        let rated = levels.iter().filter(|&&level| fit.is_anchored(level));
-        let gap = fit.values[first] - rated.map(|&level| fit.values[level]).fold(0.0, f64::max);
-        let name = self.entrants[first].name.clone();
-        let network = self.entrants[first].agent.clone().expect("a rival can play");
-        let bridges =
-            BRIDGES.map(|sims| network.clone().with_budget(Budget::Sims(sims)).named(format!("{name}:sims={sims}")));
-        let is_needed = gap > STEP || self.find(&bridges[0]).is_some();
-        let bridges = bridges.into_iter().filter(|bridge| is_needed && bridge.budget() != network.budget());
-        bridges.map(|bridge| self.ready(bridge)).collect()
-    }
-
     /// Frees the checkpoints that the steps can do without, those with the fewest games first.
     fn retire_rivals(&mut self, newcomer: usize) {
         let fit = self.fit();
         let mut steps = self.rivals(&fit);
-        let first = steps.first().copied();
+        let kept = [Some(newcomer), steps.first().copied(), self.bridged(&steps)];
         steps.sort_by(|&a, &b| fit.values[a].total_cmp(&fit.values[b]));
         loop {
             let is_spare = |&place: &usize| {
                 let [below, above] = [place.saturating_sub(1), (place + 1).min(steps.len() - 1)].map(|at| steps[at]);
-                steps[place] != newcomer && Some(steps[place]) != first && fit.values[above] - fit.values[below] < STEP
+                !kept.contains(&Some(steps[place])) && fit.values[above] - fit.values[below] < STEP
             };
             let spare = (0..steps.len()).filter(is_spare).min_by_key(|&place| self.games_of(steps[place]));
             let Some(place) = spare else { break };

@@ -42,6 +42,8 @@ pub struct Rating {
     /// Whether it is a checkpoint under an earlier version of the search, beside some under today's. A curve leaves it
     /// out, or the search's gain would look like that of training.
     pub superseded: bool,
+    /// Whether it is a checkpoint that was weakened only to carry the scale. A picture leaves it out.
+    pub bridge: bool,
 }
 
 /// The games between two agents, from the view of the higher rated.
@@ -127,6 +129,7 @@ impl Ladder {
             identity: entrant.identity.clone(),
             training: entrant.training,
             superseded: self.is_superseded(agent),
+            bridge: self.is_step(agent),
         }
     }
 

@@ -9,7 +9,7 @@ pub fn svg(standings: &Standings) -> String {
     // Checkpoints that search alike make one curve.
     let mut curves = BTreeMap::<&str, Vec<Point>>::new();
     let mut levels = Vec::new();
-    for rating in standings.ratings.iter().filter(|rating| rating.games > 0 && !rating.superseded) {
+    for rating in standings.ratings.iter().filter(|rating| rating.games > 0 && !rating.superseded && !rating.bridge) {
         let name = rating.agent.clone();
         let elo = Estimate { elo: rating.elo, low: rating.low, high: rating.high };
         match rating.budget.as_deref().zip(rating.training) {

@@ -41,7 +41,7 @@ export function eloCurve(ratings, width) {
   );
   let lastLabel = -Infinity;
   const yardsticks = ratings
-    .filter(({ training, elo }) => !training && elo >= low && elo <= high)
+    .filter(({ training, bridge, elo }) => !training && !bridge && elo >= low && elo <= high)
     .flatMap(({ agent, elo }) => {
       if (y(elo) - lastLabel < 14) return [];
       lastLabel = y(elo);
