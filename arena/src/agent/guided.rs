@@ -7,6 +7,8 @@ use super::{Choice, Forfeit, Query, Strategy};
 
 /// An agent that varies its steps picks among those that are this near the best in value.
 const GOOD_ENOUGH: f32 = 0.15;
+/// In Gomoku, seeing every win at once is by itself worth more than a little search, so the first level must miss some.
+const MOST_ALERT_NOISE: f32 = 20.0;
 
 pub struct Guided<E> {
     search: Puct,
@@ -77,9 +79,11 @@ fn varied<'a>(moves: &'a [Move], rng: &mut Rng) -> &'a Move {
     drawn.unwrap_or(best)
 }
 
-/// A step by the policy. Nobody overlooks a win at once, or throws away a result that they have worked out.
+/// A step by the policy. Only the greatest noise overlooks a win at once, or throws away a result that is worked out.
 pub fn noisy(position: &Position, result: &SearchResult, noise: f32, rng: &mut Rng) -> Action {
-    if result.is_proven {
+    let alertness = MOST_ALERT_NOISE / noise;
+    let is_alert = alertness >= 1.0 || rng.f32() < alertness * alertness * alertness;
+    if is_alert && result.is_proven {
         return result.best;
     }
     let win = position.actor().player().map(Outcome::Win);
@@ -92,5 +96,11 @@ pub fn noisy(position: &Position, result: &SearchResult, noise: f32, rng: &mut R
     // This power is the same to the bit in a browser.
     let weight = |&(_, share): &(Action, f32)| libm::powf(share / top, noise.recip());
     let drawn = || random_by_weight(rng, result.policy.iter().copied(), weight).map(|(action, _)| action);
-    result.policy.iter().map(|&(action, _)| action).find(wins).or_else(drawn).unwrap_or(result.best)
+    result
+        .policy
+        .iter()
+        .map(|&(action, _)| action)
+        .find(|action| is_alert && wins(action))
+        .or_else(drawn)
+        .unwrap_or(result.best)
 }
