@@ -3,6 +3,7 @@
 import json
 import statistics
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -13,38 +14,31 @@ Card = dict[str, Any]
 SEED, THREADS = 1, 2
 # The time for a step, where both sides have the same.
 MS = 5
+# A match of the few games stands if it settles its question. Otherwise the many are played, from other openings.
+FEW_GAMES, MANY_GAMES = 60, 200
+AGAINST_MCTS = 0.8
 RESULTS = ("games", "wins", "draws", "losses", "score", "score_low", "score_high", "score_by_side")
 
 
-def measure(tavola: Tavola, game: str, run: Path, model: Path, rivals: dict[str, str]) -> Card:
-    config = tomllib.loads((run / "config.toml").read_text())
-    summary = tavola("train", game, "--out", run, "--games", 1)
-    own_games = self_play(tavola, game, f"{model}:sims=32")
-    agents = (f"{model}:ms=50", "mcts:ms=50")
-    against_mcts, records = match(tavola, game, *agents, 100)
-    if own_games["has_chance"] and against_mcts["score_low"] <= 0.5:
-        # Dice hide a small edge. The games are new ones, so the first result does not bias them.
-        against_mcts, records = match(tavola, game, *agents, 1000, SEED + 1)
+def measure(tavola: Tavola, game: str, run: Path, model: Path) -> Card:
+    """A card with all that is quick to measure."""
     return {
         "version": 1,
-        "config": config,
+        "config": tomllib.loads((run / "config.toml").read_text()),
         "cpu": (bench := tavola("bench", game, "--seconds", 0.01))["cpu"],
         "kernels": bench["kernels"],
         "threads": THREADS,
-        **{key: summary[key] for key in ("seconds", "strength")},
-        **{key: training_of(model)[key] for key in ("games", "samples")},
-        "against_mcts": against_mcts,
+        **{key: training_of(model)[key] for key in ("seconds", "games", "samples")},
         "bare_against_random": match(tavola, game, f"{model}:sims=0", "random", 1000)[0],
-        "solved": against_truth(tavola, game, model, records),
-        "self_play": own_games,
-        "balance": balance(tavola, game, run),
-        "rivals": {title: at_equal_time(tavola, game, model, agent) for title, agent in rivals.items()},
-        "variants": {spec: at_equal_time(tavola, spec, model, "mcts:ms={ms}", 100) for spec in config.get("mix", [])},
+        "solved": against_truth(tavola, game, model),
+        "self_play": self_play(tavola, game, f"{model}:sims=32"),
+        "variants": {},
+        "rivals": {},
     }
 
 
-def balance(tavola: Tavola, game: str, run: Path) -> Card:
-    found = tavola("balance", game, "--minutes", 0.5, "--seed", SEED, "--out", run.with_name("balance"))["specs"][0]
+def balance(tavola: Tavola, game: str, runs: Path) -> Card:
+    found = tavola("balance", game, "--minutes", 0.5, "--seed", SEED, "--out", runs / "balance")["specs"][0]
     return {key: found[key] for key in ("first_side_score", "low", "high", "draws", "exact", "settled")}
 
 
@@ -56,46 +50,53 @@ def training_of(model: Path) -> Card:
     return counts
 
 
-def at_equal_time(tavola: Tavola, spec: str, model: Path, opponent: str, games: int = 200) -> Card:
-    """The opponent's name has `{ms}` for its time."""
-    flags = ("--games", games, "--seed", SEED, "--threads", THREADS)
-    result = tavola("match", spec, f"{model}:ms={MS}", opponent.replace("{ms}", str(MS)), *flags)
+def against_the_last(tavola: Tavola, spec: str, model: Path, last: Path) -> Card:
+    return until_clear(tavola, spec, model, f"{last}:ms={MS}", lambda result: result["low"] > 0)
+
+
+def against_mcts(tavola: Tavola, spec: str, model: Path) -> Card:
+    return until_clear(tavola, spec, model, f"mcts:ms={MS}", lambda result: result["score_low"] >= AGAINST_MCTS)
+
+
+def against_rival(tavola: Tavola, spec: str, model: Path, agent: str) -> Card:
+    """An agent with `{ms}` in its name gets the usual time. Against any other, the network gets what that one takes."""
+    if "{ms}" in agent:
+        return timed(tavola, spec, f"{model}:ms={MS}", agent.replace("{ms}", str(MS)), MANY_GAMES)
+    theirs = timed(tavola, spec, f"{model}:ms={MS}", agent, 4)["ms_per_step"][1]
+    return timed(tavola, spec, f"{model}:ms={max(1, round(theirs))}", agent, FEW_GAMES)
+
+
+def until_clear(tavola: Tavola, spec: str, model: Path, opponent: str, is_clear: Callable[[Card], bool]) -> Card:
+    result = timed(tavola, spec, f"{model}:ms={MS}", opponent, FEW_GAMES)
+    return result if is_clear(result) else timed(tavola, spec, f"{model}:ms={MS}", opponent, MANY_GAMES, SEED + 1)
+
+
+def timed(tavola: Tavola, spec: str, agent: str, opponent: str, games: int, seed: int = SEED) -> Card:
+    result = tavola("match", spec, agent, opponent, "--games", games, "--seed", seed, "--threads", THREADS)
     return {key: result[key] for key in (*RESULTS, "elo", "low", "high", "ms_per_step")}
 
 
-def match(tavola: Tavola, game: str, agent: str, opponent: str, games: int, seed: int = SEED) -> tuple[Card, list[Any]]:
+def match(tavola: Tavola, game: str, agent: str, opponent: str, games: int) -> tuple[Card, list[Any]]:
     """The agent's results, and the records."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "games.jsonl"
-        flags = ("--games", games, "--seed", seed, "--threads", THREADS, "--records", file)
+        flags = ("--games", games, "--seed", SEED, "--threads", THREADS, "--records", file)
         result = tavola("match", game, agent, opponent, *flags)
         return {key: result[key] for key in RESULTS}, [json.loads(line) for line in file.read_text().splitlines()]
 
 
-def against_truth(tavola: Tavola, game: str, model: Path, records: list[Any]) -> Card | None:
+def against_truth(tavola: Tavola, game: str, model: Path) -> Card | None:
     if tavola.refuses("solve", game):
         return None
     mistakes = tavola("solve", game, "--agent", f"{model}:sims=200", "--seed", SEED, "--positions", 5000)
     return {
         "value": tavola("solve", game)["value"],
         "mistakes": {key: mistakes[key] for key in ("rate", "low", "high", "positions")},
-        "needless_losses": sum(is_needless_loss(tavola, record) for record in records),
     }
 
 
-def is_needless_loss(tavola: Tavola, record: Any) -> bool:
-    """Whether `mcts` won, though at some point after the opening perfect play would have denied it."""
-    if record["result"] == "draw" or not record["players"][int(record["result"])].startswith("mcts"):
-        return False
-    steps = record["steps"]
-    positions = (" ".join([record["spec"], *steps[:length]]) for length in range(record["opening"], len(steps)))
-    truths = tavola.lines("solve", "-", stdin="\n".join(positions))
-    return any(truth["result"] != record["result"] for truth in truths)
-
-
 def self_play(tavola: Tavola, game: str, agent: str) -> Card:
-    # An agent against itself plays the same game twice in a pair.
-    records = match(tavola, game, agent, agent, 600)[1][::2]
+    records = match(tavola, game, agent, agent, 300)[1]
     games = tavola.lines("replay", "-", stdin="\n".join(map(json.dumps, records)))
     return {
         "games": len(games),

@@ -4,8 +4,10 @@ All levels lie on one path, which a `skill` counts along: the bare network with 
 """
 
 import math
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +18,10 @@ GAP, NEAR, FEWEST = 200, 45, 100
 LEAST_GAP = 140
 MOST_NOISE, LEAST_NOISE = 64, 0.25
 BARE = math.log2(MOST_NOISE / LEAST_NOISE)
-MOST_SIMS = 4096
-TOP = BARE + math.log2(MOST_SIMS)
+# The top level has the most simulations, within these, at which its game against itself takes GAME_SECONDS of a core.
+TOP_SIMS, GAME_SECONDS = (256, 4096), 1.5
+# A trial match is to take about this long on a core, within these pairs.
+MATCH_SECONDS, PAIRS = 10, (20, 100)
 TRIES = 4
 YARDSTICK = "mcts:sims=100"
 
@@ -35,13 +39,25 @@ class Calibration:
     model: Path
     seed: int = 0
 
+    @cached_property
+    def seconds_per_sim(self) -> float:
+        """Over a whole game."""
+        games, sims, started = 8, 64, time.monotonic()
+        self.tavola("match", self.spec, *[self.agent(BARE + math.log2(sims))] * 2, "--games", games, "--threads", 1)
+        return (time.monotonic() - started) / games / sims
+
+    @cached_property
+    def top(self) -> float:
+        return BARE + round(math.log2(within(GAME_SECONDS / self.seconds_per_sim, TOP_SIMS)))
+
     def agent(self, skill: float) -> str:
         return "{model}:sims={sims},noise={noise}".format(model=self.model, **effort(skill))
 
     def lead(self, skill: float, opponent: str, care: int = 1) -> dict[str, Any]:
         """In games of their own. The dear levels play fewer."""
         self.seed += 1
-        games = care * 2 * max(30, min(100, 5000 // max(1, effort(skill)["sims"])))
+        pair_seconds = 2 * self.seconds_per_sim * (effort(skill)["sims"] + 1)
+        games = care * 2 * round(within(MATCH_SECONDS / pair_seconds, PAIRS))
         match = self.tavola("match", self.spec, self.agent(skill), opponent, "--games", games, "--seed", self.seed)
         return {key: match[key] for key in ("elo", "low", "high", "games")}
 
@@ -62,13 +78,14 @@ class Calibration:
 
     def skills(self) -> list[float]:
         """The first is the strongest that clearly loses to the yardstick, so that it is as little random as can be."""
-        skills = [search(lambda skill: self.lead(skill, YARDSTICK)["elo"], -GAP, 0, 3.5)[0]]
+        top = self.top
+        skills = [search(lambda skill: self.lead(skill, YARDSTICK)["elo"], -GAP, (0, top), 3.5)[0]]
         stride = 1.0
-        while skills[-1] < TOP:
+        while skills[-1] < top:
             last = skills[-1]
-            skill, gap = search(self.lead_over(last), GAP, last, min(TOP, last + stride))
-            if skill == TOP and gap < LEAST_GAP:
-                return [*skills[:-1], TOP] if len(skills) > 1 else skills
+            skill, gap = search(self.lead_over(last), GAP, (last, top), min(top, last + stride))
+            if skill == top and gap < LEAST_GAP:
+                return [*skills[:-1], top] if len(skills) > 1 else skills
             skills.append(skill)
             stride = skill - last
         return skills
@@ -77,18 +94,25 @@ class Calibration:
         return lambda skill: self.lead(skill, self.agent(lower))["elo"]
 
 
-def search(elo_of: Callable[[float], float], wanted: float, least: float, guess: float) -> tuple[float, float]:
-    """The skill above `least` whose Elo is as wanted, or else the top; and the Elo that it is thought to have."""
+def within(value: float, limits: tuple[int, int]) -> float:
+    return max(limits[0], min(limits[1], value))
+
+
+def search(
+    elo_of: Callable[[float], float], wanted: float, skills: tuple[float, float], guess: float
+) -> tuple[float, float]:
+    """The skill between these whose Elo is as wanted, or else the top; and the Elo that it is thought to have."""
+    least, top = skills
     low = (least, min(0.0, 2 * wanted))
     high: tuple[float, float] | None = None
     tries = 0
     while True:
         elo = elo_of(guess)
-        if abs(elo - wanted) <= NEAR or (guess == TOP and elo < wanted):
+        if abs(elo - wanted) <= NEAR or (guess == top and elo < wanted):
             return guess, elo
         low, high = ((guess, elo), high) if elo < wanted else (low, (guess, elo))
         if high is None:
-            guess = min(TOP, least + (guess - least) * (min(2.0, wanted / elo) if wanted > 0 and elo > 0 else 1.5))
+            guess = min(top, least + (guess - least) * (min(2.0, wanted / elo) if wanted > 0 and elo > 0 else 1.5))
             continue
         guess = low[0] + (high[0] - low[0]) * (wanted - low[1]) / (high[1] - low[1])
         tries += 1

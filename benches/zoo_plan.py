@@ -5,7 +5,8 @@ from typing import Any
 
 # These options change the board, so each value needs a network of its own.
 BOARD = {"size", "files", "ranks", "track"}
-SIZES = {"hex": [7, 9, 13, 14, 19], "gomoku": [13, 15, 19]}
+# Each row begins from the usual board's network, and each further size in it from the one before.
+SIZES = {"hex": [[9, 7], [13, 14, 19]], "gomoku": [[13, 15, 19]]}
 # A network also plays the numbers between those that it has learnt.
 NUMBERS = {
     "l-game": ["points=3", "points=10"],
@@ -33,7 +34,11 @@ def plans(games: list[dict[str, Any]]) -> list[Plan]:
     for game in games:
         name, mix = game["name"], mix_of(game)
         found.append(Plan(name, name, mix, 60 if name in LONG_RUNS else 10))
-        found += [Plan(f"{name}.{size}", f"{name}:size={size}", mix, 10, name) for size in SIZES.get(name, [])]
+        for sizes in SIZES.get(name, []):
+            parent = name
+            for size in sizes:
+                found.append(Plan(f"{name}.{size}", f"{name}:size={size}", mix, 10, parent))
+                parent = found[-1].name
     return found
 
 

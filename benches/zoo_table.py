@@ -3,26 +3,29 @@
 import math
 from pathlib import Path
 
-from zoo_card import Card
+from zoo_card import AGAINST_MCTS, Card
 
 MARK = "<!-- What follows is written by benches/zoo.py. -->\n"
-COLUMNS = ["game", "minutes", "against `mcts`", "bare", "mistakes", "player 0", "draws", "limit", "steps"]
-AGAINST_MCTS, BARE, MISTAKES = 0.9, 0.95, 0.01
+COLUMNS = ["game", "minutes", "over 0.1.0", "bare", "mistakes", "player 0", "draws", "limit", "steps"]
+RELEASE = "release 0.1.0"
 
 
-def write(page: Path, cards: dict[str, Card]) -> None:
-    by_spec = {card["config"]["spec"]: card for card in cards.values()}
-    notes = [f"- `{spec}` {note}" for spec, card in by_spec.items() for note in shortfalls(card)]
+def write(page: Path, cards: list[Card]) -> None:
+    by_spec = {card["config"]["spec"]: card for card in cards}
     parts = [
         table("", COLUMNS, [row(spec, card) for spec, card in by_spec.items()]),
-        "\n".join(notes),
         table("### Against other programs", ["game", "opponent", "ms a step", "Elo"], rival_rows(by_spec)),
         table("### What `balance` says", ["game", "the first side's score", "draws", ""], balance_rows(by_spec)),
-        table("### In the variants", ["variant", "against `mcts`"], variant_rows(by_spec)),
+        table("### In the variants", ["variant", "against `mcts`", "won, drawn, lost"], variant_rows(by_spec)),
         table("### The rated levels", ["game", "Elo of level 1, 2, …", "level 1 against `mcts`"], level_rows(by_spec)),
     ]
     opening = page.read_text(encoding="utf-8").split(MARK)[0]
     page.write_text(opening + MARK + "".join(f"\n{part}\n" for part in parts if part), encoding="utf-8")
+
+
+def seconds_in_all(card: Card) -> float:
+    """With those of the networks that it grew from."""
+    return float(card["seconds"] + (card.get("start") or {"seconds": 0})["seconds"])
 
 
 def table(heading: str, columns: list[str], rows: list[str]) -> str:
@@ -35,6 +38,7 @@ def rival_rows(cards: dict[str, Card]) -> list[str]:
         line([f"`{spec}`", title, "{:.0f}, and its {:.0f}".format(*match["ms_per_step"]), elo(match)])
         for spec, card in cards.items()
         for title, match in card.get("rivals", {}).items()
+        if title != RELEASE
     ]
 
 
@@ -51,11 +55,15 @@ def balance_rows(cards: dict[str, Card]) -> list[str]:
 
 
 def variant_rows(cards: dict[str, Card]) -> list[str]:
+    def cells(match: Card) -> list[str]:
+        share = score(match, 0)
+        return [
+            share if match["score"] >= AGAINST_MCTS else f"**{share}**",
+            "{wins}, {draws}, {losses}".format_map(match),
+        ]
+
     matches = {spec: match for card in cards.values() for spec, match in card.get("variants", {}).items()}
-    return [
-        line([f"`{spec}`", percent(match["score"], match["score_low"], match["score_high"], 0)])
-        for spec, match in matches.items()
-    ]
+    return [line([f"`{spec}`", *cells(match)]) for spec, match in matches.items()]
 
 
 def level_rows(cards: dict[str, Card]) -> list[str]:
@@ -75,15 +83,19 @@ def line(cells: list[str]) -> str:
 
 
 def row(game: str, card: Card) -> str:
-    matches, own = (card["against_mcts"], card["bare_against_random"]), card["self_play"]
+    own, start, release = card["self_play"], card.get("start"), card.get("rivals", {}).get(RELEASE)
     mistakes = card["solved"] and card["solved"]["mistakes"]
     lower, median, upper = own["quartiles_of_steps"]
-    cells = [f"`{game}`", f"{card['seconds'] / 60:.0f}"]
-    cells += [percent(match["score"], match["score_low"], match["score_high"], 1) for match in matches]
+    cells = [f"`{game}`", (f"{start['seconds'] / 60:.0f} + " if start else "") + f"{card['seconds'] / 60:.0f}"]
+    cells += [elo(release) if release else "", score(card["bare_against_random"], 1)]
     cells += [percent(mistakes["rate"], mistakes["low"], mistakes["high"], 2) if mistakes else ""]
     counts = [(own["player_0_wins"], own["draws"]), (own["draws"], 0), (own["ended_by_limit"], 0)]
     cells += [percent(*estimate(wholes, halves, own["games"]), 0) for wholes, halves in counts]
     return line([*cells, f"{median:.0f} ({lower:.0f}–{upper:.0f})"])
+
+
+def score(match: Card, decimals: int) -> str:
+    return percent(match["score"], match["score_low"], match["score_high"], decimals)
 
 
 def percent(share: float, low: float, high: float, decimals: int) -> str:
@@ -95,25 +107,3 @@ def estimate(wholes: int, halves: int, games: int) -> tuple[float, float, float]
     mean, square = (wholes + 2 + halves / 2) / (games + 4), (wholes + 2 + halves / 4) / (games + 4)
     reach = 1.96 * math.sqrt((square - mean * mean) / (games + 4))
     return (wholes + halves / 2) / games, max(0, mean - reach), min(1, mean + reach)
-
-
-def shortfalls(card: Card) -> list[str]:
-    match, solved, has_chance = card["against_mcts"], card["solved"], card["self_play"]["has_chance"]
-    notes = []
-    if match["score"] < AGAINST_MCTS:
-        first, second = match["score_by_side"]
-        note = f"is **short of {AGAINST_MCTS:.0%}** against `mcts`: {match['wins']} won, {match['draws']} drawn and "
-        note += f"{match['losses']} lost, and {first:.0%} as player 0 and {second:.0%} as player 1."
-        note += " It has dice." if has_chance else ""
-        if solved and not has_chance:
-            verdict = {1: "a win for player 0", 0: "a draw", -1: "a win for player 1"}[solved["value"]]
-            note += f" Best play gives {verdict}."
-            if match["losses"]:
-                note += f" `perfect` would have saved {solved['needless_losses'] or 'none'} of the losses."
-        notes.append(note)
-    if card["bare_against_random"]["score"] < BARE and not has_chance:
-        bare = card["bare_against_random"]
-        notes.append(f"is **short of {BARE:.0%}** bare: {bare['draws']} drawn and {bare['losses']} lost.")
-    if solved and solved["mistakes"]["rate"] >= MISTAKES:
-        notes.append(f"makes **{MISTAKES:.0%} of mistakes or more**.")
-    return notes
