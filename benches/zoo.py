@@ -43,7 +43,8 @@ def write_card(name: str, card: Card) -> None:
 def is_as_planned(plan: Plan) -> bool:
     """The first release wrote its settings in version 1."""
     config = card_of(plan.name).get("config", {"version": 1})
-    return bool(config["version"] > 1 and len(config.get("mix", [])) == len(plan.mix))
+    learnt = {option for spec in config.get("mix", []) for option in spec.partition(":")[2].split(",")}
+    return bool(config["version"] > 1 and learnt >= set(plan.mix))
 
 
 def notes_of(folder: Path) -> Path:
@@ -63,11 +64,13 @@ def train(tavola: Tavola, plan: Plan, minutes: float, folder: Path, start: str |
     # A run that has its games already only reports.
     done = tavola("train", folder, "--games", 1)["seconds"] if (folder / "model.safetensors").exists() else 0
     flags: list[object] = ["--out", folder, "--minutes", minutes - done / 60, "--seed", SEED, "--threads", THREADS]
+    flags += [f"--mix={variant}" for variant in plan.mix]
     if not done:
+        if start and not card_of(start):
+            raise SystemExit(f"{plan.name} begins from {start}, which is not in the zoo; name that too")
         before = start and {"name": start, "seconds": zoo_table.seconds_in_all(card_of(start))}
         folder.parent.mkdir(parents=True, exist_ok=True)
         notes_of(folder).write_text(json.dumps({"start": before}))
-        flags += [f"--mix={variant}" for variant in plan.mix]
         flags += ["--from", model_of(start)] if start else []
     # A run ends with a few per cent of its time for ratings.
     if done < 0.9 * 60 * minutes:

@@ -16,7 +16,7 @@ from command import Tavola
 GAP, NEAR, FEWEST = 200, 45, 100
 # A last step up is kept if it is at least this, and otherwise joins the one before.
 LEAST_GAP = 140
-MOST_NOISE, LEAST_NOISE = 64, 0.25
+MOST_NOISE, LEAST_NOISE = 256, 0.25
 BARE = math.log2(MOST_NOISE / LEAST_NOISE)
 # The top level has the most simulations, within these, at which its game against itself takes GAME_SECONDS of a core.
 TOP_SIMS, GAME_SECONDS = (256, 4096), 1.5
@@ -79,7 +79,7 @@ class Calibration:
     def skills(self) -> list[float]:
         """The first is the strongest that clearly loses to the yardstick, so that it is as little random as can be."""
         top = self.top
-        skills = [search(lambda skill: self.lead(skill, YARDSTICK)["elo"], -GAP, (0, top), 3.5)[0]]
+        skills = [search(lambda skill: self.lead(skill, YARDSTICK)["elo"], -GAP, (0, top), BARE / 2)[0]]
         stride = 1.0
         while skills[-1] < top:
             last = skills[-1]

@@ -57,12 +57,12 @@ fn the_zoo_is_the_opponent_under_the_options_that_it_has_learnt() {
 
 #[test]
 fn a_higher_level_wins_and_the_first_loses_to_a_little_search() {
-    let score = |agents: &str| {
-        run(Path::new("."), &format!("match othello {agents} --games 60 --seed 1")).0["score"].as_f64().unwrap()
-    };
-    assert!(score("zoo:level=1 mcts:sims=100") < 0.45);
-    assert!(score("zoo:level=3 zoo:level=1") > 0.75);
-    assert!(score("mcts:level=3 mcts:level=1") > 0.75);
+    let score = |line: &str| run(Path::new("."), &format!("match {line} --games 60 --seed 1")).0["score"].as_f64();
+    for game in ["othello", "gomoku", "hex:size=7"] {
+        assert!(score(&format!("{game} zoo:level=1 mcts:sims=100")).unwrap() < 0.45, "{game}");
+        assert!(score(&format!("{game} zoo:level=3 zoo:level=1")).unwrap() > 0.75, "{game}");
+    }
+    assert!(score("othello mcts:level=3 mcts:level=1").unwrap() > 0.75);
 }
 
 #[test]

@@ -36,9 +36,17 @@ impl ZooNetwork {
             if network.model.mix().covers(rules) {
                 return Ok(network);
             }
-            others.push(network.model.mix().to_string());
+            others.push(network.model);
         }
-        let only = if others.is_empty() { String::new() } else { format!(", only for {}", others.join(" and ")) };
+        let only = match &others[..] {
+            [] => String::new(),
+            [model] => format!(", only for {}", model.mix()),
+            _ => {
+                others.sort_by_key(|model| model.rules().encoding().cell_count());
+                let boards: Vec<_> = others.iter().map(|model| format!("`{}`", model.rules().spec())).collect();
+                format!(", only for {} and their variants", boards.join(", "))
+            }
+        };
         let fix = format!("train one for `{spec}`, then give its run folder as the agent");
         Err(InputError::new(format!("the zoo has no agent for {spec}{only}; {fix}")))
     }
@@ -80,5 +88,9 @@ mod tests {
         let rules = Rules::parse("othello:size=6").unwrap();
         assert!(Model::from_zoo(&rules).unwrap_err().to_string().contains("only for `othello`"));
         assert_eq!(ZooNetwork::nearest_to(&rules).unwrap().model.rules().spec().to_string(), "othello");
+
+        let rules = Rules::parse("hex:size=8,swap=true").unwrap();
+        assert!(Model::from_zoo(&rules).unwrap_err().to_string().contains("`hex:size=9`, `hex`, `hex:size=13`"));
+        assert_eq!(ZooNetwork::nearest_to(&rules).unwrap().model.rules().spec().to_string(), "hex:size=7");
     }
 }

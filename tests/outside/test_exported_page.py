@@ -234,8 +234,14 @@ def test_the_engine_offers_and_plays_its_levels_as_the_server_does(visit, site, 
     assert own | {"seed": 0} == served | {"seed": 0}
     own, served = both("judge", spec="hex:size=3", steps=["a1", "b2", "a2", "c2"], agent="mcts")
     assert (own.keys(), own["best"]) == (served.keys(), served["best"])
-    for spec, agent in ("hex", "zoo"), ("hex:size=4", "mcts"):
-        for level in range(1, 5):
-            steps = [both("step", spec=spec, steps=["a1"], agent=agent, level=level, seed=seed) for seed in range(12)]
-            # A stall of the machine cuts a search short.
-            assert sum(own == served for own, served in steps) >= 10, (agent, level)
+    levels = json.loads((ZOO / "hex.json").read_text())["levels"]
+    searching = 1 + [level["sims"] > 0 for level in levels].index(True)
+    cases = [("hex", "a1", "zoo", level) for level in (1, 4, searching)]
+    cases += [("hex:size=4", "a1", "mcts", level) for level in range(1, 5)]
+    # The first level may overlook this win.
+    cases += [("gomoku", "c3 a1 d3 a3 e3 a5 f3 a7", "zoo", 1)]
+    for spec, record, agent, level in cases:
+        question = {"spec": spec, "steps": record.split(), "agent": agent, "level": level}
+        steps = [both("step", **question, seed=seed) for seed in range(12)]
+        # A stall of the machine cuts a search short.
+        assert sum(own == served for own, served in steps) >= 10, question

@@ -197,11 +197,24 @@ def test_runs_show_their_time_their_own_checkpoints_and_a_curve_for_each_budget(
     expect(page.locator(".far")).not_to_contain_text("checkpoint")
 
 
-def test_a_stand_in_and_two_levels_go_by_their_own_names(visitor):
-    page = visitor.page
+def test_the_zoo_keeps_its_seat_in_vela(visitor):
     visitor.begin("fanorona", "zoo")
     visitor.press("Resign")
     visitor.press("Rematch")
+    expect(visitor.page.locator(".series tbody tr")).to_have_count(2)
+    assert "vela=true" in visitor.record()["spec"]
+    expect(visitor.page.locator(".far")).to_contain_text("Trained network")
+
+
+def test_a_stand_in_and_two_levels_go_by_their_own_names(visitor):
+    page = visitor.page
+    visitor.begin("othello", "zoo")
+    visitor.scene()
+    page.evaluate("""() => {
+        const key = "tavola.game." + location.hash.split("/")[2];
+        localStorage[key] = localStorage[key].replaceAll('"othello"', '"othello:size=4"');
+    }""")
+    page.reload()
     expect(page.locator(".far")).to_contain_text("Tree search")
 
     page.goto(f"{visitor.home}#/new/hex:size=2")

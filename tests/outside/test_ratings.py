@@ -163,11 +163,11 @@ def test_analyse_never_calls_a_losing_step_best(tavola, binary, agent):
 
 
 def test_analyse_owns_up_to_a_search_that_is_too_short_and_makes_a_longer_one_by_default(tavola):
-    short = tavola("analyse", "-", "--agent", "mcts", "--seed", 1, stdin="hex:size=7")
+    short = tavola("analyse", "-", "--agent", "mcts", "--seed", 1, stdin="hex:size=6")
     assert len(short["rivals"]) > 20 and abs(short["value"]) < 0.2
-    # These cells win on 7×7 (Hayward and others, 2003).
-    default = tavola("analyse", "-", "--seed", 1, stdin="hex:size=7")
-    assert default["best"] in {"d4", "c5", "e3", "c4", "e4", "d3", "d5", "b6", "f2"}
+    # The zoo does not play 6×6, where the middle cells are the best.
+    default = tavola("analyse", "-", "--seed", 1, stdin="hex:size=6")
+    assert default["best"] in {"c3", "c4", "d3", "d4", "b5", "e2"}
     assert len(default["rivals"]) < len(short["rivals"])
 
 

@@ -89,7 +89,8 @@ function ladder(run) {
       ...cells.map((cell) => html("td", {}, cell)),
       html("td", {}, id && playLink(run, id, "Play", "button")),
     );
-  const rated = run.ratings.map((rating) => {
+  const shown = run.ratings.filter(({ bridge }) => !bridge);
+  const rated = shown.map((rating) => {
     const [elo, low, high] = [rating.elo, rating.low, rating.high].map((n) => String(Math.round(n)).replace("-", "−"));
     return row([rating.agent, elo, low === high ? "" : `${low} to ${high}`, rating.games], checkpointOf(rating)?.id);
   });
