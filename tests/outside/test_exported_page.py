@@ -236,7 +236,7 @@ def test_the_engine_offers_and_plays_its_levels_as_the_server_does(visit, site, 
     assert (own.keys(), own["best"]) == (served.keys(), served["best"])
     levels = json.loads((ZOO / "hex.json").read_text())["levels"]
     searching = 1 + [level["sims"] > 0 for level in levels].index(True)
-    cases = [("hex", "a1", "zoo", level) for level in (1, 4, searching)]
+    cases = [("hex", "a1", "zoo", level) for level in (1, 2, 3, 4, searching)]
     cases += [("hex:size=4", "a1", "mcts", level) for level in range(1, 5)]
     # The first level may overlook this win.
     cases += [("gomoku", "c3 a1 d3 a3 e3 a5 f3 a7", "zoo", 1)]
