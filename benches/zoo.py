@@ -12,13 +12,14 @@ import json
 import shlex
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import zoo_table
 from command import Tavola
-from zoo_card import SEED, THREADS, Card, against_mcts, against_rival, against_the_last, balance, measure, training_of
+from zoo_card import SEED, Card, against_mcts, against_rival, against_the_last, balance, measure, training_of
 from zoo_levels import Calibration
-from zoo_plan import Plan, plans
+from zoo_plan import Plan, batches, plans
 
 ROOT = Path(__file__).resolve().parents[1]
 ZOO, PAGE = ROOT / "models/zoo", ROOT / "docs/zoo.md"
@@ -63,7 +64,7 @@ def build(folder: Path) -> Tavola:
 def train(tavola: Tavola, plan: Plan, minutes: float, folder: Path, start: str | None) -> None:
     # A run that has its games already only reports.
     done = tavola("train", folder, "--games", 1)["seconds"] if (folder / "model.safetensors").exists() else 0
-    flags: list[object] = ["--out", folder, "--minutes", minutes - done / 60, "--seed", SEED, "--threads", THREADS]
+    flags: list[object] = ["--out", folder, "--minutes", minutes - done / 60, "--seed", SEED, "--threads", plan.threads]
     flags += [f"--mix={variant}" for variant in plan.mix]
     if not done:
         if start and not card_of(start):
@@ -90,7 +91,7 @@ def admit(tavola: Tavola, plan: Plan, folder: Path) -> str:
     if against_old and against_old["high"] < 0:
         notes_of(folder).write_text(json.dumps(notes | {"refused_at": samples}))
         return f"stays out, at {zoo_table.elo(against_old)} against the zoo's"
-    card = measure(tavola, plan.spec, folder, model) | {"start": notes.get("start")}
+    card = measure(tavola, plan, folder, model) | {"start": notes.get("start")}
     shutil.copyfile(model, old)
     write_card(plan.name, card)
     return "is in the zoo" + (f", at {zoo_table.elo(against_old)} against the one before" if against_old else "")
@@ -117,6 +118,23 @@ def rivals_of(plan: Plan, released: str | None, engines: list[list[str]]) -> dic
     if released and not plan.parent:
         rivals[zoo_table.RELEASE] = f"gtp:{shlex.quote(released)} engine {plan.spec} --agent zoo:ms={{ms}} --threads 1"
     return rivals | {title: agent for name, title, agent in engines if name == plan.name}
+
+
+def is_due(plan: Plan, options: argparse.Namespace) -> bool:
+    return not options.no_training and bool(options.names or not is_as_planned(plan))
+
+
+def retrain(tavola: Tavola, batch: list[Plan], options: argparse.Namespace) -> None:
+    """The matches wait for all runs to end, as they are played by the clock."""
+
+    def run(plan: Plan) -> None:
+        start = plan.name if options.from_zoo and card_of(plan.name) else plan.parent
+        train(tavola, plan, options.minutes or plan.minutes, options.runs / plan.name, start)
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(run, batch))
+    for plan in batch:
+        print(plan.name, admit(tavola, plan, options.runs / plan.name), flush=True)
 
 
 def parser() -> argparse.ArgumentParser:
@@ -148,12 +166,9 @@ def main() -> None:
 
     chosen = [plan for plan in planned if plan.name in (options.names or names)]
     try:
-        for plan in chosen:
-            if not options.no_training and (options.names or not is_as_planned(plan)):
-                start = plan.name if options.from_zoo and card_of(plan.name) else plan.parent
-                train(tavola, plan, options.minutes or plan.minutes, options.runs / plan.name, start)
-                print(plan.name, admit(tavola, plan, options.runs / plan.name), flush=True)
-            if is_as_planned(plan):
+        for batch in batches(chosen):
+            retrain(tavola, [plan for plan in batch if is_due(plan, options)], options)
+            for plan in filter(is_as_planned, batch):
                 complete(tavola, plan, rivals_of(plan, options.released, options.engine))
         # `balance` begins from the network that the command embeds.
         unjudged = [plan for plan in chosen if is_as_planned(plan) and "balance" not in card_of(plan.name)]

@@ -9,9 +9,10 @@ from typing import Any
 
 import tomllib
 from command import Tavola
+from zoo_plan import CORES, Plan
 
 Card = dict[str, Any]
-SEED, THREADS = 1, 2
+SEED = 1
 # The time for a step, where both sides have the same.
 MS = 5
 # A match of the few games stands if it settles its question. Otherwise the many are played, from other openings.
@@ -20,14 +21,15 @@ AGAINST_MCTS = 0.8
 RESULTS = ("games", "wins", "draws", "losses", "score", "score_low", "score_high", "score_by_side")
 
 
-def measure(tavola: Tavola, game: str, run: Path, model: Path) -> Card:
+def measure(tavola: Tavola, plan: Plan, run: Path, model: Path) -> Card:
     """A card with all that is quick to measure."""
+    game = plan.spec
     return {
         "version": 1,
         "config": tomllib.loads((run / "config.toml").read_text()),
         "cpu": (bench := tavola("bench", game, "--seconds", 0.01))["cpu"],
         "kernels": bench["kernels"],
-        "threads": THREADS,
+        "threads": plan.threads,
         "seconds": tavola("train", run, "--games", 1)["seconds"],
         **{key: training_of(model)[key] for key in ("games", "samples")},
         "bare_against_random": match(tavola, game, f"{model}:sims=0", "random", 1000)[0],
@@ -73,7 +75,7 @@ def until_clear(tavola: Tavola, spec: str, model: Path, opponent: str, is_clear:
 
 
 def timed(tavola: Tavola, spec: str, agent: str, opponent: str, games: int, seed: int = SEED) -> Card:
-    result = tavola("match", spec, agent, opponent, "--games", games, "--seed", seed, "--threads", THREADS)
+    result = tavola("match", spec, agent, opponent, "--games", games, "--seed", seed, "--threads", CORES)
     return {key: result[key] for key in (*RESULTS, "elo", "low", "high", "ms_per_step")}
 
 
@@ -81,7 +83,7 @@ def match(tavola: Tavola, game: str, agent: str, opponent: str, games: int) -> t
     """The agent's results, and the records."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "games.jsonl"
-        flags = ("--games", games, "--seed", SEED, "--threads", THREADS, "--records", file)
+        flags = ("--games", games, "--seed", SEED, "--threads", CORES, "--records", file)
         result = tavola("match", game, agent, opponent, *flags)
         return {key: result[key] for key in RESULTS}, [json.loads(line) for line in file.read_text().splitlines()]
 
@@ -90,10 +92,7 @@ def against_truth(tavola: Tavola, game: str, model: Path) -> Card | None:
     if tavola.refuses("solve", game):
         return None
     mistakes = tavola("solve", game, "--agent", f"{model}:sims=200", "--seed", SEED, "--positions", 5000)
-    return {
-        "value": tavola("solve", game)["value"],
-        "mistakes": {key: mistakes[key] for key in ("rate", "low", "high", "positions")},
-    }
+    return {"mistakes": {key: mistakes[key] for key in ("rate", "low", "high", "positions")}}
 
 
 def self_play(tavola: Tavola, game: str, agent: str) -> Card:
@@ -101,7 +100,6 @@ def self_play(tavola: Tavola, game: str, agent: str) -> Card:
     games = tavola.lines("replay", "-", stdin="\n".join(map(json.dumps, records)))
     return {
         "games": len(games),
-        "has_chance": any("chance" in played["actors"] for played in games),
         "player_0_wins": sum(played["result"] == "0" for played in games),
         "draws": sum(played["result"] == "draw" for played in games),
         "ended_by_limit": sum(played["cause"] == "turn_limit" for played in games),

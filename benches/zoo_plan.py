@@ -15,6 +15,9 @@ NUMBERS = {
 }
 # An outside engine sets the mark in these.
 LONG_RUNS = {"othello", "hex", "gomoku"}
+# These leave a better agent little room, so each gets one core, and two are trained at once.
+ONE_CORE = {"columns-and-rows", "bridg-it", "quarto", "tiko", "kolowis", "l-game", "trippples", "puluc"}
+CORES = 2
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,10 @@ class Plan:
     minutes: float
     parent: str | None = None
     """The network that it starts from."""
+
+    @property
+    def threads(self) -> int:
+        return 1 if self.name in ONE_CORE else CORES
 
 
 def plans(games: list[dict[str, Any]]) -> list[Plan]:
@@ -40,6 +47,13 @@ def plans(games: list[dict[str, Any]]) -> list[Plan]:
                 found.append(Plan(f"{name}.{size}", f"{name}:size={size}", mix, 10, parent))
                 parent = found[-1].name
     return found
+
+
+def batches(chosen: list[Plan]) -> list[list[Plan]]:
+    """Those of a batch share the cores."""
+    small = [plan for plan in chosen if plan.threads == 1]
+    shared = [small[first : first + CORES] for first in range(0, len(small), CORES)]
+    return shared + [[plan] for plan in chosen if plan.threads > 1]
 
 
 def mix_of(game: dict[str, Any]) -> list[str]:
