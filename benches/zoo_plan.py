@@ -16,7 +16,8 @@ NUMBERS = {
 # An outside engine sets the mark in these.
 LONG_RUNS = {"othello", "hex", "gomoku"}
 # These leave a better agent little room, so each gets one core, and two are trained at once.
-ONE_CORE = {"columns-and-rows", "bridg-it", "quarto", "tiko", "kolowis", "l-game", "trippples", "puluc"}
+SOLVED = {"columns-and-rows", "bridg-it", "quarto", "tiko", "l-game", "trippples"}
+ONE_CORE = SOLVED | {"tonkin", "alquerque", "kolowis", "puluc"}
 CORES = 2
 
 
