@@ -17,7 +17,7 @@ NUMBERS = {
 LONG_RUNS = {"othello", "hex", "gomoku"}
 # These leave a better agent little room, so each gets one core, and two are trained at once.
 SOLVED = {"columns-and-rows", "bridg-it", "quarto", "tiko", "l-game", "trippples"}
-ONE_CORE = SOLVED | {"tonkin", "alquerque", "kolowis", "puluc"}
+ONE_CORE = SOLVED | {"tonkin", "kolowis", "puluc"}
 CORES = 2
 
 
