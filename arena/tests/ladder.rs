@@ -281,5 +281,11 @@ fn a_checkpoint_that_never_loses_gets_the_rating_of_close_matches() {
         let standings = ladder.standings();
         assert!(standings.ratings.iter().any(|rating| rating.bridge && rating.agent.contains("noise")));
         assert!(!report::svg(&standings).contains("noise"));
+        assert!(ladder.has_bridge(strong.name()) && !ladder.has_bridge("random"));
+
+        let name = format!("{}:sims=3", strong.name());
+        ladder.enter(strong.clone().with_budget(Budget::Sims(3)).named(name.clone()));
+        ladder.play(StopCondition::games(40), &|| false, |_| {}).unwrap();
+        assert!(ladder.standings().ratings.iter().any(|rating| rating.agent == name && !rating.bridge));
     }
 }

@@ -32,8 +32,10 @@ impl Rater {
     pub fn open(run: &RunFolder, rules: &Rules, seed: u64, notify: &dyn Fn(String)) -> Result<Rater, Error> {
         let mut ladder = Ladder::open(&run.ladder(), rules, seed, notify)?;
         let files = run.checkpoint_models()?;
-        let recalled = files.iter().step_by(files.len() / RECALLED + 1);
-        for checkpoint in recalled.filter_map(|file| Some(agent(name_of(file), load(file, rules)?))) {
+        let stride = files.len() / RECALLED + 1;
+        let is_recalled = |&(place, file): &(usize, &PathBuf)| place % stride == 0 || ladder.has_bridge(&name_of(file));
+        let recalled: Vec<_> = files.iter().enumerate().filter(is_recalled).collect();
+        for checkpoint in recalled.into_iter().filter_map(|(_, file)| Some(agent(name_of(file), load(file, rules)?))) {
             if ladder.rating_of(&checkpoint).is_some() {
                 ladder.enter_checkpoint(checkpoint);
             }

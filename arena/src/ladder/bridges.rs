@@ -6,6 +6,7 @@
 use tavola_search::Budget;
 
 use super::Ladder;
+use super::newcomer::STEP;
 use crate::Agent;
 use crate::statistics::{ELO_PER_LOGIT, Fit};
 
@@ -13,36 +14,43 @@ use crate::statistics::{ELO_PER_LOGIT, Fit};
 const SIMS: [u32; 2] = [0, 6];
 /// The noises of the lower ones, which have no search. The first is close to `random`.
 const NOISES: [f32; 8] = [20.0, 10.0, 6.0, 4.0, 3.0, 2.0, 1.5, 1.0];
-/// The first checkpoint gets the upper steps if it is this far above the levels.
-const GAP: f64 = 250.0 / ELO_PER_LOGIT;
-/// A checkpoint gets them all if two neighbours below it are this far apart, as after eight games without a loss.
+/// A checkpoint gets a whole bridge if two neighbours below it are this far apart, as after eight games without a loss.
 const HOLE: f64 = 600.0 / ELO_PER_LOGIT;
 
 impl Ladder {
     /// Readies the agents of the bridge that is in use, and gives them with its checkpoint, the weakest first. A whole
-    /// bridge begins at `random`.
+    /// bridge begins at `random`. Without one, the first checkpoint gets the upper steps if it is far above the levels.
     pub(super) fn bridge(&mut self, fit: &Fit, newcomer: usize, levels: &[usize], rivals: &[usize]) -> Vec<usize> {
-        let rated = || levels.iter().filter(|&&level| fit.is_anchored(level));
+        let levels: Vec<usize> = levels.iter().copied().filter(|&level| fit.is_anchored(level)).collect();
+        if let Some(checkpoint) = self.checkpoint_to_bridge(fit, newcomer, &levels, rivals) {
+            let noisy = NOISES.map(|noise| self.step(checkpoint, 0, noise)).map(|step| self.ready(step));
+            return [&[0], &noisy[..], &self.upper_steps(checkpoint), &[checkpoint]].concat();
+        }
+        let first = rivals[0];
+        let gap = fit.values[first] - levels.iter().map(|&level| fit.values[level]).fold(0.0, f64::max);
+        let is_needed = gap > STEP || self.find(&self.step(first, SIMS[0], 0.0)).is_some();
+        [if is_needed { self.upper_steps(first) } else { Vec::new() }, vec![first]].concat()
+    }
+
+    /// The newcomer if there is a hole below it, or else the checkpoint that has a whole bridge already.
+    fn checkpoint_to_bridge(&self, fit: &Fit, newcomer: usize, levels: &[usize], rivals: &[usize]) -> Option<usize> {
         let bridged = self.bridged(rivals);
-        let whole = match bridged {
+        let is_needed = match bridged {
             Some(checkpoint) => has_hole(fit, [checkpoint, newcomer], rivals),
-            None => has_hole(
-                fit,
-                [0, newcomer],
-                &[rated().copied().collect(), self.rated_steps(fit), rivals.into()].concat(),
-            ),
+            None => has_hole(fit, [0, newcomer], &[levels, &self.rated_steps(fit), rivals].concat()),
         };
-        let whole = whole.then_some(newcomer).or(bridged);
-        let checkpoint = whole.unwrap_or(rivals[0]);
-        let network = self.entrants[checkpoint].agent.clone().expect("a rival can play");
-        let noisy = NOISES.map(|noise| self.step(checkpoint, 0, noise)).into_iter().filter(|_| whole.is_some());
-        let searching = SIMS.map(|sims| self.step(checkpoint, sims, 0.0));
-        let gap = fit.values[checkpoint] - rated().map(|&level| fit.values[level]).fold(0.0, f64::max);
-        let is_needed = whole.is_some() || gap > GAP || self.find(&searching[0]).is_some();
-        let searching = searching.into_iter().filter(|step| is_needed && step.budget() != network.budget());
-        let steps: Vec<Agent> = noisy.chain(searching).collect();
-        let steps = steps.into_iter().map(|step| self.ready(step));
-        whole.map(|_| 0).into_iter().chain(steps).chain([checkpoint]).collect()
+        is_needed.then_some(newcomer).or(bridged)
+    }
+
+    fn upper_steps(&mut self, checkpoint: usize) -> Vec<usize> {
+        let own = self.entrants[checkpoint].agent.as_ref().map(Agent::budget);
+        let steps = SIMS.map(|sims| self.step(checkpoint, sims, 0.0));
+        steps.into_iter().filter(|step| Some(step.budget()) != own).map(|step| self.ready(step)).collect()
+    }
+
+    /// Whether the checkpoint of this name has a bridge, whose steps can play only while it can.
+    pub fn has_bridge(&self, checkpoint: &str) -> bool {
+        (0..self.entrants.len()).any(|agent| self.top_of(agent) == Some(checkpoint))
     }
 
     /// The newest of these checkpoints that has a whole bridge.
@@ -50,10 +58,15 @@ impl Ladder {
         checkpoints.iter().copied().rfind(|&checkpoint| self.find(&self.step(checkpoint, 0, NOISES[0])).is_some())
     }
 
-    /// Whether the entrant is a step of a bridge, which is named after its checkpoint.
     pub(super) fn is_step(&self, agent: usize) -> bool {
-        let Some((name, _)) = self.entrants[agent].name.rsplit_once(":sims=") else { return false };
-        self.entrants.iter().any(|entrant| entrant.training.is_some() && entrant.name == name)
+        self.top_of(agent).is_some()
+    }
+
+    /// The checkpoint that the entrant leads up to, if it is a step of a bridge, which is named after it.
+    fn top_of(&self, agent: usize) -> Option<&str> {
+        let step = &self.entrants[agent];
+        let (name, _) = step.name.rsplit_once(":sims=").filter(|_| !step.requested)?;
+        self.entrants.iter().any(|entrant| entrant.training.is_some() && entrant.name == name).then_some(name)
     }
 
     fn rated_steps(&self, fit: &Fit) -> Vec<usize> {
@@ -64,8 +77,8 @@ impl Ladder {
         let entrant = &self.entrants[checkpoint];
         let network = entrant.agent.clone().expect("a rival can play");
         let step = network.with_budget(Budget::Sims(sims)).with_noise(noise);
-        let noise = crate::agent::noise_text(noise).map_or_else(String::new, |text| format!(",{text}"));
-        step.named(format!("{}:sims={sims}{noise}", entrant.name))
+        let name = format!("{}:{}", entrant.name, step.settings().expect("it has a budget"));
+        step.named(name)
     }
 }
 

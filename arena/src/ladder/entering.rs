@@ -15,7 +15,8 @@ impl Ladder {
     /// # Panics
     /// If it was loaded for another game.
     pub fn enter(&mut self, agent: Agent) {
-        self.invite(agent);
+        let index = self.invite(agent);
+        self.entrants[index].requested = true;
     }
 
     /// Enters an agent as a point on the run's curve of strength. Its equals then go by its name.

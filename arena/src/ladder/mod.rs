@@ -60,6 +60,9 @@ struct Entrant {
     training: Option<Card>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     mistake_rate: Option<f64>,
+    /// Whether a user ever entered it. It is then no step of a bridge, whatever its name.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    requested: bool,
     /// `None` while it cannot play.
     #[serde(skip)]
     agent: Option<Agent>,
@@ -141,6 +144,7 @@ impl Ladder {
             let index = self.admit(&entrant.identity, &entrant.name);
             self.entrants[index].training = entrant.training;
             self.entrants[index].mistake_rate = entrant.mistake_rate;
+            self.entrants[index].requested = entrant.requested;
         }
     }
 

@@ -13,7 +13,7 @@ use crate::statistics::{ELO_PER_LOGIT, Fit, Planner, Uncertainty};
 use crate::{Agent, Estimate, Stop, StopCondition, Tally};
 
 /// Checkpoints stay in memory as opponents at most this far apart.
-const STEP: f64 = 250.0 / ELO_PER_LOGIT;
+pub(super) const STEP: f64 = 250.0 / ELO_PER_LOGIT;
 /// A level is affordable if the time would do for this many of its pairs.
 const PAIRS_OF_A_LEVEL: f64 = 8.0;
 /// The fewest pairs between two fits.
