@@ -8,6 +8,12 @@ async function unpack(packed) {
   return new Uint8Array(await new Response(stream.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer());
 }
 
+/** @param {Uint8Array} bytes A file's even bytes, and then its odd ones. */
+function interleave(bytes) {
+  const evens = Math.ceil(bytes.length / 2);
+  return bytes.map((_, index) => bytes[(index >> 1) + (index & 1) * evens]);
+}
+
 /** Says whether the engine can use relaxed SIMD here. @param {PackedEngine} engine */
 async function instantiate({ module, relaxed }) {
   const bytes = await unpack(module);
@@ -49,7 +55,7 @@ async function start(packed) {
   const engine = new wasm_bindgen.Engine(randomSeed(), hasRelaxedSimd);
   return {
     async add({ label, model }) {
-      const file = await unpack(model);
+      const file = interleave(await unpack(model));
       withErrors(() => engine.add(JSON.stringify(label), file));
     },
     ask: (route, question) => JSON.parse(withErrors(() => engine.ask(route, JSON.stringify(question, finite)))),

@@ -39,7 +39,7 @@ pub fn network(agent: &Agent, precision: Precision) -> Result<Value, Error> {
         )));
     }
     let label = Label { name: name_of(agent), settings: agent.settings(), levels: agent.levels().into() };
-    Ok(json!({"label": label, "model": pack(&agent.required_model()?.to_bytes_in(precision))}))
+    Ok(json!({"label": label, "model": pack(&even_bytes_first(&agent.required_model()?.to_bytes_in(precision)))}))
 }
 
 /// The name of a model's run, or else of its file; the zoo's has neither. The rest of its path is nobody else's business.
@@ -50,6 +50,11 @@ pub fn name_of(agent: &Agent) -> Option<String> {
         Some(run) => format!("Run {}", run.display()),
         None => file.file_stem().unwrap_or_default().display().to_string(),
     })
+}
+
+/// The weights' exponents are much alike, and deflate better away from their other bytes.
+fn even_bytes_first(bytes: &[u8]) -> Vec<u8> {
+    [0, 1].into_iter().flat_map(|first| bytes.iter().skip(first).step_by(2).copied()).collect()
 }
 
 fn pack(bytes: &[u8]) -> String {
