@@ -42,9 +42,15 @@ fn a_site_replaces_an_exported_page_and_no_other() {
 #[test]
 fn a_bare_network_is_reported_with_the_options_that_its_file_names() {
     let folder = tempfile::tempdir().unwrap();
-    let model = export("zoo", &folder.path().join("l.safetensors"), &of("l-game")).unwrap().file;
-    let spec = |name| export(&model, &folder.path().join(name), &of("l-game:max_turns=7")).unwrap().spec.unwrap();
-    assert_eq!(["a.safetensors", "a.onnx", "a.mjs"].map(spec), ["l-game", "l-game", "l-game:max_turns=7"]);
+    let specs = |game: &str| {
+        let model = export("zoo", &folder.path().join("own.safetensors"), &of(game)).unwrap().file;
+        let options = of(&format!("{game}:max_turns=8"));
+        let spec = |name| export(&model, &folder.path().join(name), &options).unwrap().spec.unwrap();
+        ["a.safetensors", "a.onnx", "a.mjs"].map(spec)
+    };
+    assert_eq!(specs("tonkin"), ["tonkin", "tonkin", "tonkin:max_turns=8"]);
+    // An ONNX file holds one variant of a mix.
+    assert_eq!(specs("l-game"), ["l-game", "l-game:max_turns=8", "l-game:max_turns=8"]);
 }
 
 #[test]
