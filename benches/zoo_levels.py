@@ -13,7 +13,7 @@ from typing import Any
 
 from command import Tavola
 
-GAP, NEAR, FEWEST = 200, 45, 100
+GAP, NEAR, FEWEST, MOST = 200, 45, 100, 400
 # A last step up is kept if it is at least this, and otherwise joins the one before.
 LEAST_GAP = 140
 MOST_NOISE, LEAST_NOISE = 256, 0.25
@@ -65,10 +65,16 @@ class Calibration:
         """Each has its lead over the one before in fresh games, and the first its lead over `random`."""
         skills = self.skills()
         levels: list[dict[str, Any]] = []
-        below, elo = "random", 0.0
-        for skill in skills:
+        below, elo, tried = "random", 0.0, 0.0
+        ahead = skills[::-1]
+        while ahead:
+            skill = ahead.pop()
             lead = self.lead(skill, below, care=2)
-            # The search was misled by luck, and the next level is near enough without this one.
+            # Luck can mislead the search both ways. A wide gap gets a level in its middle, and a narrow one is left out.
+            if levels and lead["elo"] > MOST and effort(middle := (tried + skill) / 2) != effort(tried):
+                ahead += [skill, middle]
+                continue
+            tried = skill
             if levels and lead["elo"] < FEWEST:
                 continue
             below, elo = self.agent(skill), elo + lead["elo"]
