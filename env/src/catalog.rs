@@ -132,5 +132,13 @@ pub(crate) fn unknown(name: &str) -> InputError {
 }
 
 fn folded(name: &str) -> String {
-    name.nfkd().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    // Unicode decomposes no stroke, and counts the ʻokina as a letter. Capitals make a Turkish ı and i the same.
+    let plain = |letter: char| match letter {
+        'Ø' => Some('O'),
+        'Ł' => Some('L'),
+        'Đ' => Some('D'),
+        'ʻ' | 'ʼ' => None,
+        _ => letter.is_alphanumeric().then_some(letter),
+    };
+    name.nfkd().flat_map(char::to_uppercase).filter_map(plain).collect()
 }

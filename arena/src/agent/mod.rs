@@ -25,7 +25,8 @@ pub use levels::Level;
 pub(crate) use name::{Name, Source};
 pub use player::AgentPlayer;
 pub(crate) use player::Thinking;
-pub(crate) use settings::{NetworkSettings, Settings, budget_of, budget_text, noise_text};
+use settings::noise_text;
+pub(crate) use settings::{NetworkSettings, Settings, budget_of, budget_text};
 pub use strategy::{Choice, Forfeit, Query, Strategy};
 
 /// An agent that is ready to play by one set of rules. Clones are cheap, and share the model.

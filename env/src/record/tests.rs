@@ -41,8 +41,11 @@ fn a_record_as_people_type_it_equals_the_clean_one() {
 
 #[test]
 fn a_games_name_is_found_however_its_accents_are_written() {
-    for typed in ["KŌNANE", "Ko\u{304}nane", "kônané", "ｋｏｎａｎｅ"] {
+    for typed in ["KŌNANE", "Ko\u{304}nane", "kônané", "ｋｏｎａｎｅ", "Kōnaneʻ", "kønane"] {
         assert_eq!(Record::parse(typed).map(|record| record.to_string()), Ok("konane".into()), "{typed}");
+    }
+    for (typed, name) in [("tıko", "tiko"), ("TİKO", "tiko"), ("Pyłos", "pylos"), ("briđg-it", "bridg-it")] {
+        assert_eq!(Record::parse(typed).map(|record| record.to_string()), Ok(name.into()), "{typed}");
     }
 }
 
