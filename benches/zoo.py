@@ -67,6 +67,8 @@ def note(folder: Path, **facts: object) -> None:
 
 
 def train(tavola: Tavola, plan: Plan, minutes: float, folder: Path, start: str | None) -> None:
+    if folder.exists() and not notes_of(folder).exists():
+        raise SystemExit(f"{folder} was not begun by this script, so its card cannot say how it was made; move it away")
     # A run that has its games already only reports.
     done = tavola("train", folder, "--games", 1)["seconds"] if (folder / "model.safetensors").exists() else 0
     flags: list[object] = ["--out", folder, "--minutes", minutes - done / 60, "--seed", SEED, "--threads", plan.threads]
@@ -88,7 +90,8 @@ def admit(tavola: Tavola, plan: Plan, folder: Path) -> str:
     """Rates the very file that is to ship, and says what came of it."""
     model, old = folder.with_name(f"{plan.name}.safetensors"), model_of(plan.name)
     tavola("export", folder, "--out", model, "--half")
-    notes, samples = read(notes_of(folder)), training_of(model)["samples"]
+    notes, training = read(notes_of(folder)), training_of(model)
+    samples = training["samples"]
     if notes.get("refused_at") == samples:
         return "was weaker than the zoo's, and stays out"
     if card_of(plan.name).get("samples") == samples:
@@ -97,7 +100,7 @@ def admit(tavola: Tavola, plan: Plan, folder: Path) -> str:
     if against_old and against_old["high"] < 0:
         note(folder, refused_at=samples)
         return f"stays out, at {zoo_table.elo(against_old)} against the zoo's"
-    card = measure(tavola, plan.spec, folder, model, notes)
+    card = measure(tavola, plan.spec, folder, model, training | notes)
     shutil.copyfile(model, old)
     write_card(plan.name, card)
     return "is in the zoo" + (f", at {zoo_table.elo(against_old)} against the one before" if against_old else "")
@@ -127,7 +130,7 @@ def rivals_of(plan: Plan, released: str | None, engines: list[list[str]]) -> dic
 
 
 def is_due(plan: Plan, options: argparse.Namespace) -> bool:
-    return not options.no_training and bool(options.names or not is_as_planned(plan))
+    return not options.no_training and bool(options.all or options.names or not is_as_planned(plan))
 
 
 def retrain(tavola: Tavola, batch: list[Plan], options: argparse.Namespace) -> None:
@@ -146,6 +149,7 @@ def retrain(tavola: Tavola, batch: list[Plan], options: argparse.Namespace) -> N
 def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*")
+    parser.add_argument("--all", action="store_true", help="train every network, even those that are as planned")
     parser.add_argument("--minutes", type=float, help="of training in all, for each network, in place of its plan's")
     parser.add_argument("--runs", type=Path, default=Path("runs/zoo"))
     parser.add_argument("--from-zoo", action="store_true", help="start each new run from the network that is there")

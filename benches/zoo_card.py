@@ -21,13 +21,12 @@ AGAINST_MCTS = 0.8
 RESULTS = ("games", "wins", "draws", "losses", "score", "score_low", "score_high", "score_by_side")
 
 
-def measure(tavola: Tavola, game: str, run: Path, model: Path, notes: Card) -> Card:
-    """A card with all that is quick to measure."""
+def measure(tavola: Tavola, game: str, run: Path, model: Path, facts: Card) -> Card:
+    """A card with the facts of the training, and all that is quick to measure."""
     return {
         "version": 1,
         "config": tomllib.loads((run / "config.toml").read_text()),
-        **{key: notes[key] for key in ("start", "cpu", "kernels", "threads", "seconds")},
-        **{key: training_of(model)[key] for key in ("games", "samples")},
+        **{key: facts[key] for key in ("start", "cpu", "kernels", "threads", "seconds", "games", "samples")},
         "bare_against_random": match(tavola, game, f"{model}:sims=0", "random", 1000)[0],
         "solved": against_truth(tavola, game, model),
         "self_play": self_play(tavola, game, f"{model}:sims=32"),
