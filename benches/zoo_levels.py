@@ -70,7 +70,7 @@ class Calibration:
         while ahead:
             skill = ahead.pop()
             lead = self.lead(skill, below, care=2)
-            # Luck can mislead the search both ways. A wide gap gets a level in its middle, and a narrow one is left out.
+            # Luck misleads the search both ways. A wide gap gets a level in its middle, and a narrow one is left out.
             if levels and lead["elo"] > MOST and effort(middle := (tried + skill) / 2) != effort(tried):
                 ahead += [skill, middle]
                 continue
