@@ -66,13 +66,13 @@ def note(folder: Path, **facts: object) -> None:
     notes_of(folder).write_text(json.dumps(read(notes_of(folder)) | facts))
 
 
-def train(tavola: Tavola, plan: Plan, minutes: float, folder: Path, start: str | None) -> None:
+def train(tavola: Tavola, plan: Plan, minutes: float, folder: Path, start: str | None, settings: list[str]) -> None:
     if folder.exists() and not notes_of(folder).exists():
         raise SystemExit(f"{folder} was not begun by this script, so its card cannot say how it was made; move it away")
     # A run that has its games already only reports.
     done = tavola("train", folder, "--games", 1)["seconds"] if (folder / "model.safetensors").exists() else 0
     flags: list[object] = ["--out", folder, "--minutes", minutes - done / 60, "--seed", SEED, "--threads", plan.threads]
-    flags += [f"--mix={variant}" for variant in plan.mix]
+    flags += [f"--mix={variant}" for variant in plan.mix] + [f"--set={setting}" for setting in settings]
     if not done:
         if start and not card_of(start):
             raise SystemExit(f"{plan.name} begins from {start}, which is not in the zoo; name that too")
@@ -138,7 +138,7 @@ def retrain(tavola: Tavola, batch: list[Plan], options: argparse.Namespace) -> N
 
     def run(plan: Plan) -> None:
         start = plan.name if options.from_zoo and card_of(plan.name) else plan.parent
-        train(tavola, plan, options.minutes or plan.minutes, options.runs / plan.name, start)
+        train(tavola, plan, options.minutes or plan.minutes, options.runs / plan.name, start, options.set)
 
     with ThreadPoolExecutor() as pool:
         list(pool.map(run, batch))
@@ -153,6 +153,7 @@ def parser() -> argparse.ArgumentParser:
     parser.add_argument("--minutes", type=float, help="of training in all, for each network, in place of its plan's")
     parser.add_argument("--runs", type=Path, default=Path("runs/zoo"))
     parser.add_argument("--from-zoo", action="store_true", help="start each new run from the network that is there")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="a setting of `train`")
     parser.add_argument("--no-training", action="store_true", help="only measure what the cards lack")
     parser.add_argument("--released", help="the binary of release 0.1.0, to play each game's usual network against")
     parser.add_argument(
