@@ -45,7 +45,8 @@ def mean_gain(cards: dict[str, Card]) -> str:
     reach = math.hypot(*((match["high"] - match["low"]) / 2 for match in gains)) / len(gains)
     return (
         f"The mean over 0.1.0 is {elo({'elo': mean, 'low': mean - reach, 'high': mean + reach})}, in the {len(gains)} "
-        "games that have that figure and do not [leave little room](#games-that-leave-little-room)."
+        "games that have that figure and do not [leave little room](#games-that-leave-little-room). "
+        f"Their median is {statistics.median(match['elo'] for match in gains):+.0f}."
     )
 
 
