@@ -17,8 +17,8 @@ NUMBERS = {
 LONG_RUNS = {"othello", "hex", "gomoku"}
 # Small, drawn or left to the dice: each gets one core, and two are trained at once.
 ONE_CORE = {"columns-and-rows", "bridg-it", "quarto", "tiko", "l-game", "trippples", "tonkin", "kolowis", "puluc"}
-# A better agent shows little gain in these, as docs/zoo.md explains.
-LITTLE_ROOM = ONE_CORE | {"three-musketeers", "fanorona", "gomoku", "alquerque"}
+# The mean over the release leaves these out; docs/zoo.md has the evidence.
+DRAWN_OR_SOLVED = ONE_CORE - {"puluc"} | {"three-musketeers", "fanorona", "gomoku", "alquerque"}
 CORES = 2
 
 

@@ -5,7 +5,7 @@ import statistics
 from pathlib import Path
 
 from zoo_card import AGAINST_MCTS, Card
-from zoo_plan import LITTLE_ROOM
+from zoo_plan import DRAWN_OR_SOLVED
 
 MARK = "<!-- What follows is written by benches/zoo.py. -->\n"
 COLUMNS = ["game", "minutes", "over 0.1.0", "bare", "mistakes", "player 0", "draws", "limit", "steps"]
@@ -37,7 +37,7 @@ def table(heading: str, columns: list[str], rows: list[str]) -> str:
 
 
 def mean_gain(cards: dict[str, Card]) -> str:
-    matches = [card.get("rivals", {}).get(RELEASE) for spec, card in cards.items() if spec not in LITTLE_ROOM]
+    matches = [card.get("rivals", {}).get(RELEASE) for spec, card in cards.items() if spec not in DRAWN_OR_SOLVED]
     gains = [match for match in matches if match]
     if not gains:
         return ""
@@ -45,7 +45,7 @@ def mean_gain(cards: dict[str, Card]) -> str:
     reach = math.hypot(*((match["high"] - match["low"]) / 2 for match in gains)) / len(gains)
     return (
         f"The mean over 0.1.0 is {elo({'elo': mean, 'low': mean - reach, 'high': mean + reach})}, in the {len(gains)} "
-        "games that have that figure and do not [leave little room](#games-that-leave-little-room). "
+        "games that have that figure and are not [drawn or solved](#games-that-leave-little-room). "
         f"Their median is {statistics.median(match['elo'] for match in gains):+.0f}."
     )
 
