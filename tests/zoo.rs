@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 use tavola::Rules;
-use tavola_models::Model;
+use tavola_models::{Model, ZooNetwork};
 
 /// Runs in `folder`, and gives the JSON and what was said beside it.
 fn run(folder: &Path, line: &str) -> (Value, String) {
@@ -26,6 +26,19 @@ fn every_game_has_the_model_on_its_card_and_it_still_plays_as_well() {
         assert_eq!(card["samples"], model.card().samples, "{game}");
         let score = run(&folder, &format!("match {game} zoo:sims=0 random --games 40 --seed 2")).0["score"].as_f64();
         assert!(score.unwrap() > card["bare_against_random"]["score"].as_f64().unwrap() - 0.2, "{game}: {score:?}");
+    }
+}
+
+/// The script that rates them takes the nearest gap that it found, however far off that is.
+#[test]
+fn every_card_has_its_levels_100_to_400_elo_apart_and_the_first_below_mcts() {
+    for network in tavola::entries().iter().flat_map(|entry| ZooNetwork::all_of(entry.name)) {
+        let (spec, card) = (network.model.rules().spec(), serde_json::from_str::<Value>(network.card).unwrap());
+        let levels = card["levels"].as_array().unwrap();
+        assert!(levels[0]["against_mcts"]["high"].as_f64().unwrap() < 0.0, "{spec}");
+        for level in &levels[1..] {
+            assert!((100.0..=400.0).contains(&level["lead"]["elo"].as_f64().unwrap()), "{spec}: {level}");
+        }
     }
 }
 
