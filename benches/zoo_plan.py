@@ -18,7 +18,8 @@ LONG_RUNS = {"othello", "hex", "gomoku"}
 # Small, drawn or left to the dice: each gets one core, and two are trained at once.
 ONE_CORE = {"columns-and-rows", "bridg-it", "quarto", "tiko", "l-game", "trippples", "tonkin", "kolowis", "puluc"}
 # The mean over the release leaves these out; docs/zoo.md has the evidence.
-DRAWN_OR_SOLVED = ONE_CORE - {"puluc"} | {"three-musketeers", "fanorona", "gomoku", "alquerque"}
+SOLVED = {"columns-and-rows", "l-game", "tiko", "trippples", "bridg-it", "three-musketeers", "quarto", "fanorona"}
+DRAWN_OR_SOLVED = SOLVED | {"gomoku", "tonkin", "alquerque", "kolowis"}
 CORES = 2
 
 
