@@ -201,6 +201,7 @@ def test_the_zoo_keeps_its_seat_in_vela(visitor):
     visitor.begin("fanorona", "zoo")
     visitor.press("Resign")
     visitor.press("Rematch")
+    expect(visitor.page.locator(".player.moving")).to_have_count(1)
     expect(visitor.page.locator(".series tbody tr")).to_have_count(2)
     assert "vela=true" in visitor.record()["spec"]
     expect(visitor.page.locator(".far")).to_contain_text("Trained network")
